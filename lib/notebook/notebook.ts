@@ -1,0 +1,28 @@
+import type { Language } from "@/lib/kernel/kernel";
+import type { Output } from "@/lib/kernel/output";
+import type { Compute } from "@/lib/sql/session";
+
+export interface Cell {
+  id: string;
+  /** The text as typed. A first line such as `%sql` or `%md` overrides the notebook's language. */
+  source: string;
+  title?: string;
+  outputs: Output[];
+}
+
+export interface Notebook {
+  id: string;
+  /** The files, tables and checkpoints that it works on. */
+  workspaceId: string;
+  name: string;
+  /** Its folder among the workspace's notebooks: `/` or `/a/b`. */
+  folder: string;
+  language: Language;
+  compute: Compute;
+  cells: Cell[];
+  /** Milliseconds since 1970. */
+  updatedAt: number;
+}
+
+/** The workspace that all of the learner's own notebooks share. */
+export const OWN_WORKSPACE = "own";

@@ -1,0 +1,56 @@
+import type { PythonUdf } from "./plan/expression";
+import type { Relation } from "./plan/relation";
+import type { DataType } from "./types/data-type";
+
+export type Compute = "classic" | "serverless";
+
+export interface SqlFunction {
+  parameters: { name: string; type: DataType; defaultText?: string }[];
+  returnType?: DataType;
+  bodyText: string;
+}
+
+export interface Widget {
+  kind: "text" | "dropdown" | "combobox" | "multiselect";
+  name: string;
+  label?: string;
+  value: string;
+  choices?: string[];
+}
+
+/** One notebook's state in the engine. It is JSON, so that it outlives a replaced worker. */
+export interface Session {
+  compute: Compute;
+  catalog: string;
+  schema: string;
+  /** Only what `spark.conf` and SET have changed. */
+  settings: Record<string, string>;
+  /** By lower-case name; global ones begin `global_temp.`. */
+  temporaryViews: Record<string, Relation>;
+  /** By lower-case name. */
+  temporaryFunctions: Record<string, SqlFunction | PythonUdf>;
+  widgets: Widget[];
+}
+
+export const LAB_USER = "learner@example.com";
+
+export function newSession(compute: Compute = "classic"): Session {
+  return {
+    compute,
+    catalog: "workspace",
+    schema: "default",
+    settings: {},
+    temporaryViews: {},
+    temporaryFunctions: {},
+    widgets: [],
+  };
+}
+
+export function isAnsi(session: Session): boolean {
+  return session.settings["spark.sql.ansi.enabled"]?.toLowerCase() !== "false";
+}
+
+/** Looks up a name that a user chose, which may be `constructor` or `toString`. */
+export function lookUp<T>(entries: Record<string, T>, name: string): T | undefined {
+  return Object.hasOwn(entries, name) ? entries[name] : undefined;
+}
