@@ -1,0 +1,176 @@
+/** Logic, predicates and arithmetic, from the loosest binding to the tightest. */
+import type { Call, Expression } from "../../plan/expression";
+import type { Relation } from "../../plan/relation";
+import { BOOLEAN } from "../../types/data-type";
+import { Numeral } from "../lexer";
+import { literal, textLiteral } from "../literals";
+import { TypeGrammar } from "./types";
+
+export const call = (name: string, ...args: Expression[]): Call => ({ kind: "call", name, args });
+
+const COMPARISON = 1;
+const SHIFT = 5;
+
+/** Each operator's name in the registry, and how tightly it binds. */
+const BINARY_OPERATORS = new Map<string, [name: string, strength: number]>(
+  Object.entries({
+    "=": ["=", COMPARISON],
+    "==": ["=", COMPARISON],
+    "!=": ["!=", COMPARISON],
+    "<>": ["!=", COMPARISON],
+    "<=>": ["<=>", COMPARISON],
+    "<": ["<", COMPARISON],
+    "<=": ["<=", COMPARISON],
+    "!>": ["<=", COMPARISON],
+    ">": [">", COMPARISON],
+    ">=": [">=", COMPARISON],
+    "!<": [">=", COMPARISON],
+    "|": ["|", 2],
+    "^": ["^", 3],
+    "&": ["&", 4],
+    "<<": ["<<", SHIFT],
+    ">>": [">>", SHIFT],
+    ">>>": [">>>", SHIFT],
+    "+": ["+", 6],
+    "-": ["-", 6],
+    "||": ["concat", 6],
+    "*": ["*", 7],
+    "/": ["/", 7],
+    "%": ["%", 7],
+    DIV: ["div", 7],
+  }),
+);
+const UNARY_OPERATORS = new Map(Object.entries({ "-": "negative", "+": "positive", "~": "~" }));
+const NEGATABLE = new Set(["BETWEEN", "IN", "LIKE", "ILIKE", "RLIKE", "REGEXP"]);
+
+/** Spark balances a run of ANDs or ORs, which shows in column names and keeps long runs shallow. */
+function balanced(name: string, operands: Expression[]): Expression {
+  if (operands.length === 1) return operands[0];
+  const half = Math.ceil(operands.length / 2);
+  const joined = call(name, balanced(name, operands.slice(0, half)), balanced(name, operands.slice(half)));
+  return { ...joined, position: operands[0].position };
+}
+
+/** The members of `(a, b)`, or a lone value. */
+export function membersOf(row: Expression): Expression[] {
+  return row.kind === "call" && row.name === "struct" ? row.args : [row];
+}
+
+export abstract class OperatorGrammar extends TypeGrammar {
+  protected abstract primary(): Expression;
+  abstract query(): Relation;
+  protected abstract atQueryInParentheses(distance?: number): boolean;
+
+  private predicate = this.choice<Expression, [Expression]>("predicate", (value) => [
+    this.on("BETWEEN", () =>
+      call(
+        "between",
+        value,
+        this.value(),
+        this.required("AND", () => this.value()),
+      ),
+    ),
+    this.on("IN", () => this.membership(value)),
+    this.on("LIKE", () => this.like("like", value)),
+    this.on("ILIKE", () => this.like("ilike", value)),
+    this.on("RLIKE", () => call("rlike", value, this.value())),
+    this.on("REGEXP", () => call("rlike", value, this.value())),
+    this.on("IS", () => this.test(value, this.accept("NOT"))),
+  ]);
+
+  expression(): Expression {
+    return this.nested(() =>
+      balanced(
+        "or",
+        this.list(
+          () =>
+            balanced(
+              "and",
+              this.list(() => this.negation(), "AND"),
+            ),
+          "OR",
+        ),
+      ),
+    );
+  }
+
+  protected expressions(): Expression[] {
+    return this.list(() => this.expression());
+  }
+
+  private negation(): Expression {
+    const position = this.position();
+    if (this.acceptAny("NOT", "!"))
+      return {
+        ...call(
+          "not",
+          this.nested(() => this.negation()),
+        ),
+        position,
+      };
+    const value = this.value();
+    const isNegated = NEGATABLE.has(this.peek(2)) && this.acceptAny("NOT", "!");
+    if (!NEGATABLE.has(this.peek()) && !this.at("IS")) return value;
+    const predicate = { ...this.predicate(value), position };
+    return isNegated ? { ...call("not", predicate), position } : predicate;
+  }
+
+  private membership(value: Expression): Expression {
+    if (this.atQueryInParentheses()) {
+      return { kind: "inSubquery", values: membersOf(value), query: this.inParentheses(() => this.query()) };
+    }
+    return { kind: "call", name: "in", args: [value, ...this.listInParentheses(() => this.expression())] };
+  }
+
+  private like(name: string, value: Expression): Expression {
+    const quantifier = this.at("(", 2) && this.acceptAny("ANY", "SOME", "ALL");
+    if (quantifier) {
+      const tests = this.listInParentheses(() => call(name, value, this.expression()));
+      return balanced(quantifier === "ALL" ? "and" : "or", tests);
+    }
+    const pattern = this.value();
+    return this.accept("ESCAPE") ? call(name, value, pattern, textLiteral(this.text())) : call(name, value, pattern);
+  }
+
+  private test(value: Expression, isNegated: boolean): Expression {
+    if (this.acceptAny("NULL", "UNKNOWN")) return call(isNegated ? "isnotnull" : "isnull", value);
+    const truth = this.acceptAny("TRUE", "FALSE");
+    const other = truth ? literal(truth === "TRUE", BOOLEAN) : this.required("DISTINCT FROM", () => this.value());
+    const same = call("<=>", value, other);
+    return isNegated === Boolean(truth) ? call("not", same) : same;
+  }
+
+  /** An expression without predicates or logic, whose operators bind at least as tightly as `strength`. */
+  protected value(strength = COMPARISON): Expression {
+    const position = this.position();
+    let left = this.unary();
+    for (;;) {
+      const signs = this.operatorSigns();
+      const operator = BINARY_OPERATORS.get(signs.join(""));
+      if (!operator || operator[1] < strength) return left;
+      signs.forEach(() => this.next());
+      left = { ...call(operator[0], left, this.value(operator[1] + 1)), position };
+    }
+  }
+
+  private operatorSigns(): string[] {
+    const signs = [this.peek()];
+    while (signs[0] === ">" && signs.length < 3 && this.at(">", signs.length + 1) && this.isJoined(signs.length + 1)) {
+      signs.push(">");
+    }
+    return signs;
+  }
+
+  private unary(): Expression {
+    const name = UNARY_OPERATORS.get(this.peek());
+    const isNegativeNumber = name === "negative" && this.atToken(Numeral, 2);
+    if (!name || isNegativeNumber) return this.primary();
+    return this.placed<Expression>(() => {
+      this.next();
+      return call(
+        name,
+        this.nested(() => this.unary()),
+      );
+    });
+  }
+}

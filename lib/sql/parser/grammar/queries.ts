@@ -1,0 +1,228 @@
+/** Queries: WITH, SELECT, set operations, ordering and pipe operators. */
+import type { Expression, WindowSpec } from "../../plan/expression";
+import type { CommonTable, Grouping, Relation, SelectRelation } from "../../plan/relation";
+import { sameName } from "../../types/data-type";
+import { parseError } from "../errors";
+import { RelationGrammar } from "./relations";
+
+const QUERY_STARTS = new Set(["SELECT", "WITH", "VALUES", "FROM", "TABLE"]);
+const QUERY_CONTINUATIONS = new Set([
+  ")",
+  "|>",
+  "UNION",
+  "INTERSECT",
+  "EXCEPT",
+  "MINUS",
+  "ORDER",
+  "SORT",
+  "LIMIT",
+  "OFFSET",
+]);
+const SET_OPERATORS = { UNION: "union", EXCEPT: "except", MINUS: "except", INTERSECT: "intersect" } as const;
+const STAR: Expression = { kind: "star" };
+
+/** A plain key is a set of one; ROLLUP, CUBE and GROUPING SETS each stand for several sets. */
+type GroupingItem = { kind: "plain" | "rollup" | "cube" | "sets"; sets: Expression[][] };
+
+function setsOf({ kind, sets }: GroupingItem): Expression[][] {
+  if (kind === "rollup") return [...sets.map((_, dropped) => sets.slice(0, sets.length - dropped).flat()), []];
+  if (kind !== "cube") return sets;
+  return sets.reduceRight<Expression[][]>((rest, set) => [...rest.map((each) => [...set, ...each]), ...rest], [[]]);
+}
+
+export abstract class QueryGrammar extends RelationGrammar {
+  private queryPrimary = this.choice<Relation>("queryPrimary", () => [
+    this.on("SELECT", () => this.select()),
+    this.on("FROM", () => this.fromFirst()),
+    this.on("VALUES", () => this.aliased(this.inlineTable())),
+    this.on("TABLE", () => ({ kind: "table", name: this.name() })),
+    this.otherwise(() => this.inParentheses(() => this.query())),
+  ]);
+
+  private pipeOperator = this.choice<Relation, [Relation]>("pipeOperator", (input) => [
+    this.on("SELECT", () => this.select(input)),
+    this.on("EXTEND", () => ({ kind: "select", from: input, items: [STAR, ...this.namedExpressions()] })),
+    this.on("SET", () =>
+      this.list(() => ({
+        name: this.identifier(),
+        value: this.required("=", () => this.expression()),
+      })).reduce<Relation>((before, column) => ({ kind: "withColumns", input: before, columns: [column] }), input),
+    ),
+    this.on("DROP", () => ({
+      kind: "select",
+      from: input,
+      items: [{ kind: "star", except: this.list(() => this.name()) }],
+    })),
+    this.on("AS", () => ({ kind: "alias", input, name: this.identifier() })),
+    this.on("WHERE", () => ({ kind: "filter", input, condition: this.expression() })),
+    this.on("AGGREGATE", () => this.pipeAggregate(input)),
+    this.otherwise(() => {
+      const result = this.extended(input) ?? this.organized(this.setOperations(this.sampled(input)));
+      return result === input ? this.fail() : result;
+    }),
+  ]);
+
+  protected atQuery(): boolean {
+    return QUERY_STARTS.has(this.peek()) || this.atQueryInParentheses();
+  }
+
+  /** Tells `((SELECT 1) UNION …)` from `((SELECT 1) + 2)` by what follows each inner `)`. */
+  protected atQueryInParentheses(distance = 1): boolean {
+    if (!this.at("(", distance)) return false;
+    let inner = distance + 1;
+    for (; this.at("(", inner); inner++) {
+      if (!QUERY_CONTINUATIONS.has(this.peek(this.pastCloser(inner)))) return false;
+    }
+    return QUERY_STARTS.has(this.peek(inner)) && ![",", ")", ".", "="].includes(this.peek(inner + 1));
+  }
+
+  query(): Relation {
+    return this.nested(() =>
+      this.placed(() => (this.accept("WITH") ? this.commonTables()(this.queryBody()) : this.queryBody())),
+    );
+  }
+
+  /** Reads what follows WITH, and gives the function that puts a query under it. */
+  protected commonTables(): (body: Relation) => Relation {
+    const isRecursive = !this.at("AS", 2) && this.accept("RECURSIVE");
+    const tables: CommonTable[] = [];
+    this.list(() => {
+      const name = this.strictIdentifier();
+      if (tables.some((table) => sameName(table.name, name))) {
+        throw parseError(
+          "DUPLICATED_CTE_NAMES",
+          `CTE definition can't have duplicate names: \`${name}\`.`,
+          "42602",
+          this.position(),
+        );
+      }
+      const columns = this.at("(") && !this.atQueryInParentheses() ? this.identifierList() : undefined;
+      if (this.at("MAX RECURSION")) this.refuse("MAX RECURSION LEVEL");
+      this.accept("AS");
+      tables.push({ name, columns, query: this.inParentheses(() => this.query()) });
+    });
+    return (body) => ({ kind: "with", tables, isRecursive, body });
+  }
+
+  protected queryBody(): Relation {
+    let query = this.organized(this.setOperations(this.placed(this.queryPrimary)));
+    while (this.accept("|>")) query = this.pipeOperator(query);
+    return query;
+  }
+
+  /** INTERSECT binds more tightly than UNION and EXCEPT. */
+  private setOperations(first: Relation, onlyIntersect = false): Relation {
+    let left = first;
+    for (;;) {
+      const position = this.position();
+      const word = onlyIntersect
+        ? this.acceptAny("INTERSECT")
+        : this.acceptAny("UNION", "EXCEPT", "MINUS", "INTERSECT");
+      if (!word) return left;
+      const all = this.acceptAny("ALL", "DISTINCT") === "ALL";
+      const operand = this.placed(this.queryPrimary);
+      const right = word === "INTERSECT" ? operand : this.setOperations(operand, true);
+      left = { kind: "setOperation", operator: SET_OPERATORS[word], left, right, all, position };
+    }
+  }
+
+  private organized(query: Relation): Relation {
+    let input = query;
+    if (this.accept("DISTRIBUTE BY")) input = { kind: "passThrough", input, expressions: this.expressions() };
+    if (this.acceptAny("ORDER BY", "SORT BY", "CLUSTER BY")) {
+      input = { kind: "sort", input, order: this.acceptAll() ? { all: true, ...this.direction() } : this.sortKeys() };
+    }
+    if (query.kind === "select" && this.at("WINDOW")) query.windows = { ...query.windows, ...this.windows() };
+    const limit = this.accept("LIMIT") && !this.accept("ALL") ? this.expression() : undefined;
+    if (this.accept("OFFSET")) input = { kind: "offset", input, count: this.expression() };
+    return limit ? { kind: "limit", input, count: limit } : input;
+  }
+
+  private acceptAll(): boolean {
+    return !["(", ",", "."].includes(this.peek(2)) && this.accept("ALL");
+  }
+
+  private fromFirst(): Relation {
+    const from = this.from();
+    return this.accept("SELECT") ? this.select(from) : from;
+  }
+
+  private select(input?: Relation): SelectRelation {
+    if (this.at("TRANSFORM (") && this.at("USING", this.pastCloser(2))) this.refuse("SELECT TRANSFORM");
+    const distinct = !this.at(",", 2) && !this.at("FROM", 2) && this.acceptAny("DISTINCT", "ALL") === "DISTINCT";
+    const items = this.namedExpressions();
+    const from = input ?? this.after("FROM", () => this.from());
+    const where = this.after("WHERE", () => this.expression());
+    const groupBy = this.after("GROUP BY", () => this.grouping());
+    const having = this.after("HAVING", () => this.expression());
+    const windows = this.windows();
+    const qualify = this.after("QUALIFY", () => this.expression());
+    return {
+      kind: "select",
+      distinct,
+      items,
+      from,
+      where,
+      groupBy,
+      having,
+      qualify,
+      windows: windows ?? this.windows(),
+    };
+  }
+
+  private windows(): Record<string, WindowSpec> | undefined {
+    const definition = (): [string, WindowSpec] => [this.identifier(), this.required("AS", () => this.windowSpec())];
+    return this.after("WINDOW", () => Object.fromEntries(this.list(definition)));
+  }
+
+  private pipeAggregate(input: Relation): Relation {
+    const items = this.at("GROUP BY") ? [] : this.namedExpressions();
+    const keys = this.after("GROUP BY", () => this.namedExpressions()) ?? [];
+    return { kind: "aggregate", input, grouping: { kind: "plain", keys }, items };
+  }
+
+  private grouping(): Grouping {
+    if (this.acceptAll()) return { kind: "all" };
+    const items = this.list(() => this.groupingItem());
+    const keys = items.flatMap((item) => item.sets.flat());
+    if (items.every((item) => item.kind === "plain")) {
+      if (this.at("GROUPING SETS")) return { kind: "sets", keys, sets: this.groupingItem().sets };
+      return { kind: this.accept("WITH ROLLUP") ? "rollup" : this.accept("WITH CUBE") ? "cube" : "plain", keys };
+    }
+    const [first] = items;
+    if (items.length === 1 && first.kind !== "sets" && first.sets.every((set) => set.length === 1))
+      return { kind: first.kind, keys };
+    const sets = items
+      .map((item) => this.boundedSets(item))
+      .reduce((all, more) => {
+        this.checkSetCount(all.length * more.length);
+        return all.flatMap((set) => more.map((extra) => [...set, ...extra]));
+      });
+    return { kind: "sets", keys: [], sets };
+  }
+
+  private boundedSets(item: GroupingItem): Expression[][] {
+    if (item.kind === "cube") this.checkSetCount(2 ** item.sets.length);
+    return setsOf(item);
+  }
+
+  private checkSetCount(count: number): void {
+    if (count > 4096) this.refuse("more than 4,096 grouping sets");
+  }
+
+  private groupingItem(): GroupingItem {
+    const word = this.at("(", 2) && this.acceptAny("ROLLUP", "CUBE");
+    if (word)
+      return { kind: word === "CUBE" ? "cube" : "rollup", sets: this.listInParentheses(() => this.groupingSet()) };
+    if (this.at("( )")) return { kind: "plain", sets: [this.groupingSet()] };
+    if (!this.accept("GROUPING SETS")) return { kind: "plain", sets: [[this.expression()]] };
+    const member = (): Expression[][] =>
+      this.at("(") ? [this.groupingSet()] : this.boundedSets(this.nested(() => this.groupingItem()));
+    return { kind: "sets", sets: this.listInParentheses(member).flat() };
+  }
+
+  private groupingSet(): Expression[] {
+    const isList = this.at("(") && (this.at(")", 2) || [",", ")"].includes(this.peek(this.pastCloser(1))));
+    return isList ? this.listInParentheses(() => this.expression(), { mayBeEmpty: true }) : [this.expression()];
+  }
+}
