@@ -7,9 +7,8 @@ import typescript from "typescript-eslint";
 /** Folders of lib/, lowest first. A folder imports only from the rows above its own. */
 const LAYERS = [
   ["common"],
-  ["storage", "sql"],
+  ["storage", "sql", "formats"],
   ["session"],
-  ["formats"],
   ["delta"],
   ["catalog"],
   ["files"],

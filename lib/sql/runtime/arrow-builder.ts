@@ -1,0 +1,302 @@
+/**
+ * `Value`s to Arrow. Arrow's own builders cost several times as much for each value, and file
+ * readers need to append numbers and text without first making a bigint or a string.
+ */
+import * as arrow from "apache-arrow";
+import type { DataType, StructType } from "../types/data-type";
+import type { Row, Value } from "../values/value";
+import { arrowType, columnName, storedType } from "./physical";
+
+type Numbers = Uint8Array | Int8Array | Int16Array | Int32Array | Float32Array | Float64Array;
+
+function grown<T extends Numbers>(array: T, needed: number): T {
+  const larger = new (array.constructor as new (length: number) => T)(Math.max(needed, array.length * 2, 64));
+  larger.set(array);
+  return larger;
+}
+
+export abstract class ColumnBuilder {
+  length = 0;
+  private nullRows: number[] = [];
+
+  constructor(protected readonly type: arrow.DataType) {}
+
+  append(value: Value): void {
+    if (value === null) this.appendNull();
+    else this.appendPresent(value);
+  }
+
+  appendNull(): void {
+    this.nullRows.push(this.length);
+    this.appendBlank();
+  }
+
+  /** Forgets every row from `length` on, as when a record turns out to be malformed. */
+  truncate(length: number): void {
+    while (this.nullRows.length > 0 && this.nullRows[this.nullRows.length - 1] >= length) this.nullRows.pop();
+    this.length = length;
+  }
+
+  finish(): arrow.Data {
+    const { type, length, nullRows } = this;
+    const nullBitmap = new Uint8Array(nullRows.length > 0 ? (length + 7) >> 3 : 0).fill(0xff);
+    for (const row of nullRows) nullBitmap[row >> 3] &= ~(1 << (row & 7));
+    return arrow.makeData({ type, length, nullCount: nullRows.length, nullBitmap, ...this.buffers() });
+  }
+
+  protected abstract appendPresent(value: Value): void;
+  protected abstract appendBlank(): void;
+  protected abstract buffers(): object;
+}
+
+/** byte, short, int, float, double and date; boolean as 0 or 1. */
+export class NumberBuilder extends ColumnBuilder {
+  constructor(
+    type: arrow.DataType,
+    private values: Numbers,
+  ) {
+    super(type);
+  }
+
+  appendNumber(value: number): void {
+    if (this.length === this.values.length) this.values = grown(this.values, 0);
+    this.values[this.length++] = value;
+  }
+
+  protected appendPresent(value: Value): void {
+    this.appendNumber(Number(value));
+  }
+
+  protected appendBlank(): void {
+    this.appendNumber(0);
+  }
+
+  protected buffers(): object {
+    const values = this.values.subarray(0, this.length);
+    if (!arrow.DataType.isBool(this.type)) return { data: values };
+    const bits = new Uint8Array((this.length + 7) >> 3);
+    for (let i = 0; i < values.length; i++) bits[i >> 3] |= values[i] << (i & 7);
+    return { data: bits };
+  }
+}
+
+/** long and timestamp (two 32-bit words a value) and decimal (four). */
+export class WideBuilder extends ColumnBuilder {
+  private words = new Int32Array(0);
+
+  constructor(
+    type: arrow.DataType,
+    private readonly width: 2 | 4,
+  ) {
+    super(type);
+  }
+
+  /** `value` must be a safe integer; for a decimal, the unscaled one. */
+  appendNumber(value: number): void {
+    const at = this.reserve();
+    const { words } = this;
+    words[at] = value;
+    words[at + 1] = Math.floor(value / 2 ** 32);
+    if (this.width === 4) words[at + 2] = words[at + 3] = value < 0 ? -1 : 0;
+  }
+
+  protected appendPresent(value: Value): void {
+    const small = Number(value);
+    if (Number.isSafeInteger(small)) return this.appendNumber(small);
+    const at = this.reserve();
+    for (let word = 0; word < this.width; word++) {
+      this.words[at + word] = Number(BigInt.asIntN(32, (value as bigint) >> BigInt(32 * word)));
+    }
+  }
+
+  protected appendBlank(): void {
+    this.appendNumber(0);
+  }
+
+  protected buffers(): object {
+    const Values = this.width === 2 ? BigInt64Array : Uint32Array;
+    return { data: new Values(this.words.buffer, 0, this.width === 2 ? this.length : this.length * 4) };
+  }
+
+  private reserve(): number {
+    const at = this.length++ * this.width;
+    if (at === this.words.length) this.words = grown(this.words, 0);
+    return at;
+  }
+}
+
+abstract class VariableBuilder extends ColumnBuilder {
+  protected offsets = new Int32Array(64);
+
+  protected get end(): number {
+    return this.offsets[this.length];
+  }
+
+  protected endRowAt(end: number): void {
+    if (++this.length === this.offsets.length) this.offsets = grown(this.offsets, 0);
+    this.offsets[this.length] = end;
+  }
+
+  protected appendBlank(): void {
+    this.endRowAt(this.end);
+  }
+}
+
+const utf8 = new TextEncoder();
+/** Below this many bytes, a loop beats the call into `set` or `encodeInto`. */
+const SHORT = 32;
+
+/** string, variant and binary. */
+export class BytesBuilder extends VariableBuilder {
+  private bytes = new Uint8Array(0);
+
+  /** For a string column the bytes must be valid UTF-8. */
+  appendBytes(source: Uint8Array, start: number, end: number): void {
+    let at = this.reserve(end - start);
+    const { bytes } = this;
+    this.endRowAt(at + end - start);
+    if (end - start > SHORT) bytes.set(source.subarray(start, end), at);
+    else for (let i = start; i < end; i++) bytes[at++] = source[i];
+  }
+
+  appendText(text: string): void {
+    const at = this.reserve(text.length * 3);
+    const { bytes } = this;
+    let ascii = 0;
+    if (text.length <= SHORT) {
+      for (let code; ascii < text.length && (code = text.charCodeAt(ascii)) < 0x80; ascii++) bytes[at + ascii] = code;
+    }
+    this.endRowAt(at + (ascii === text.length ? ascii : utf8.encodeInto(text, bytes.subarray(at)).written));
+  }
+
+  protected appendPresent(value: Value): void {
+    if (value instanceof Uint8Array) this.appendBytes(value, 0, value.length);
+    else this.appendText(value as string);
+  }
+
+  protected buffers(): object {
+    return { valueOffsets: this.offsets.subarray(0, this.length + 1), data: this.bytes.subarray(0, this.end) };
+  }
+
+  private reserve(count: number): number {
+    const at = this.end;
+    if (at + count > this.bytes.length) this.bytes = grown(this.bytes, at + count);
+    return at;
+  }
+}
+
+/** array, and map, whose elements are structs of a key and a value. */
+export class ListBuilder extends VariableBuilder {
+  constructor(
+    type: arrow.DataType,
+    readonly elements: ColumnBuilder,
+  ) {
+    super(type);
+  }
+
+  /** Ends a row whose elements were appended to `elements` directly. */
+  endRow(): void {
+    this.endRowAt(this.elements.length);
+  }
+
+  override truncate(length: number): void {
+    super.truncate(length);
+    this.elements.truncate(this.end);
+  }
+
+  protected appendPresent(value: Value): void {
+    for (const element of value as Value[]) this.elements.append(element);
+    this.endRow();
+  }
+
+  protected buffers(): object {
+    return { valueOffsets: this.offsets.subarray(0, this.length + 1), child: this.elements.finish() };
+  }
+}
+
+export class StructBuilder extends ColumnBuilder {
+  constructor(
+    type: arrow.DataType,
+    readonly fields: ColumnBuilder[],
+  ) {
+    super(type);
+  }
+
+  /** Ends a row whose values were appended to `fields` directly. */
+  endRow(): void {
+    this.length++;
+  }
+
+  override truncate(length: number): void {
+    super.truncate(length);
+    for (const each of this.fields) each.truncate(length);
+  }
+
+  protected appendPresent(value: Value): void {
+    for (let i = 0; i < this.fields.length; i++) this.fields[i].append((value as Value[])[i] ?? null);
+    this.endRow();
+  }
+
+  protected appendBlank(): void {
+    this.appendPresent([]);
+  }
+
+  protected buffers(): object {
+    return { children: this.fields.map((each) => each.finish()) };
+  }
+}
+
+const NUMBER_ARRAYS = {
+  boolean: Uint8Array,
+  byte: Int8Array,
+  short: Int16Array,
+  int: Int32Array,
+  date: Int32Array,
+  float: Float32Array,
+  double: Float64Array,
+};
+
+export function columnBuilder(dataType: DataType): ColumnBuilder {
+  const [type, target] = [storedType(dataType), arrowType(dataType)];
+  switch (type.kind) {
+    case "long":
+    case "timestamp":
+      return new WideBuilder(target, 2);
+    case "decimal":
+      return new WideBuilder(target, 4);
+    case "string":
+    case "binary":
+      return new BytesBuilder(target);
+    case "array":
+      return new ListBuilder(target, columnBuilder(type.element));
+    case "map":
+      return new ListBuilder(
+        target,
+        new StructBuilder(target.children[0].type, [type.key, type.value].map(columnBuilder)),
+      );
+    case "struct":
+      return new StructBuilder(
+        target,
+        type.fields.map((each) => columnBuilder(each.type)),
+      );
+    default:
+      return new NumberBuilder(target, new NUMBER_ARRAYS[type.kind](0));
+  }
+}
+
+/** A table of the columns `c0, c1…`. `length` matters only when there is no column. */
+export function tableFromColumns(columns: arrow.Data[], length = columns[0]?.length ?? 0): arrow.Table {
+  const children = columns.length > 0 ? columns : [arrow.makeData({ type: new arrow.Null(), length })];
+  const schema = new arrow.Schema(children.map(({ type }, i) => new arrow.Field(columnName(i), type, true)));
+  const data = arrow.makeData({ type: new arrow.Struct(schema.fields), length, nullCount: 0, children });
+  return new arrow.Table(schema, [new arrow.RecordBatch(schema, data)]);
+}
+
+export function tableFromRows(schema: StructType, rows: Row[]): arrow.Table {
+  const columns = schema.fields.map(({ type }, column) => {
+    const builder = columnBuilder(type);
+    for (const row of rows) builder.append(row[column]);
+    return builder.finish();
+  });
+  return tableFromColumns(columns, rows.length);
+}
