@@ -92,6 +92,8 @@ export interface Emitter {
   ): string;
   /** The body of the lambda at `index`, with SQL in place of its parameters. */
   lambda(index: number, parameters: string[]): string;
+  /** Set when the call has an OVER clause, so that each row gets a result of its own. */
+  isWindowed?: boolean;
   /** The WITHIN GROUP keys. */
   withinGroup: string[];
   /** An identifier that nothing else in the query uses, for a DuckDB lambda's parameter. */

@@ -1,0 +1,134 @@
+import { boundedDecimal, isAnsiInterval } from "../../types/coercion";
+import { BOOLEAN, decimal, DOUBLE, isIntegral, isNested, LONG, type DataType } from "../../types/data-type";
+import { orFail } from "../cast/conversion";
+import { wrapped } from "../cast/numbers";
+import { constantAt, requireOrderable } from "../declare/arguments";
+import { family, firstType, type Call, type Form, type Rule, type Writer } from "../declare/define";
+import { ANSI_ADVICE, raise } from "../declare/errors";
+import { ANSI_INTERVAL, ANY, exactly, INTEGRAL, NUMERIC } from "../declare/expected";
+import { share } from "../declare/share";
+import { asLong, structSql, typed, typedIfFits } from "../declare/sql";
+import { orderKey } from "../operators/comparison";
+import { decimalArithmetic } from "../operators/decimal-arithmetic";
+import { DAY_TO_SECOND, YEAR_TO_MONTH } from "../operators/time-arithmetic";
+
+const define = family("aggregate");
+
+export const present = (...values: string[]): string => values.map((value) => `${value} IS NOT NULL`).join(" AND ");
+
+function sumType(type: DataType): DataType {
+  if (type.kind === "decimal") return boundedDecimal(type.precision + 10, type.scale);
+  return isIntegral(type) ? LONG : isAnsiInterval(type) ? type : DOUBLE;
+}
+
+const SUM: Rule = {
+  takes: [[NUMERIC, ANSI_INTERVAL]],
+  returns: ({ types }) => sumType(types[0]),
+  nullable: true,
+  sql: ([x], { emit, type, mode }) => {
+    if (type.kind === "double") return emit.aggregate("sum", [typed(x, DOUBLE)]);
+    if (type.kind === "long" && mode === "legacy") return wrapped(emit.aggregate("sum", [x]), LONG);
+    const failure = raise(
+      "ARITHMETIC_OVERFLOW",
+      `Overflow in sum. Use 'try_sum' to return NULL instead. ${ANSI_ADVICE}`,
+    );
+    return share(emit, [emit.aggregate("sum", [x])], (total) => orFail(mode, typedIfFits(total, type), total, failure));
+  },
+};
+
+function average({ types: [type], mode }: Call): Form {
+  if (type.kind === "decimal") {
+    const returns = boundedDecimal(type.precision + 4, type.scale + 4);
+    const divide = (total: string, count: string): string => {
+      const dividend = { sql: total, type: boundedDecimal(type.precision + 10, type.scale) };
+      return decimalArithmetic("/", dividend, { sql: count, type: decimal(20, 0) }, returns, mode === "ansi");
+    };
+    return {
+      returns,
+      nullable: true,
+      sql: (args, { emit }) => share(emit, [emit.aggregate("sum", args), emit.aggregate("count", args)], divide),
+    };
+  }
+  const returns = type.kind === "yearMonthInterval" ? YEAR_TO_MONTH : isAnsiInterval(type) ? DAY_TO_SECOND : DOUBLE;
+  return {
+    returns,
+    nullable: true,
+    sql: ([x], { emit }) => {
+      const mean = emit.aggregate("avg", [typed(x, DOUBLE)]);
+      return returns === DOUBLE ? mean : typed(`round(${mean})`, returns);
+    },
+  };
+}
+
+const AVERAGE: Rule = { takes: [[NUMERIC, ANSI_INTERVAL]], form: average };
+
+const extreme = (name: "min" | "max"): Rule => ({
+  returns: (call) => requireOrderable(call, call.types[0]),
+  nullable: true,
+  sql: ([x], { emit, type }) =>
+    isNested(type) ? emit.aggregate(`arg_${name}`, [x, orderKey(x, type, emit)]) : emit.aggregate(name, [x]),
+});
+
+const atExtreme = (name: "min" | "max"): Rule => ({
+  returns: (call) => {
+    requireOrderable(call, call.types[1]);
+    return call.types[0];
+  },
+  nullable: true,
+  sql: ([x, order], { emit, types }) => emit.aggregate(`arg_${name}_null`, [x, orderKey(order, types[1], emit)]),
+});
+
+const skipsNulls = (call: Call): boolean =>
+  Boolean(call.ignoreNulls) || (call.args.length > 1 && constantAt(call, 1) === true);
+
+const atEnd = (end: "first" | "last"): Rule => ({
+  takes: [ANY, exactly(BOOLEAN)],
+  label: ([x], { name }) => `${name}(${x})`,
+  form: (call) => {
+    const isSkipping = skipsNulls(call);
+    const sql = ([x]: string[], { emit }: Writer): string =>
+      emit.aggregate(end, [x], { filter: isSkipping ? present(x) : undefined });
+    return { returns: firstType, nullable: true, sql };
+  },
+});
+
+const folded = (name: string, takes: Rule["takes"]): Rule => ({
+  takes,
+  returns: firstType,
+  nullable: true,
+  sql: (args, { emit }) => emit.aggregate(name, args),
+});
+
+export const BASIC_AGGREGATES = [
+  define("count(col, ...cols)", "How many rows have no null among the arguments; `count(*)` counts all rows.", {
+    returns: LONG,
+    nullable: false,
+    sql: (args, { emit }) =>
+      args.length === 1
+        ? emit.aggregate("count", args)
+        : emit.aggregate("count", [structSql(args)], { filter: present(...args) }),
+  }),
+  define("count_if(col)", "How many rows meet a condition.", {
+    takes: [BOOLEAN],
+    returns: LONG,
+    nullable: false,
+    sql: ([condition], { emit }) => asLong(emit.aggregate("count", [`nullif(${condition}, FALSE)`])),
+  }),
+  define("sum(col)", "The total of the values.", SUM),
+  define("try_sum(col)", "The total of the values, or null on overflow.", { ...SUM, isTry: true }),
+  define("avg(col)", "The mean of the values.", { ...AVERAGE, aliases: ["mean"] }),
+  define("try_avg(col)", "The mean of the values, or null on overflow.", { ...AVERAGE, isTry: true }),
+  define("product(col)", "The product of the values.", folded("product", [DOUBLE])),
+  define("min(col)", "The smallest value.", extreme("min")),
+  define("max(col)", "The largest value.", extreme("max")),
+  define("min_by(col, ord)", "The value in the row where `ord` is smallest.", atExtreme("min")),
+  define("max_by(col, ord)", "The value in the row where `ord` is largest.", atExtreme("max")),
+  define("first(col, 'ignorenulls?)", "The first value.", { ...atEnd("first"), aliases: ["first_value"] }),
+  define("last(col, 'ignorenulls?)", "The last value.", { ...atEnd("last"), aliases: ["last_value"] }),
+  define("any_value(col, 'ignoreNulls?)", "One of the values.", atEnd("first")),
+  define("bool_and(col)", "Whether all values are true.", { ...folded("bool_and", [BOOLEAN]), aliases: ["every"] }),
+  define("bool_or(col)", "Whether any value is true.", { ...folded("bool_or", [BOOLEAN]), aliases: ["some", "any"] }),
+  define("bit_and(col)", "Bitwise AND of the values.", folded("bit_and", [INTEGRAL])),
+  define("bit_or(col)", "Bitwise OR of the values.", folded("bit_or", [INTEGRAL])),
+  define("bit_xor(col)", "Bitwise exclusive OR of the values.", folded("bit_xor", [INTEGRAL])),
+];

@@ -1,0 +1,109 @@
+/**
+ * CAST from STRING. DuckDB reads much that Spark refuses, so it gets only text in the
+ * everyday form, and the parsers in `values/` decide about the rest.
+ */
+import { sqlString } from "../../runtime/literal";
+import { DOUBLE, STRING, type DataType, type DecimalType } from "../../types/data-type";
+import { parseDateText, parseTimestampText } from "../../values/datetime";
+import { fitsPrecision, formatDecimal, parseDecimal, rescale } from "../../values/decimal";
+import { parseFieldsLiteral, parseIntervalFields, parseIntervalParts } from "../../values/interval";
+import { parseBooleanText, parseDoubleText, parseIntegerText, trimControl } from "../../values/number-text";
+import { message, quotedType, raise, shown } from "../declare/errors";
+import { inJavaScript } from "../declare/javascript";
+import { share } from "../declare/share";
+import { asText, structSql, typed, typedIfFits, unlessNull, when } from "../declare/sql";
+import { orFail, type Conversion } from "./conversion";
+import { bitsOf, doubleToFloat, outOfRange } from "./numbers";
+import { typeOfJson } from "./to-text";
+
+const readInteger = inJavaScript(["string", "int", "boolean"], "long", parseIntegerText);
+const readDouble = inJavaScript(["string"], "double", parseDoubleText);
+const readBoolean = inJavaScript(["string"], "boolean", parseBooleanText);
+const readDate = inJavaScript(["string"], "date", parseDateText);
+const readTimestamp = inJavaScript(["string", "boolean"], "timestamp", parseTimestampText);
+const isDecimal = inJavaScript(["string"], "boolean", (text) => parseDecimal(trimControl(text)) !== undefined);
+
+const readDecimal = inJavaScript(["string", "int", "int"], "string", (text, precision, scale) => {
+  const number = parseDecimal(trimControl(text));
+  const unscaled = number && rescale(number.unscaled, number.scale, scale);
+  return unscaled !== undefined && fitsPrecision(unscaled, precision) ? formatDecimal(unscaled, scale) : null;
+});
+
+const readInterval = inJavaScript(["string", "string"], "long", (text, typeJson) => {
+  const type = typeOfJson(typeJson);
+  if (type.kind !== "yearMonthInterval" && type.kind !== "dayTimeInterval") return null;
+  const literal = parseFieldsLiteral(text);
+  const isSameForm = literal?.type.start === type.start && literal.type.end === type.end;
+  const amount = isSameForm ? literal.value : parseIntervalFields(text, type);
+  return amount === undefined ? null : BigInt(amount);
+});
+
+const readIntervalPart = inJavaScript(["string", "int"], "long", (text, index) => {
+  const parts = parseIntervalParts(text);
+  return parts && BigInt([parts.months, parts.days, parts.micros][index]);
+});
+
+const PLAIN_NUMBER = String.raw`-?\d{1,38}(\.\d{1,38})?`;
+const PLAIN_DATE = String.raw`[1-9]\d\d\d-\d\d-\d\d`;
+const PLAIN_TIMESTAMP = String.raw`${PLAIN_DATE}([ T]([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,6})?Z?)?`;
+
+function readPlainFirst(sql: string, to: DataType, isPlain: string, careful: string): string {
+  return when(`${sql} IS NULL OR ${isPlain}`, typedIfFits(sql, to), typed(careful, to));
+}
+
+const matches = (sql: string, pattern: string): string => `regexp_full_match(${sql}, '${pattern}')`;
+
+/** Null for text that is no number or does not fit. */
+export function textToDecimal(sql: string, to: DecimalType): string {
+  return readPlainFirst(sql, to, matches(sql, PLAIN_NUMBER), readDecimal(sql, to.precision, to.scale));
+}
+
+export function invalidInput(textSql: string, from: DataType, to: DataType): string {
+  const advice =
+    "Correct the value as per the syntax, or change its target type. Use `try_cast` to tolerate malformed input and return NULL instead.";
+  const value = shown(from.kind === "string" ? `'''' || ${textSql} || ''''` : textSql);
+  const text = message`The value ${value} of the type ${quotedType(from)} cannot be cast to ${quotedType(to)} because it is malformed. ${advice}`;
+  if (to.kind === "boolean") return raise("CAST_INVALID_INPUT", text, "SparkRuntimeException");
+  const isTime = to.kind === "date" || to.kind === "timestamp" || to.kind === "timestampNtz";
+  return raise("CAST_INVALID_INPUT", text, isTime ? "DateTimeException" : undefined);
+}
+
+export function fromText({ sql, to, mode, emit }: Conversion): string {
+  const checked = (attempt: string): string => orFail(mode, attempt, sql, invalidInput(sql, STRING, to));
+  const plainly = (isPlain: string, careful: string, type = to): string => readPlainFirst(sql, type, isPlain, careful);
+  switch (to.kind) {
+    case "binary":
+      return `encode(${sql})`;
+    case "boolean":
+      return checked(plainly(`${sql} IN ('true', 'false')`, readBoolean(sql)));
+    case "double":
+    case "float": {
+      const number = checked(plainly(matches(sql, PLAIN_NUMBER), readDouble(sql), DOUBLE));
+      return to.kind === "double" ? number : share(emit, [number], doubleToFloat);
+    }
+    case "decimal": {
+      const failure = when(isDecimal(sql), outOfRange(sql, to), invalidInput(sql, STRING, to));
+      return orFail(mode, textToDecimal(sql, to), sql, failure);
+    }
+    case "date":
+      return checked(plainly(matches(sql, PLAIN_DATE), readDate(sql)));
+    case "timestamp":
+    case "timestampNtz":
+      return checked(plainly(matches(sql, PLAIN_TIMESTAMP), readTimestamp(sql, to.kind === "timestampNtz")));
+    case "yearMonthInterval":
+    case "dayTimeInterval": {
+      const text = message`Error parsing '${shown(sql)}' to interval. It does not have the form of ${quotedType(to)}.`;
+      const failure = raise("INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING", text);
+      const attempt = typed(readInterval(sql, sqlString(JSON.stringify(to))), to);
+      return orFail(mode === "try" ? mode : "ansi", attempt, sql, failure);
+    }
+    case "calendarInterval": {
+      const parts = [0, 1, 2].map((index) => readIntervalPart(sql, index));
+      return typed(unlessNull([parts[0]], structSql(parts)), to);
+    }
+    default:
+      return checked(
+        plainly(`${asText(typedIfFits(sql, to))} = ${sql}`, readInteger(sql, bitsOf(to), mode === "legacy")),
+      );
+  }
+}

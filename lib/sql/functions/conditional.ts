@@ -1,0 +1,119 @@
+import { widerTypeWithoutStrings } from "../types/coercion";
+import { BOOLEAN, DOUBLE, FLOAT, INT, isNested, isNumeric, type DataType } from "../types/data-type";
+import { castSql } from "./cast/cast";
+import { commonType, requireOrderable } from "./declare/arguments";
+import { family, firstType, type Call, type Form, type Rule } from "./declare/define";
+import { unexpectedInput } from "./declare/errors";
+import { ANY, exactly } from "./declare/expected";
+import { native, typed, when } from "./declare/sql";
+import { comparedType, orderKey } from "./operators/comparison";
+
+const define = family("conditional");
+
+const allNullable = ({ args }: Call): boolean => args.every((arg) => arg.nullable);
+
+const FIRST_PRESENT: Rule = {
+  form: (call) => {
+    const type = commonType(call);
+    return { inputs: call.types.map(() => type), returns: type, nullable: allNullable, sql: native("coalesce") };
+  },
+};
+
+function extreme(name: "greatest" | "least"): Rule {
+  return {
+    form: (call) => {
+      const type = requireOrderable(call, commonType(call, call.types, widerTypeWithoutStrings));
+      return {
+        inputs: call.types.map(() => type),
+        returns: type,
+        nullable: allNullable,
+        sql: (values, { emit }) => {
+          if (!isNested(type)) return native(name)(values);
+          const ranked = values.map((value) =>
+            when(`${value} IS NOT NULL`, `{k: ${orderKey(value, type, emit)}, v: ${value}}`),
+          );
+          return `struct_extract(${native(name)(ranked)}, 'v')`;
+        },
+      };
+    },
+  };
+}
+
+/** Picks the second or the third argument by a test of the first. */
+function eitherOr(call: Call, test: (first: string) => string): Form {
+  const type = commonType(call, call.types.slice(1));
+  return {
+    inputs: [undefined, type, type],
+    returns: type,
+    nullable: ({ args }) => args[1].nullable || args[2].nullable,
+    sql: ([first, yes, no]) => when(test(first), yes, no),
+  };
+}
+
+const FLOATING = [[DOUBLE, FLOAT]];
+
+export const CONDITIONAL_FUNCTIONS = [
+  define("coalesce(col, ...cols)", "The first argument that is not null.", FIRST_PRESENT),
+  define("nvl(col1, col2)", "The first argument, or the second when that is null.", {
+    ...FIRST_PRESENT,
+    aliases: ["ifnull"],
+  }),
+  define("nvl2(col1, col2, col3)", "The second argument when the first is not null, else the third.", {
+    form: (call) => eitherOr(call, (first) => `${first} IS NOT NULL`),
+  }),
+  define("if(condition, then, otherwise)", "The second argument when the condition is true, else the third.", {
+    aliases: ["iff"],
+    sqlOnly: true,
+    takes: [exactly(BOOLEAN), ANY],
+    label: (labels) => `(IF(${labels.join(", ")}))`,
+    form: (call) => eitherOr(call, (condition) => condition),
+  }),
+  define("nullif(col1, col2)", "Null when the arguments are equal, else the first.", {
+    form: (call) => {
+      const type = comparedType(call);
+      return {
+        inputs: [undefined, type],
+        returns: firstType,
+        nullable: true,
+        sql: ([a, b], { emit, mode }) => when(`${castSql(a, call.types[0], type, mode, emit)} = ${b}`, "NULL", a),
+      };
+    },
+  }),
+  define("nullifzero(col)", "Null for zero, else the value.", {
+    form: (call) => {
+      const type = withZero(call);
+      return {
+        returns: firstType,
+        nullable: true,
+        sql: ([x], { emit, mode }) => when(`${castSql(x, call.types[0], type, mode, emit)} = 0`, "NULL", x),
+      };
+    },
+  }),
+  define("zeroifnull(col)", "Zero for null, else the value.", {
+    form: (call) => {
+      const type = withZero(call);
+      return { inputs: [type], returns: type, nullable: false, sql: ([x]) => `coalesce(${x}, ${typed("0", type)})` };
+    },
+  }),
+  define("isnan(col)", "Whether the value is NaN; false for null.", {
+    takes: FLOATING,
+    returns: BOOLEAN,
+    nullable: false,
+    sql: ([x]) => `coalesce(isnan(${x}), FALSE)`,
+  }),
+  define("nanvl(col1, col2)", "The first argument, or the second when that is NaN.", {
+    takes: FLOATING,
+    form: (call) => {
+      const type = commonType(call);
+      return { inputs: [type, type], returns: type, sql: ([a, b]) => when(`isnan(${a})`, b, a) };
+    },
+  }),
+  define("greatest(col1, col2, ...cols)", "The largest argument, skipping nulls.", extreme("greatest")),
+  define("least(col1, col2, ...cols)", "The smallest argument, skipping nulls.", extreme("least")),
+];
+
+function withZero(call: Call): DataType {
+  const [type] = call.types;
+  if (!isNumeric(type) && type.kind !== "string" && type.kind !== "null") throw unexpectedInput(call, 0, '"NUMERIC"');
+  return commonType(call, [type, INT]);
+}

@@ -1,0 +1,184 @@
+/** Moving, truncating and subtracting dates and timestamps. */
+import { sparkError } from "@/lib/common/errors";
+import { BOOLEAN, BYTE, DATE, DOUBLE, INT, LONG, SHORT, STRING, TIMESTAMP } from "../../types/data-type";
+import { MICROS_PER_DAY, MICROS_PER_HOUR, MICROS_PER_MINUTE, MICROS_PER_SECOND } from "../../values/calendar";
+import { DAY_NAMES } from "../../values/date-pattern/tokens";
+import { constantText } from "../declare/arguments";
+import { family, type Call, type Rule } from "../declare/define";
+import { message, raise, shown } from "../declare/errors";
+import { ANY_TIMESTAMP, exactly, type TypeClass } from "../declare/expected";
+import { asDouble, asInt, asLong, choose, typed, when, type Branch } from "../declare/sql";
+import type { FunctionDefinition } from "../definition";
+
+const define = family("date");
+
+const DAY_COUNT: TypeClass = {
+  name: "INT",
+  accepts: ({ kind }) => kind === "int",
+  convert: ({ kind }) => (kind === "string" || kind === "null" ? INT : undefined),
+};
+
+const movedByDays = (sign: string): Rule => ({
+  takes: [DATE, [DAY_COUNT, exactly(SHORT), exactly(BYTE)]],
+  returns: DATE,
+  sql: ([date, days]) => `(${date} ${sign} ${asInt(days)})`,
+});
+
+const DATE_LEVELS = { year: "YEAR YYYY YY", quarter: "QUARTER", month: "MONTH MON MM", week: "WEEK" };
+const CLOCK_LEVELS = {
+  day: "DAY DD",
+  hour: "HOUR",
+  minute: "MINUTE",
+  second: "SECOND",
+  millisecond: "MILLISECOND",
+  microsecond: "MICROSECOND",
+};
+
+const isOneOf = (text: string, words: string[]): string => `upper(${text}) IN ('${words.join("', '")}')`;
+
+function truncated(at: string, level: string, levels: Record<string, string>): string {
+  const branches = Object.entries(levels).map(([unit, names]): Branch => [
+    isOneOf(level, names.split(" ")),
+    typed(`date_trunc('${unit}', ${at})`, TIMESTAMP),
+  ]);
+  return choose(branches);
+}
+
+const monthIndex = (at: string): string => `(year(${at}) * 12 + month(${at}))`;
+const microsIntoMonth = (at: string): string => `(epoch_us(${at}) - epoch_us(date_trunc('month', ${at})))`;
+
+function monthsBetween([end, start, isRounded]: string[]): string {
+  const months = asDouble(`${monthIndex(end)} - ${monthIndex(start)}`);
+  const isLastDay = (at: string): string => `${typed(at, DATE)} = last_day(${at})`;
+  const seconds = (at: string): string => `${microsIntoMonth(at)} // 1000000`;
+  const exact = `(${months} + (${seconds(end)} - ${seconds(start)}) / ${asDouble("31 * 86400")})`;
+  return choose([
+    [`day(${end}) = day(${start}) OR (${isLastDay(end)} AND ${isLastDay(start)})`, months],
+    [isRounded, `floor(${exact} * 1e8 + 0.5) / 1e8`],
+    [`NOT ${isRounded}`, exact],
+  ]);
+}
+
+type Unit = { months: number } | { micros: bigint };
+
+const UNITS = new Map<string, Unit>([
+  ["YEAR", { months: 12 }],
+  ["QUARTER", { months: 3 }],
+  ["MONTH", { months: 1 }],
+  ["WEEK", { micros: 7n * MICROS_PER_DAY }],
+  ["DAY", { micros: MICROS_PER_DAY }],
+  ["DAYOFYEAR", { micros: MICROS_PER_DAY }],
+  ["HOUR", { micros: MICROS_PER_HOUR }],
+  ["MINUTE", { micros: MICROS_PER_MINUTE }],
+  ["SECOND", { micros: MICROS_PER_SECOND }],
+  ["MILLISECOND", { micros: 1000n }],
+  ["MICROSECOND", { micros: 1n }],
+]);
+
+function unitOf(call: Call): Unit {
+  const name = constantText(call, 0) ?? "NULL";
+  const unit = UNITS.get(name.toUpperCase());
+  if (unit) return unit;
+  const text = `The value of parameter(s) \`unit\` in \`${call.name}\` is invalid: expects one of ${[...UNITS.keys()].join(", ")}, but got ${name}.`;
+  throw sparkError("INVALID_PARAMETER_VALUE.DATETIME_UNIT", text, { sqlState: "22023" });
+}
+
+function wholeMonths(start: string, end: string): string {
+  const months = `(${monthIndex(end)} - ${monthIndex(start)})`;
+  const rest = `sign(${microsIntoMonth(end)} - ${microsIntoMonth(start)})`;
+  return `(${months} + ${when(`${rest} * sign(${months}) < 0`, rest, "0")})`;
+}
+
+const timestampAdd = define("timestampadd('unit, quantity, ts)", "Adds a number of some unit to a timestamp.", {
+  sqlOnly: true,
+  takes: [STRING, LONG, ANY_TIMESTAMP],
+  label: (labels) => `timestampadd(${labels.join(", ")})`,
+  form: (call) => {
+    const unit = unitOf(call);
+    const span = (count: string): string =>
+      "months" in unit
+        ? `to_months(${asInt(`${count} * ${unit.months}`)})`
+        : `to_microseconds(${count} * ${unit.micros})`;
+    return { returns: call.types[2], sql: ([, count, at]) => `(${at} + ${span(count)})` };
+  },
+});
+
+const timestampDiff = define("timestampdiff('unit, start, end)", "How many whole units lie between two timestamps.", {
+  sqlOnly: true,
+  takes: [STRING, ANY_TIMESTAMP],
+  label: (labels) => `timestampdiff(${labels.join(", ")})`,
+  form: (call) => {
+    const unit = unitOf(call);
+    const count = (start: string, end: string): string =>
+      "months" in unit
+        ? `${wholeMonths(start, end)} // ${unit.months}`
+        : `(epoch_us(${end}) - epoch_us(${start})) // ${unit.micros}`;
+    return { returns: LONG, sql: ([, start, end]) => asLong(count(start, end)) };
+  },
+});
+
+/** With a unit in front, the function is another one. */
+function orWithUnit(usual: FunctionDefinition, withUnit: FunctionDefinition): FunctionDefinition {
+  return { ...usual, resolve: (call) => (call.args.length === 3 ? withUnit : usual).resolve(call) };
+}
+
+export const DATE_ARITHMETIC_FUNCTIONS = [
+  orWithUnit(
+    define("date_add(start, days)", "The date some days later.", { ...movedByDays("+"), aliases: ["dateadd"] }),
+    timestampAdd,
+  ),
+  define("date_sub(start, days)", "The date some days earlier.", movedByDays("-")),
+  orWithUnit(
+    define("datediff(end, start)", "The days from `start` to `end`.", {
+      aliases: ["date_diff"],
+      takes: [DATE],
+      returns: INT,
+      sql: ([end, start]) => asInt(`${end} - ${start}`),
+    }),
+    timestampDiff,
+  ),
+  timestampAdd,
+  timestampDiff,
+  define("add_months(start, months)", "The date some months later, at most the end of that month.", {
+    takes: [DATE, INT],
+    returns: DATE,
+    sql: ([date, months]) => typed(`${date} + to_months(${months})`, DATE),
+  }),
+  define("months_between(date1, date2, 'roundOff?)", "The months from `date2` to `date1`, at 31 days a month.", {
+    takes: [TIMESTAMP, TIMESTAMP, BOOLEAN],
+    defaults: [true],
+    returns: DOUBLE,
+    sql: monthsBetween,
+  }),
+  define("last_day(date)", "The last day of the date's month.", {
+    takes: [DATE],
+    returns: DATE,
+    sql: ([date]) => `last_day(${date})`,
+  }),
+  define("next_day(date, 'dayOfWeek)", "The first later date that falls on a given weekday.", {
+    takes: [DATE, STRING],
+    returns: DATE,
+    nullable: true,
+    sql: ([date, name], { ansi }) => {
+      const failure = raise("ILLEGAL_DAY_OF_WEEK", message`Illegal input for day of week: ${shown(name)}.`);
+      const weekdays = DAY_NAMES.map((day) => day.toUpperCase()).map((day, i): Branch => [
+        isOneOf(name, [day, day.slice(0, 2), day.slice(0, 3)]),
+        String(i + 1),
+      ]);
+      const wanted = choose(weekdays, ansi ? when(`${name} IS NOT NULL AND ${date} IS NOT NULL`, failure) : "NULL");
+      return `(${date} + ${asInt(`(${wanted} - isodow(${date}) + 6) % 7 + 1`)})`;
+    },
+  }),
+  define("trunc(date, 'format)", "The first day of the date's year, quarter, month or week.", {
+    takes: [DATE, STRING],
+    returns: DATE,
+    nullable: true,
+    sql: ([date, level]) => typed(truncated(date, level, DATE_LEVELS), DATE),
+  }),
+  define("date_trunc('format, timestamp)", "The start of the timestamp's year, month, day, hour or other unit.", {
+    takes: [STRING, TIMESTAMP],
+    returns: TIMESTAMP,
+    nullable: true,
+    sql: ([level, at]) => truncated(at, level, { ...DATE_LEVELS, ...CLOCK_LEVELS }),
+  }),
+];

@@ -1,0 +1,55 @@
+/** Checks on a call's arguments that many functions share. */
+import { decodeText } from "@/lib/common/text";
+import { widerType, widerTypeOf } from "../../types/coercion";
+import type { DataType } from "../../types/data-type";
+import { valueToText } from "../../values/text";
+import type { Value } from "../../values/value";
+import type { Call } from "./define";
+import { differentTypes, mismatch, quotedType, type Labelled } from "./errors";
+
+/** The value of an argument that must not depend on the row. */
+export function constantAt(call: Call, index: number): Value {
+  const arg = call.args[index];
+  const value = arg.constant();
+  if (value !== undefined) return value;
+  const text = `The input should be a foldable ${quotedType(arg.type)} expression; however, got "${arg.label}".`;
+  throw mismatch(call, "NON_FOLDABLE_INPUT", text);
+}
+
+export function constantText(call: Call, index: number): string | null {
+  const value = constantAt(call, index);
+  if (value === null) return null;
+  return value instanceof Uint8Array ? decodeText(value) : valueToText(value, call.given[index], "cast");
+}
+
+export function constantNumber(call: Call, index: number): number | null {
+  const text = constantText(call, index);
+  if (text === null) return null;
+  if (Number.isNaN(Number(text))) throw mismatch(call, "UNEXPECTED_INPUT_TYPE", `'${text}' is not a number.`);
+  return call.types[index].kind === "double" ? Number(text) : Math.trunc(Number(text));
+}
+
+/** The text of a string literal, when the argument is one, which allows faster SQL. */
+export function literalText({ args }: Call, index: number): string | undefined {
+  const value = args[index]?.isLiteral ? args[index].constant() : undefined;
+  return typeof value === "string" ? value : undefined;
+}
+
+/** The type in which all of `types` meet. */
+export function commonType(call: Call, types = call.types, meet = widerType): DataType {
+  const type = widerTypeOf(types, call.ansi, meet);
+  if (!type) throw differentTypes(call, types);
+  return type;
+}
+
+export function isOrderable(type: DataType): boolean {
+  if (type.kind === "array") return isOrderable(type.element);
+  if (type.kind === "struct") return type.fields.every((field) => isOrderable(field.type));
+  return type.kind !== "map" && type.kind !== "variant" && type.kind !== "calendarInterval";
+}
+
+export function requireOrderable(call: Labelled, type: DataType): DataType {
+  if (isOrderable(type)) return type;
+  const text = `The \`${call.name}\` does not support ordering on type ${quotedType(type)}.`;
+  throw mismatch(call, "INVALID_ORDERING_TYPE", text);
+}

@@ -1,0 +1,91 @@
+import { isInterval } from "../../types/coercion";
+import { isIntegral } from "../../types/data-type";
+import { wrapped } from "../cast/numbers";
+import { family, firstType, type Call, type Form, type Rule } from "../declare/define";
+import { ANSI_INTERVAL, exactly, NUMERIC } from "../declare/expected";
+import { asHuge } from "../declare/sql";
+import type { Operator } from "./decimal-arithmetic";
+import { integerDivision, numberArithmetic, positiveRemainder } from "./number-arithmetic";
+import { infix } from "./operands";
+import { CALENDAR_INTERVAL, involvesTime, negatedCalendarInterval, scaledInterval, timeSum } from "./time-arithmetic";
+
+const operator = family("operator");
+const math = family("math");
+
+function arithmetic(symbol: Operator, call: Call): Form {
+  if ((symbol === "+" || symbol === "-") && involvesTime(call)) return timeSum(symbol, call);
+  const isScaling = symbol === "*" ? call.types.some(isInterval) : isInterval(call.types[0]);
+  if ((symbol === "*" || symbol === "/") && isScaling) return scaledInterval(symbol, call);
+  return numberArithmetic(symbol, call);
+}
+
+/** Spark rewrites some arithmetic on dates as functions, and names the column after those. */
+function arithmeticLabel(symbol: Operator): Rule["label"] {
+  return (labels, { args }) => {
+    const kinds = args.map(({ type }) => type.kind);
+    const [point, other] = symbol === "+" && (isInterval(args[0].type) || kinds[1] === "date") ? [1, 0] : [0, 1];
+    const { type } = args[other];
+    if (symbol === "*" && isInterval(args[1].type)) return infix(symbol)(labels.toReversed());
+    if (symbol !== "+" && symbol !== "-") return infix(symbol)(labels);
+    if (kinds[point] === "date" && type.kind === "dayTimeInterval" && type.end === "day") {
+      const days = `extractansiintervaldays(${labels[other]})`;
+      return `date_add(${labels[point]}, ${symbol === "-" ? `(- ${days})` : days})`;
+    }
+    if (kinds[point] === "date" && isIntegral(type)) {
+      return `${symbol === "+" ? "date_add" : "date_sub"}(${labels[point]}, ${labels[other]})`;
+    }
+    const isShift = isInterval(type) && !isInterval(args[point].type);
+    return isShift ? `${labels[point]} ${symbol} ${labels[other]}` : infix(symbol)(labels);
+  };
+}
+
+const binary = (symbol: Operator): Rule => ({
+  sqlOnly: true,
+  label: arithmeticLabel(symbol),
+  form: (call) => arithmetic(symbol, call),
+});
+
+const attempted = (symbol: Operator): Rule => ({
+  isTry: true,
+  form: (call) => ({ ...arithmetic(symbol, call), nullable: true }),
+});
+
+const SIGNED = [[NUMERIC, ANSI_INTERVAL, exactly(CALENDAR_INTERVAL)]];
+
+const NEGATION: Rule = {
+  takes: SIGNED,
+  returns: firstType,
+  sql: ([x], { type, ansi }) => {
+    if (type.kind === "calendarInterval") return negatedCalendarInterval(x);
+    return isIntegral(type) && !ansi ? wrapped(`-${asHuge(x)}`, type) : `(- ${x})`;
+  },
+};
+
+const IDENTITY: Rule = { takes: SIGNED, returns: firstType, label: ([x]) => `(+ ${x})`, sql: ([x]) => x };
+
+export const ARITHMETIC_FUNCTIONS = [
+  operator("+(left, right)", "Adds numbers, or an interval or a number of days to a date.", binary("+")),
+  operator("-(left, right)", "Subtracts numbers, dates, timestamps or intervals.", binary("-")),
+  operator("*(left, right)", "Multiplies numbers, or an interval by a number.", binary("*")),
+  operator("/(left, right)", "Divides. Integers give a DOUBLE.", binary("/")),
+  operator("%(left, right)", "The remainder, with the sign of the left side.", binary("%")),
+  operator("div(left, right)", "Divides and drops the fraction.", {
+    sqlOnly: true,
+    label: infix("div"),
+    form: integerDivision,
+  }),
+  operator("unary-(col)", "The opposite of a number or an interval, written `-x`.", {
+    ...NEGATION,
+    sqlOnly: true,
+    label: ([x]) => `(- ${x})`,
+  }),
+  math("negative(col)", "The opposite of a number or an interval.", NEGATION),
+  math("positive(col)", "The value itself.", IDENTITY),
+  math("mod(left, right)", "The remainder, with the sign of the left side.", { ...binary("%"), label: undefined }),
+  math("pmod(dividend, divisor)", "The remainder, made positive by adding the divisor.", { form: positiveRemainder }),
+  math("try_add(left, right)", "Adds, giving null on overflow.", attempted("+")),
+  math("try_subtract(left, right)", "Subtracts, giving null on overflow.", attempted("-")),
+  math("try_multiply(left, right)", "Multiplies, giving null on overflow.", attempted("*")),
+  math("try_divide(left, right)", "Divides, giving null for a zero divisor.", attempted("/")),
+  math("try_mod(left, right)", "The remainder, or null for a zero divisor.", attempted("%")),
+];

@@ -1,0 +1,120 @@
+import { isAtomic, isInterval, widerType } from "../../types/coercion";
+import { BOOLEAN, DOUBLE, isNested, isNumeric, structOf, type DataType } from "../../types/data-type";
+import { castSql } from "../cast/cast";
+import { commonType, requireOrderable } from "../declare/arguments";
+import { family, type Call, type Form, type Rule } from "../declare/define";
+import { share, type Namer } from "../declare/share";
+import { fieldOf, mapList, structSql, unlessNull } from "../declare/sql";
+import type { Argument } from "../definition";
+import { differentOperands, infix } from "./operands";
+
+const operator = family("operator");
+const conditional = family("conditional");
+
+/** The type in which two values are compared. */
+export function comparableType(
+  a: Pick<Argument, "type">,
+  b: Pick<Argument, "type">,
+  ansi: boolean,
+): DataType | undefined {
+  const [left, right] = [a.type, namedLike(b.type, a.type)];
+  const other = left.kind === "string" ? right : right.kind === "string" ? left : undefined;
+  if (!ansi && other && isAtomic(other) && !isInterval(other)) return other.kind === "decimal" ? DOUBLE : other;
+  const number = [left, right].find(isNumeric);
+  if (!ansi && number && [left.kind, right.kind].includes("boolean")) return number;
+  return widerType(left, right, ansi);
+}
+
+/** Structs are compared by position, whatever their fields are called. */
+function namedLike(type: DataType, model: DataType): DataType {
+  if (type.kind === "array" && model.kind === "array")
+    return { ...type, element: namedLike(type.element, model.element) };
+  if (type.kind !== "struct" || model.kind !== "struct" || type.fields.length !== model.fields.length) return type;
+  return structOf(
+    type.fields.map((each, i) => ({ ...model.fields[i], type: namedLike(each.type, model.fields[i].type) })),
+  );
+}
+
+/** A value that DuckDB orders as Spark orders `sql`: inside an array or a struct, Spark puts nulls first. */
+export function orderKey(sql: string, type: DataType, emit: Namer): string {
+  const ranked = (value: string, inner: DataType): string =>
+    structSql([`${value} IS NOT NULL`, orderKey(value, inner, emit)]);
+  if (type.kind === "array") return mapList(emit, sql, (element) => ranked(element, type.element));
+  if (type.kind !== "struct" || type.fields.length === 0) return sql;
+  return share(emit, [sql], (struct) =>
+    unlessNull([struct], structSql(type.fields.map((field, i) => ranked(fieldOf(struct, i), field.type)))),
+  );
+}
+
+export function comparedType(call: Call, left = 0, right = 1): DataType {
+  const type = comparableType(call.args[left], call.args[right], call.ansi);
+  if (!type) throw differentOperands(call.label, call.types[left], call.types[right]);
+  return type.kind === "calendarInterval" ? type : requireOrderable(call, type);
+}
+
+function comparison(symbol: string, call: Call): Form {
+  const type = comparedType(call);
+  const isOrdering = isNested(type) && /^[<>]=?$/.test(symbol);
+  return {
+    inputs: [type, type],
+    returns: BOOLEAN,
+    sql: (sides, { emit }) => infix(symbol)(isOrdering ? sides.map((side) => orderKey(side, type, emit)) : sides),
+  };
+}
+
+const comparing = (symbol: string): Rule => ({
+  sqlOnly: true,
+  label: infix(symbol),
+  form: (call) => comparison(symbol, call),
+});
+
+const nullSafeEquality = (call: Call): Form => ({ ...comparison("IS NOT DISTINCT FROM", call), nullable: false });
+
+export const COMPARISON_FUNCTIONS = [
+  operator("=(left, right)", "Whether the sides are equal; null if either is null.", {
+    ...comparing("="),
+    aliases: ["=="],
+  }),
+  operator("!=(left, right)", "Whether the sides differ; null if either is null.", {
+    ...comparing("<>"),
+    aliases: ["<>"],
+    label: (sides) => `(NOT ${infix("=")(sides)})`,
+  }),
+  operator("<(left, right)", "Less than.", comparing("<")),
+  operator("<=(left, right)", "Less than or equal to.", comparing("<=")),
+  operator(">(left, right)", "Greater than.", comparing(">")),
+  operator(">=(left, right)", "Greater than or equal to.", comparing(">=")),
+  operator("<=>(left, right)", "Equality in which null equals null.", { ...comparing("<=>"), form: nullSafeEquality }),
+  conditional("equal_null(col1, col2)", "Equality in which null equals null.", { form: nullSafeEquality }),
+  operator("between(col, lower, upper)", "Whether a value lies in a range, ends included.", {
+    sqlOnly: true,
+    form: (call) => {
+      const [low, high] = [comparedType(call, 0, 1), comparedType(call, 0, 2)];
+      return {
+        inputs: [undefined, low, high],
+        returns: BOOLEAN,
+        sql: ([value, lower, upper], { emit, mode }) => {
+          const compare = (symbol: string, bound: string, type: DataType): string =>
+            infix(symbol)([castSql(value, call.types[0], type, mode, emit), bound].map((x) => orderKey(x, type, emit)));
+          return `(${compare(">=", lower, low)} AND ${compare("<=", upper, high)})`;
+        },
+      };
+    },
+  }),
+  operator("in(col, ...values)", "Whether a value equals one in a list.", {
+    sqlOnly: true,
+    label: ([value, ...list]) => `(${value} IN (${list.join(", ")}))`,
+    form: (call) => {
+      const types = call.types.map((type) => namedLike(type, call.types[0]));
+      const type = requireOrderable(call, commonType(call, types));
+      return {
+        inputs: types.map(() => type),
+        returns: BOOLEAN,
+        sql: ([value, ...list]) => {
+          if (list.length > 0) return `(${value} IN (${list.join(", ")}))`;
+          return call.ansi ? "FALSE" : unlessNull([value], "FALSE");
+        },
+      };
+    },
+  }),
+];

@@ -1,0 +1,96 @@
+/** Arithmetic on decimals: Spark's result types, and exact results at any precision. */
+import { asDecimal, MAX_PRECISION } from "../../types/coercion";
+import { decimal, type DecimalType } from "../../types/data-type";
+import { fitsPrecision, formatDecimal, rescale } from "../../values/decimal";
+import { cannotRepresent, OUT_OF_RANGE } from "../cast/numbers";
+import { runtimeError } from "../declare/errors";
+import { inJavaScript } from "../declare/javascript";
+import { asHuge, typed, typedIfFits } from "../declare/sql";
+import type { Argument } from "../definition";
+
+export type Operator = "+" | "-" | "*" | "/" | "%";
+
+const MIN_ADJUSTED_SCALE = 6;
+
+/** An integer literal counts only the digits that it has. */
+export function operandDecimal(arg: Argument): DecimalType {
+  const value = arg.isLiteral && ["short", "int", "long"].includes(arg.type.kind) ? arg.constant() : undefined;
+  if (typeof value !== "number" && typeof value !== "bigint") return asDecimal(arg.type);
+  return decimal(String(value).replace("-", "").length, 0);
+}
+
+/** The type that would hold every result, if there were no limit on precision. */
+function idealType(operator: Operator, a: DecimalType, b: DecimalType): DecimalType {
+  const [wholeA, wholeB, scale] = [a.precision - a.scale, b.precision - b.scale, Math.max(a.scale, b.scale)];
+  if (operator === "*") return decimal(a.precision + b.precision + 1, a.scale + b.scale);
+  if (operator === "%") return decimal(Math.min(wholeA, wholeB) + scale, scale);
+  if (operator !== "/") return decimal(Math.max(wholeA, wholeB) + scale + 1, scale);
+  const quotientScale = Math.max(MIN_ADJUSTED_SCALE, a.scale + b.precision + 1);
+  return decimal(wholeA + b.scale + quotientScale, quotientScale);
+}
+
+export function decimalResultType(operator: Operator, a: DecimalType, b: DecimalType): DecimalType {
+  const { precision, scale } = idealType(operator, a, b);
+  if (precision <= MAX_PRECISION) return decimal(precision, scale);
+  return decimal(MAX_PRECISION, Math.max(MAX_PRECISION - (precision - scale), Math.min(scale, MIN_ADJUSTED_SCALE)));
+}
+
+function calculate(operator: string, a: bigint, scaleA: number, b: bigint, scaleB: number, scale: number): bigint {
+  if (operator === "*") return rescale(a * b, scaleA + scaleB, scale);
+  const common = Math.max(scaleA, scaleB);
+  const [x, y] = [rescale(a, scaleA, common), rescale(b, scaleB, common)];
+  if (operator === "div") return x / y;
+  if (operator === "/") return rescale(rescale(x, 0, scale + 1) / y, scale + 1, scale);
+  return rescale(operator === "+" ? x + y : operator === "-" ? x - y : x % y, common, scale);
+}
+
+const calculateExactly = inJavaScript(
+  ["string", "unscaled", "int", "unscaled", "int", "int", "int", "boolean"],
+  "string",
+  (operator, a, scaleA, b, scaleB, precision, scale, mustFit) => {
+    const result = calculate(operator, a, scaleA, b, scaleB, scale);
+    if (fitsPrecision(result, precision)) return formatDecimal(result, scale);
+    if (!mustFit) return null;
+    throw runtimeError(OUT_OF_RANGE, `${formatDecimal(result, scale)} ${cannotRepresent(decimal(precision, scale))}`);
+  },
+);
+
+export interface DecimalOperand {
+  sql: string;
+  type: DecimalType;
+}
+
+/** The caller deals with a zero divisor. Without `mustFit`, a result that is too large is null. */
+export function decimalArithmetic(
+  operator: Operator | "div",
+  a: DecimalOperand,
+  b: DecimalOperand,
+  result: DecimalType,
+  mustFit: boolean,
+): string {
+  const operands = [a.sql, a.type.scale, b.sql, b.type.scale];
+  const exact = typed(calculateExactly(`'${operator}'`, ...operands, result.precision, result.scale, mustFit), result);
+  const quick = operator === "div" ? undefined : withinDuckDb(operator, a, b, result);
+  if (!quick) return exact;
+  return operator === "/" ? `coalesce(${typedIfFits(quick, result)}, ${exact})` : typed(quick, result);
+}
+
+/** Undefined when a step could need more than DuckDB's 38 digits. */
+function withinDuckDb(
+  operator: Operator,
+  a: DecimalOperand,
+  b: DecimalOperand,
+  result: DecimalType,
+): string | undefined {
+  const ideal = idealType(operator === "%" ? "+" : operator, a.type, b.type);
+  if (operator !== "/" && ideal.precision > MAX_PRECISION) return undefined;
+  if (operator === "*") return `${typed(a.sql, decimal(ideal.precision, a.type.scale))} * ${b.sql}`;
+  if (operator !== "/") return `${typed(a.sql, ideal)} ${operator} ${typed(b.sql, ideal)}`;
+  const shift = result.scale + 1 - a.type.scale + b.type.scale;
+  if (shift < 0 || Math.max(a.type.precision + shift, result.scale + 2) > MAX_PRECISION) return undefined;
+  // One digit more than the result has, which the final cast rounds away.
+  const quotient = `${unscaled(a)} * ${10n ** BigInt(shift)} // ${unscaled(b)}`;
+  return `${typed(quotient, decimal(MAX_PRECISION, 0))} * ${formatDecimal(1n, result.scale + 1)}`;
+}
+
+const unscaled = ({ sql }: DecimalOperand): string => asHuge(`replace(CAST(${sql} AS VARCHAR), '.', '')`);

@@ -1,0 +1,164 @@
+/** `+ - * /` on dates, timestamps and intervals. */
+import { isAnsiInterval, isDatetime, isInterval, isTimestamp, widerType } from "../../types/coercion";
+import {
+  DATE,
+  DOUBLE,
+  INT,
+  isIntegral,
+  isNumeric,
+  LONG,
+  STRING,
+  TIMESTAMP,
+  type DataType,
+} from "../../types/data-type";
+import { MICROS_PER_DAY } from "../../values/calendar";
+import { textSql } from "../cast/to-text";
+import type { Call, Form } from "../declare/define";
+import { raise, unexpectedInput } from "../declare/errors";
+import {
+  asDouble,
+  asHuge,
+  asInt,
+  asLong,
+  fieldOf,
+  structSql,
+  typed,
+  typedIfFits,
+  unlessNull,
+  when,
+} from "../declare/sql";
+import { orFail } from "../cast/conversion";
+import { differentOperands } from "./operands";
+
+export const DAYS: DataType = { kind: "dayTimeInterval", start: "day", end: "day" };
+export const DAY_TO_SECOND: DataType = { kind: "dayTimeInterval", start: "day", end: "second" };
+export const YEAR_TO_MONTH: DataType = { kind: "yearMonthInterval", start: "year", end: "month" };
+export const CALENDAR_INTERVAL: DataType = { kind: "calendarInterval" };
+
+export const involvesTime = ({ types }: Call): boolean => types.some((type) => isDatetime(type) || isInterval(type));
+
+const CALENDAR_PARTS = [0, 1, 2];
+
+/** The form of `b op a`, from that of `a op b`. */
+function swapped(call: Call, formOf: (call: Call) => Form): Form {
+  const form = formOf({ ...call, args: call.args.toReversed(), types: call.types.toReversed() });
+  return { ...form, inputs: form.inputs?.toReversed(), sql: (args, writer) => form.sql(args.toReversed(), writer) };
+}
+
+export function timeSum(sign: "+" | "-", call: Call): Form {
+  const [left, right] = call.types;
+  const [isLeftSpan, isRightSpan] = call.types.map((type) => isInterval(type) || type.kind === "null");
+  if (isLeftSpan && isRightSpan) return intervalSum(sign, call);
+  if (sign === "+" && (isInterval(left) || (right.kind === "date" && !isDatetime(left)))) {
+    return swapped(call, (reversed) => timeSum(sign, reversed));
+  }
+  if (isInterval(right)) return shifted(sign, call);
+  const isPoint = (type: DataType): boolean => isDatetime(type) || type.kind === "string" || type.kind === "null";
+  if (sign === "-" && isPoint(left) && isPoint(right)) return difference(call);
+  if (left.kind === "date") {
+    const isCount = (isIntegral(right) && right.kind !== "long") || right.kind === "string" || right.kind === "null";
+    if (!isCount) throw unexpectedInput(call, 1, '("INT" or "SMALLINT" or "TINYINT")');
+    return { inputs: [DATE, INT], returns: DATE, sql: ([date, days]) => `(${date} ${sign} ${days})` };
+  }
+  if (sign === "-" && (isTimestamp(left) || isDatetime(right))) {
+    throw unexpectedInput(call, isPoint(left) ? 1 : 0, '"(TIMESTAMP OR TIMESTAMP WITHOUT TIME ZONE)"');
+  }
+  if (left.kind === "null" || right.kind === "null") {
+    const type = left.kind === "null" ? right : left;
+    return { returns: type, sql: () => typed("NULL", type) };
+  }
+  throw differentOperands(call.label, left, right);
+}
+
+function difference({ types }: Call): Form {
+  const type = types.find(isTimestamp) ?? DATE;
+  return {
+    inputs: [type, type],
+    returns: type === DATE ? DAYS : DAY_TO_SECOND,
+    sql: ([a, b]) => `(epoch_us(${a}) - epoch_us(${b}))`,
+  };
+}
+
+/** A DuckDB interval. */
+function spanSql(sql: string, type: DataType): string {
+  if (type.kind === "yearMonthInterval") return `to_months(${sql})`;
+  if (type.kind === "dayTimeInterval") return `to_microseconds(${sql})`;
+  return `(to_months(${fieldOf(sql, 0)}) + to_days(${fieldOf(sql, 1)}) + to_microseconds(${fieldOf(sql, 2)}))`;
+}
+
+function shifted(sign: string, call: Call): Form {
+  const [point, span] = call.types;
+  if (point.kind === "string" ? span.kind === "yearMonthInterval" : !isDatetime(point)) {
+    throw differentOperands(call.label, point, span);
+  }
+  const hasClock = span.kind === "dayTimeInterval" && span.end !== "day";
+  const type = point.kind === "string" || (point.kind === "date" && hasClock) ? TIMESTAMP : point;
+  return {
+    inputs: [type, span],
+    returns: point.kind === "string" ? STRING : type,
+    sql: ([at, by], { emit }) => {
+      const moved = typed(`${at} ${sign} ${spanSql(by, span)}`, type);
+      if (point.kind === "string") return textSql(moved, TIMESTAMP, emit);
+      if (type.kind !== "date" || span.kind !== "calendarInterval" || !call.ansi) return moved;
+      const text = "Cannot add an interval to a date because its microseconds part is not 0.";
+      return when(`${fieldOf(by, 2)} <> 0`, raise("INVALID_INTERVAL_WITH_MICROSECONDS_ADDITION", text), moved);
+    },
+  };
+}
+
+function fittingInterval(exact: string, operands: string[], type: DataType, { mode }: Call): string {
+  const failure = raise(
+    "INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION",
+    "Integer overflow while operating with intervals.",
+  );
+  return orFail(mode === "try" ? mode : "ansi", typedIfFits(exact, type), unlessNull(operands, "0"), failure);
+}
+
+function intervalSum(sign: string, call: Call): Form {
+  const type = widerType(call.types[0], call.types[1], call.ansi);
+  if (!type) throw differentOperands(call.label, call.types[0], call.types[1]);
+  return {
+    inputs: [type, type],
+    returns: type,
+    sql: ([a, b]) => {
+      if (isAnsiInterval(type)) return fittingInterval(`${asHuge(a)} ${sign} ${b}`, [a, b], type, call);
+      return unlessNull([a, b], structSql(CALENDAR_PARTS.map((i) => `${fieldOf(a, i)} ${sign} ${fieldOf(b, i)}`)));
+    },
+  };
+}
+
+export function scaledInterval(operator: "*" | "/", call: Call): Form {
+  const [span, factor] = call.types;
+  if (operator === "*" && isInterval(factor) && !isInterval(span)) {
+    return swapped(call, (reversed) => scaledInterval(operator, reversed));
+  }
+  if (!isNumeric(factor) && factor.kind !== "string" && factor.kind !== "null")
+    throw unexpectedInput(call, 1, '"NUMERIC"');
+  const returns = span.kind === "yearMonthInterval" ? YEAR_TO_MONTH : isAnsiInterval(span) ? DAY_TO_SECOND : span;
+  const scale = (amount: string, by: string): string => {
+    if (!isAnsiInterval(span)) return scaledCalendarInterval(operator, amount, by);
+    const isWhole = operator === "*" && isIntegral(factor);
+    const exact = isWhole ? `${asHuge(amount)} * ${by}` : `round(${asDouble(amount)} ${operator} ${by})`;
+    return fittingInterval(exact, [amount, by], returns, call);
+  };
+  const byZero = raise("INTERVAL_DIVIDED_BY_ZERO", "Division by zero. Use `try_divide` to return NULL instead.");
+  return {
+    inputs: [span, isIntegral(factor) ? LONG : DOUBLE],
+    returns,
+    sql: ([amount, by]) =>
+      operator === "*"
+        ? scale(amount, by)
+        : when(`${by} = 0`, call.mode === "try" ? "NULL" : byZero, scale(amount, by)),
+  };
+}
+
+/** A fraction of a month is dropped, and a fraction of a day becomes microseconds. */
+function scaledCalendarInterval(operator: string, span: string, by: string): string {
+  const [months, days, micros] = CALENDAR_PARTS.map((i) => `(${asDouble(fieldOf(span, i))} ${operator} ${by})`);
+  const rest = asLong(`round(${micros} + ${MICROS_PER_DAY} * (${days} - trunc(${days})))`);
+  return unlessNull([span, by], structSql([asInt(`trunc(${months})`), asInt(`trunc(${days})`), rest]));
+}
+
+export function negatedCalendarInterval(span: string): string {
+  return unlessNull([span], structSql(CALENDAR_PARTS.map((i) => `-${fieldOf(span, i)}`)));
+}

@@ -1,0 +1,58 @@
+/** Every function and operator, by name. */
+import { notSupported, sparkError } from "@/lib/common/errors";
+import { nearMiss } from "@/lib/common/suggest";
+import { BASIC_AGGREGATES } from "./aggregate/basic";
+import { CONDITIONAL_FUNCTIONS } from "./conditional";
+import { DATE_ARITHMETIC_FUNCTIONS } from "./date/arithmetic";
+import { CONSTRUCTOR_FUNCTIONS } from "./date/constructors";
+import { FIELD_FUNCTIONS } from "./date/fields";
+import { INSTANT_FUNCTIONS } from "./date/instants";
+import { PATTERN_FUNCTIONS } from "./date/patterns";
+import type { FunctionDefinition } from "./definition";
+import { JSON_FUNCTIONS } from "./json/json-functions";
+import { INTEGER_FUNCTIONS } from "./math/integers";
+import { REAL_FUNCTIONS } from "./math/real";
+import { ROUNDING_FUNCTIONS } from "./math/rounding";
+import { MISC_FUNCTIONS } from "./misc";
+import { MISSING_FUNCTIONS } from "./missing";
+import { ARITHMETIC_FUNCTIONS } from "./operators/arithmetic";
+import { COMPARISON_FUNCTIONS } from "./operators/comparison";
+import { LOGIC_FUNCTIONS } from "./operators/logic";
+import { WINDOW_FUNCTIONS } from "./window";
+
+const FUNCTIONS: FunctionDefinition[] = [
+  ...ARITHMETIC_FUNCTIONS,
+  ...COMPARISON_FUNCTIONS,
+  ...LOGIC_FUNCTIONS,
+  ...CONDITIONAL_FUNCTIONS,
+  ...ROUNDING_FUNCTIONS,
+  ...REAL_FUNCTIONS,
+  ...INTEGER_FUNCTIONS,
+  ...PATTERN_FUNCTIONS,
+  ...FIELD_FUNCTIONS,
+  ...DATE_ARITHMETIC_FUNCTIONS,
+  ...INSTANT_FUNCTIONS,
+  ...CONSTRUCTOR_FUNCTIONS,
+  ...BASIC_AGGREGATES,
+  ...WINDOW_FUNCTIONS,
+  ...JSON_FUNCTIONS,
+  ...MISC_FUNCTIONS,
+];
+
+export const namesOf = ({ name, aliases = [] }: FunctionDefinition): string[] => [name, ...aliases];
+
+const BY_NAME = new Map(FUNCTIONS.flatMap((definition) => namesOf(definition).map((name) => [name, definition])));
+
+export const allFunctions = (): FunctionDefinition[] => FUNCTIONS;
+
+export const findFunction = (name: string): FunctionDefinition | undefined => BY_NAME.get(name.toLowerCase());
+
+export function requireFunction(name: string): FunctionDefinition {
+  const definition = findFunction(name);
+  if (definition) return definition;
+  if (MISSING_FUNCTIONS.includes(name.toLowerCase())) throw notSupported(`the function \`${name}\``);
+  const meant = nearMiss(name, BY_NAME.keys());
+  const path = "[`system`.`builtin`, `system`.`session`, the current schema]";
+  const text = `Cannot resolve routine \`${name}\` on search path ${path}.${meant ? ` Did you mean \`${meant}\`?` : ""}`;
+  throw sparkError("UNRESOLVED_ROUTINE", text, { sqlState: "42883" });
+}

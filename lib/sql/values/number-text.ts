@@ -1,0 +1,81 @@
+/** Numbers and booleans as CAST reads them, and floating-point numbers as Java writes them. */
+
+const SPACE = 0x20;
+const DELETE = 0x7f;
+const isBlank = (code: number): boolean => code <= SPACE || code === DELETE;
+
+/** Without the spaces and control characters at either end. */
+export function trimControl(text: string): string {
+  let [start, end] = [0, text.length];
+  while (start < end && isBlank(text.charCodeAt(start))) start++;
+  while (end > start && isBlank(text.charCodeAt(end - 1))) end--;
+  return text.slice(start, end);
+}
+
+const WHOLE = /^([+-]?)(\d+)$/;
+const WITH_FRACTION = /^([+-]?)(?=[\d.])(\d*)(?:\.\d*)?$/;
+
+/** With ANSI off, CAST also takes a fraction and drops it. */
+export function parseIntegerText(text: string, bits: number, dropFraction = false): bigint | undefined {
+  const match = (dropFraction ? WITH_FRACTION : WHOLE).exec(trimControl(text));
+  if (!match) return undefined;
+  const value = match[1] === "-" ? -BigInt(match[2]) : BigInt(match[2]);
+  return BigInt.asIntN(bits, value) === value ? value : undefined;
+}
+
+const JAVA_DOUBLE = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)[fd]?$/i;
+const HEX_DOUBLE = /^([+-]?)0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)[fd]?$/i;
+
+export function parseDoubleText(text: string): number | undefined {
+  const trimmed = trimControl(text);
+  const plain = JAVA_DOUBLE.exec(trimmed);
+  if (plain) return Number(plain[1]);
+  if (/^[+-]?inf(?:inity)?$/i.test(trimmed)) return trimmed.startsWith("-") ? -Infinity : Infinity;
+  if (/^nan$/i.test(trimmed) || /^[+-]NaN$/.test(trimmed)) return NaN;
+  const hex = HEX_DOUBLE.exec(trimmed);
+  if (!hex) return undefined;
+  const [, sign, whole, fraction = "", exponent] = hex;
+  return (sign === "-" ? -1 : 1) * parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
+}
+
+export const TRUE_WORDS = ["true", "t", "yes", "y", "1"];
+export const FALSE_WORDS = ["false", "f", "no", "n", "0"];
+
+export function parseBooleanText(text: string): boolean | undefined {
+  const word = trimControl(text).toLowerCase();
+  return TRUE_WORDS.includes(word) ? true : FALSE_WORDS.includes(word) ? false : undefined;
+}
+
+export const formatDouble = (value: number): string => javaText(value, 53, (size) => size.toExponential());
+export const formatFloat = (value: number): string => javaText(value, 24, shortestFloat);
+
+function shortestFloat(size: number): string {
+  let digits = 1;
+  while (digits < 8 && Math.fround(Number(size.toExponential(digits))) !== Math.fround(size)) digits++;
+  return size.toExponential(digits);
+}
+
+function javaText(value: number, significantBits: number, shortest: (size: number) => string): string {
+  if (!Number.isFinite(value)) return String(value);
+  if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
+  const size = Math.abs(value);
+  const isLong = size >= 2 ** significantBits && size < 2 ** 63;
+  const [mantissa, exponentText] = (isLong ? longDigits(size, significantBits) : shortest(size)).split("e");
+  const digits = size === Number.MIN_VALUE ? "49" : mantissa.replace(".", "").replace(/0+$/, "");
+  return (value < 0 ? "-" : "") + placePoint(digits, Number(exponentText));
+}
+
+/** Java 17 writes a large whole number with more digits than it needs to tell it from its neighbours. */
+function longDigits(size: number, significantBits: number): string {
+  const whole = BigInt(size);
+  const spareBits = whole.toString(2).length - significantBits - 2;
+  const unit = spareBits > 1 ? 10n ** BigInt(String(2 ** spareBits).length - 1) : 1n;
+  const digits = String(((whole + unit / 2n) / unit) * unit);
+  return `${digits}e${digits.length - 1}`;
+}
+
+function placePoint(digits: string, exponent: number): string {
+  if (exponent < -3 || exponent >= 7) return `${digits[0]}.${digits.slice(1) || "0"}E${exponent}`;
+  if (exponent < 0) return `0.${"0".repeat(-exponent - 1)}${digits}`;
+  return `${digits.slice(0, exponent + 1).padEnd(exponent + 1, "0")}.${digits.slice(exponent + 1) || "0"}`;
+}
