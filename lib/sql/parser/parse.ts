@@ -1,12 +1,16 @@
 /** SQL text to plans. */
+import type { IToken } from "chevrotain";
+import { SparkError } from "@/lib/common/errors";
 import { LIMITS } from "@/lib/common/limits";
 import type { Expression, TypeSpec } from "../plan/expression";
 import type { Name, Relation } from "../plan/relation";
 import type { Statement } from "../plan/statement";
 import type { DataType, StructType } from "../types/data-type";
+import { fromSparkJson } from "../types/spark-json";
 import { parseError, tooDeep } from "./errors";
 import type { Parameters } from "./grammar/base";
 import { Grammar } from "./grammar/statements";
+import { endOf, positionOf, tokenize } from "./lexer";
 
 export type { Parameters };
 
@@ -39,6 +43,23 @@ export function parseStatements(text: string, parameters?: Parameters): Statemen
   return parse(text, (grammar) => grammar.statements(), parameters);
 }
 
+/** The text of each statement, indented so that its lines and columns are those of `text`. */
+export function splitStatements(text: string): string[] {
+  const groups: IToken[][] = [[]];
+  for (const token of tokenize(text).tokens) {
+    if (token.payload === ";") groups.push([]);
+    else groups[groups.length - 1].push(token);
+  }
+  return groups
+    .filter((tokens) => tokens.length > 0)
+    .map((tokens) => {
+      const { line, column } = positionOf(tokens[0], text);
+      return (
+        "\n".repeat(line - 1) + " ".repeat(column) + text.slice(tokens[0].startOffset, endOf(tokens[tokens.length - 1]))
+      );
+    });
+}
+
 export function parseStatement(text: string, parameters?: Parameters): Statement {
   const [statement] = parse(text, (grammar) => grammar.statements(1), parameters);
   if (!statement) throw parseError("PARSE_EMPTY_STATEMENT", "Syntax error, unexpected empty statement.", "42617");
@@ -54,9 +75,16 @@ export function parseExpression(text: string): Expression {
   return parse(text, (grammar) => grammar.namedExpression());
 }
 
-/** `array<int>`, or `a int, b string` for a struct. */
+/** `array<int>`, `a int, b string` for a struct, or the JSON of a nested type. */
 export function parseDataType(text: string): DataType {
-  return parse(text, (grammar) => grammar.typeOrFields());
+  if (!text.startsWith("{")) return parse(text, (grammar) => grammar.typeOrFields());
+  try {
+    return fromSparkJson(JSON.parse(text));
+  } catch (error) {
+    throw error instanceof SparkError
+      ? error
+      : parseError("PARSE_SYNTAX_ERROR", "Syntax error at or near '{'.", "42601");
+  }
 }
 
 /** `a int, b string` or `struct<a: int, b: string>`. */

@@ -30,7 +30,7 @@ export interface WindowSpec {
 
 /**
  * A function or an operator, by its name in the registry. Operators are named
- * `+ - * / % div negative positive = != <=> < <= > >= and or not & | ^ ~ << >> >>>`,
+ * `+ - * / % div unary- negative positive = != <=> < <= > >= and or not & | ^ ~ << >> >>>`,
  * `isnull isnotnull in between like ilike rlike`; `||` is `concat`, and `x NOT IN` is `not(in(x, …))`.
  */
 export interface Call {

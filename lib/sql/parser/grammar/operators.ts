@@ -40,7 +40,7 @@ const BINARY_OPERATORS = new Map<string, [name: string, strength: number]>(
     DIV: ["div", 7],
   }),
 );
-const UNARY_OPERATORS = new Map(Object.entries({ "-": "negative", "+": "positive", "~": "~" }));
+const UNARY_OPERATORS = new Map(Object.entries({ "-": "unary-", "+": "positive", "~": "~" }));
 const NEGATABLE = new Set(["BETWEEN", "IN", "LIKE", "ILIKE", "RLIKE", "REGEXP"]);
 
 /** Spark balances a run of ANDs or ORs, which shows in column names and keeps long runs shallow. */
@@ -163,7 +163,7 @@ export abstract class OperatorGrammar extends TypeGrammar {
 
   private unary(): Expression {
     const name = UNARY_OPERATORS.get(this.peek());
-    const isNegativeNumber = name === "negative" && this.atToken(Numeral, 2);
+    const isNegativeNumber = name === "unary-" && this.atToken(Numeral, 2);
     if (!name || isNegativeNumber) return this.primary();
     return this.placed<Expression>(() => {
       this.next();

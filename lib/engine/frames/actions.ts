@@ -1,0 +1,54 @@
+/** What a DataFrame's actions ask for. */
+import { limitExceeded, LIMITS } from "@/lib/common/limits";
+import { countOf } from "@/lib/common/text";
+import type { Context } from "@/lib/session/context";
+import { literal } from "@/lib/sql/parser/literals";
+import type { Relation } from "@/lib/sql/plan/relation";
+import { analyze, collect, toArrow, toTableData } from "@/lib/sql/query";
+import { readColumn } from "@/lib/sql/runtime/arrow-reader";
+import { showText, type ShowOptions } from "@/lib/sql/show";
+import type { TableData } from "@/lib/sql/table-data";
+import { INT, type StructType } from "@/lib/sql/types/data-type";
+import type { WireValue } from "@/lib/sql/values/value";
+import { toWire } from "@/lib/sql/values/wire";
+
+interface Frame {
+  relation: Relation;
+}
+
+/** By column, which Python turns into rows far more quickly than it could convert each row. */
+export async function collectColumns(
+  context: Context,
+  { relation }: Frame,
+): Promise<{ schema: StructType; columns: WireValue[][]; count: number }> {
+  const query = await analyze(context, { kind: "limit", input: relation, count: literal(LIMITS.collectRows + 1, INT) });
+  const table = await toArrow(context, query);
+  if (table.numRows > LIMITS.collectRows)
+    throw limitExceeded("The result of collect()", countOf(LIMITS.collectRows, "row"));
+  const columns = query.schema.fields.map(({ type }, i) => {
+    const vector = table.getChildAt(i);
+    return vector ? readColumn(vector, type).map((value) => toWire(value, type)) : [];
+  });
+  return { schema: query.schema, columns, count: table.numRows };
+}
+
+export async function countRows(context: Context, { relation }: Frame): Promise<number> {
+  const query = await analyze(context, {
+    kind: "aggregate",
+    input: relation,
+    grouping: { kind: "plain", keys: [] },
+    items: [{ kind: "call", name: "count", args: [literal(1, INT)] }],
+  });
+  const [[count]] = await collect(context, query);
+  return Number(count);
+}
+
+export async function showRows(context: Context, { relation, ...options }: Frame & ShowOptions): Promise<string> {
+  const count = Math.min(Math.max(options.count, 0), LIMITS.collectRows);
+  const query = await analyze(context, relation);
+  return showText(query.schema, await collect(context, query, count + 1), { ...options, count });
+}
+
+export async function displayRows(context: Context, { relation }: Frame): Promise<TableData> {
+  return toTableData(context, await analyze(context, relation), LIMITS.gridRows);
+}

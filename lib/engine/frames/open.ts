@@ -1,0 +1,44 @@
+/** The first plan of a DataFrame: a read, a table, or the result of a statement. */
+import type { Context } from "@/lib/session/context";
+import type { Relation } from "@/lib/sql/plan/relation";
+import type { Statement } from "@/lib/sql/plan/statement";
+import { analyze } from "@/lib/sql/query";
+import { structOf, type StructType } from "@/lib/sql/types/data-type";
+import { execute } from "../execute";
+import { bindNames, pinReads } from "./bind";
+
+export interface Analysis {
+  schema: StructType;
+  isStreaming: boolean;
+}
+
+export interface OpenedFrame {
+  relation: Relation;
+  /** Absent where serverless compute leaves it for later. */
+  analysis?: Analysis;
+}
+
+/** Serverless compute looks at a DataFrame's names each time it is used; classic compute, when it is built. */
+export const isEager = ({ session }: Context): boolean => session.compute === "classic";
+
+export async function analysisOf(context: Context, relation: Relation): Promise<Analysis> {
+  const { schema, isStreaming } = await analyze(context, relation);
+  return { schema, isStreaming };
+}
+
+export async function openFrame(
+  context: Context,
+  relation: Relation,
+  isChecked = isEager(context),
+): Promise<OpenedFrame> {
+  await pinReads(context, relation);
+  const analysis = isChecked ? await analysisOf(context, relation) : undefined;
+  return { relation: isEager(context) ? bindNames(context.session, relation) : relation, analysis };
+}
+
+export async function openResult(context: Context, statement: Statement): Promise<OpenedFrame> {
+  const relation = await execute(context, statement);
+  if (relation) return openFrame(context, relation, statement.kind === "query");
+  const schema = structOf([]);
+  return { relation: { kind: "local", schema, rows: [] }, analysis: { schema, isStreaming: false } };
+}

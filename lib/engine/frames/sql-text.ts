@@ -1,0 +1,84 @@
+/** Runs SQL text: a cell, a call of `spark.sql`, or a query of the page's own. */
+import { sparkError } from "@/lib/common/errors";
+import { LIMITS } from "@/lib/common/limits";
+import type { Context } from "@/lib/session/context";
+import { textLiteral } from "@/lib/sql/parser/literals";
+import { parseStatement, splitStatements, type Parameters } from "@/lib/sql/parser/parse";
+import type { Relation } from "@/lib/sql/plan/relation";
+import type { Statement } from "@/lib/sql/plan/statement";
+import { analyze, toTableData } from "@/lib/sql/query";
+import { lookUp, type Session } from "@/lib/sql/session";
+import type { TableData } from "@/lib/sql/table-data";
+import { execute } from "../execute";
+import { streamRequests } from "../requests/streams";
+import { bindNames } from "./bind";
+import { openResult, type OpenedFrame } from "./open";
+
+const READ_ONLY: Statement["kind"][] = [
+  "query",
+  "describe",
+  "describeHistory",
+  "describeDetail",
+  "describeQuery",
+  "show",
+  "showTable",
+  "list",
+];
+
+/** `${name}` is replaced as text, by a widget's value or a setting's. */
+function substituted(text: string, { widgets, settings }: Session): string {
+  return text.replace(
+    /\$\{([^\s{}]+)\}/g,
+    (whole, name: string) => widgets.find((widget) => widget.name === name)?.value ?? lookUp(settings, name) ?? whole,
+  );
+}
+
+/** Gives the last statement's rows. Each statement is parsed in its turn, as it may use a widget made by the one before. */
+export async function runSqlCell(context: Context, { text }: { text: string }): Promise<TableData | null> {
+  const { session } = context;
+  let result: { relation: Relation; table: TableData | null } | undefined;
+  for (const source of splitStatements(text)) {
+    context.checkStopped();
+    const named = Object.fromEntries(session.widgets.map(({ name, value }) => [name, textLiteral(value)]));
+    const relation = await execute(context, parseStatement(substituted(source, session), { named }));
+    result = relation && { relation, table: await shownRows(context, relation) };
+  }
+  if (result) session.temporaryViews._sqldf = bindNames(session, result.relation);
+  return result?.table ?? null;
+}
+
+async function shownRows(context: Context, relation: Relation): Promise<TableData | null> {
+  const query = await analyze(context, relation);
+  if (!query.isStreaming) return toTableData(context, query, LIMITS.gridRows);
+  await streamRequests.displayStream(context, { input: relation, options: {} });
+  return null;
+}
+
+/** `frames` are DataFrames that the text names, and that only this statement can see. */
+export async function runSql(
+  context: Context,
+  { text, frames = {}, ...parameters }: { text: string; frames?: Record<string, Relation> } & Parameters,
+): Promise<OpenedFrame> {
+  const { session } = context;
+  const statement = parseStatement(substituted(text, session), parameters);
+  const tables = Object.entries(frames).map(([name, query]) => ({ name, query }));
+  if (tables.length === 0) return openResult(context, statement);
+  if (statement.kind === "query")
+    return openResult(context, { kind: "query", query: { kind: "with", tables, body: statement.query } });
+  Object.assign(session.temporaryViews, frames);
+  try {
+    return await openResult(context, statement);
+  } finally {
+    for (const { name } of tables) Reflect.deleteProperty(session.temporaryViews, name);
+  }
+}
+
+export async function queryTable(
+  context: Context,
+  { sql, limit = LIMITS.gridRows }: { sql: string; limit?: number },
+): Promise<TableData> {
+  const statement = parseStatement(sql);
+  const relation = READ_ONLY.includes(statement.kind) && (await execute(context, statement));
+  if (!relation) throw sparkError("LAB_READ_ONLY", "Only a query, DESCRIBE, SHOW or LIST can run here.");
+  return toTableData(context, await analyze(context, relation), limit);
+}

@@ -1,0 +1,74 @@
+/** What SQL cells and the `pyspark` package ask of the engine. */
+import type { Json } from "@/lib/common/json";
+import type { Context } from "@/lib/session/context";
+import { allFunctions, findFunction, namesOf } from "@/lib/sql/functions/registry";
+import { parseSignature, type Parameter } from "@/lib/sql/functions/signature";
+import { parseDataType, parseName } from "@/lib/sql/parser/parse";
+import type { Expression, PythonUdf } from "@/lib/sql/plan/expression";
+import { expressionText } from "@/lib/sql/plan/expression-text";
+import type { Relation } from "@/lib/sql/plan/relation";
+import type { Statement } from "@/lib/sql/plan/statement";
+import { lookUp } from "@/lib/sql/session";
+import type { StructType } from "@/lib/sql/types/data-type";
+import { fromSparkJson } from "@/lib/sql/types/spark-json";
+import { quoteIfNeeded, sqlTypeName, treeString } from "@/lib/sql/types/text";
+import { collectColumns, countRows, displayRows, showRows } from "../frames/actions";
+import { holdRows, settleRows } from "../frames/held-rows";
+import { analysisOf, isEager, openFrame, openResult } from "../frames/open";
+import { queryTable, runSql, runSqlCell } from "../frames/sql-text";
+
+function functionSignatures(): { name: string; parameters: Parameter[]; help: string }[] {
+  return allFunctions().flatMap((each) =>
+    namesOf(each).map((name) => ({ name, parameters: parseSignature(each.signature), help: each.help })),
+  );
+}
+
+function schemaDdl({ fields }: StructType): string {
+  return fields
+    .map(({ name, type, nullable }) => `${quoteIfNeeded(name)} ${sqlTypeName(type)}${nullable ? "" : " NOT NULL"}`)
+    .join(",");
+}
+
+export const dataframeRequests = {
+  runSqlCell,
+  queryTable,
+  runSql,
+  executeStatement: (context: Context, { statement }: { statement: Statement }) => openResult(context, statement),
+
+  openFrame: (context: Context, { relation }: { relation: Relation }) => openFrame(context, relation),
+  analyzeFrame: (context: Context, { relation }: { relation: Relation }) => analysisOf(context, relation),
+  checkFrame: (context: Context, { relation }: { relation: Relation }) =>
+    isEager(context) ? analysisOf(context, relation) : null,
+  collectColumns,
+  countRows,
+  showRows,
+  displayRows,
+  holdRows,
+  settleRows,
+
+  parseType: (_: Context, { text }: { text: string }) => parseDataType(text),
+  parseName: (_: Context, { name }: { name: string }) => parseName(name),
+  typeFromJson: (_: Context, { json }: { json: Json }) => fromSparkJson(json),
+  schemaTree: (_: Context, { schema, maxDepth }: { schema: StructType; maxDepth?: number }) =>
+    treeString(schema, maxDepth || undefined),
+  schemaDdl: (_: Context, { schema }: { schema: StructType }) => schemaDdl(schema),
+  expressionText: (_: Context, { expression }: { expression: Expression }) => expressionText(expression),
+  functionSignatures,
+
+  currentNamespace: ({ session }: Context) => ({ catalog: session.catalog, schema: session.schema }),
+
+  registerUdf({ session }: Context, { udf }: { udf: PythonUdf }): null {
+    session.temporaryFunctions = { ...session.temporaryFunctions, [udf.name.toLowerCase()]: udf };
+    return null;
+  },
+
+  async functionExists(context: Context, { name }: { name: string }): Promise<boolean> {
+    const local = findFunction(name) ?? lookUp(context.session.temporaryFunctions, name.toLowerCase());
+    return Boolean(local ?? (await context.findFunction(parseName(name), context)));
+  },
+
+  dropTemporaryView({ session }: Context, { name }: { name: string }): boolean {
+    const key = name.toLowerCase();
+    return Object.hasOwn(session.temporaryViews, key) && Reflect.deleteProperty(session.temporaryViews, key);
+  },
+};

@@ -1,0 +1,3 @@
+from delta.tables import DeltaTable
+
+__all__ = ["DeltaTable"]

@@ -1,0 +1,73 @@
+"""The few names outside `pyspark.sql` that notebooks import."""
+
+from typing import ClassVar, NamedTuple, NoReturn, Self
+
+from pyspark.errors import not_supported
+
+RDD_ADVICE = "Use DataFrames: spark.createDataFrame makes one from a list."
+
+
+class _Level(NamedTuple):
+    useDisk: bool
+    useMemory: bool
+    useOffHeap: bool
+    deserialized: bool
+    replication: int = 1
+
+
+class StorageLevel(_Level):
+    NONE: ClassVar["StorageLevel"]
+    DISK_ONLY: ClassVar["StorageLevel"]
+    MEMORY_ONLY: ClassVar["StorageLevel"]
+    MEMORY_AND_DISK: ClassVar["StorageLevel"]
+    MEMORY_AND_DISK_DESER: ClassVar["StorageLevel"]
+
+    def __repr__(self) -> str:
+        return f"StorageLevel{tuple(self)}"
+
+    def __str__(self) -> str:
+        places = [name for name, is_used in zip(("Disk", "Memory", "OffHeap"), self, strict=False) if is_used]
+        form = "Deserialized" if self.deserialized else "Serialized"
+        return " ".join([*places, form, f"{self.replication}x Replicated"])
+
+
+StorageLevel.NONE = StorageLevel(False, False, False, False)
+StorageLevel.DISK_ONLY = StorageLevel(True, False, False, False)
+StorageLevel.MEMORY_ONLY = StorageLevel(False, True, False, False)
+StorageLevel.MEMORY_AND_DISK = StorageLevel(True, True, False, False)
+StorageLevel.MEMORY_AND_DISK_DESER = StorageLevel(True, True, False, True)
+
+
+class SparkConf:
+    def __init__(self) -> None:
+        self._settings: dict[str, str] = {}
+
+    def set(self, key: str, value: object) -> Self:
+        self._settings[key] = str(value)
+        return self
+
+    def setAppName(self, value: str) -> Self:
+        return self.set("spark.app.name", value)
+
+    def setMaster(self, value: str) -> Self:
+        return self.set("spark.master", value)
+
+    def get(self, key: str, defaultValue: str | None = None) -> str | None:
+        return self._settings.get(key, defaultValue)
+
+    def getAll(self) -> list[tuple[str, str]]:
+        return list(self._settings.items())
+
+
+class SparkContext:
+    @classmethod
+    def getOrCreate(cls, conf: SparkConf | None = None) -> Self:
+        return cls()
+
+    def setLogLevel(self, logLevel: str) -> None:
+        """The lab keeps no log, at any level."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        raise not_supported(f"SparkContext.{name}", RDD_ADVICE)

@@ -1,0 +1,164 @@
+"""PySpark's exception classes, and the way from an engine error to one of them."""
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+
+class PySparkException(Exception):
+    def __init__(
+        self,
+        message: str | None = None,
+        errorClass: str | None = None,
+        messageParameters: dict[str, str] | None = None,
+        *,
+        sqlState: str | None = None,
+    ) -> None:
+        self._message = message or f"[{errorClass}]"
+        self._condition = errorClass
+        self._parameters = messageParameters
+        self._sql_state = sqlState
+        super().__init__(self._message)
+
+    def getCondition(self) -> str | None:
+        return self._condition
+
+    getErrorClass = getCondition
+
+    def getSqlState(self) -> str | None:
+        return self._sql_state
+
+    def getMessage(self) -> str:
+        return self._message
+
+    def getMessageParameters(self) -> dict[str, str] | None:
+        if self._parameters is None:
+            raise not_supported("getMessageParameters", "Use getCondition() or the error's text.")
+        return self._parameters
+
+    @property
+    def desc(self) -> str:
+        return self._message
+
+    def __str__(self) -> str:
+        return self._message
+
+
+class AnalysisException(PySparkException): ...
+
+
+class ParseException(AnalysisException): ...
+
+
+class TempTableAlreadyExistsException(AnalysisException): ...
+
+
+class IllegalArgumentException(PySparkException): ...
+
+
+class NumberFormatException(IllegalArgumentException): ...
+
+
+class ArithmeticException(PySparkException): ...
+
+
+class ArrayIndexOutOfBoundsException(PySparkException): ...
+
+
+class DateTimeException(PySparkException): ...
+
+
+class UnsupportedOperationException(PySparkException): ...
+
+
+class StreamingQueryException(PySparkException): ...
+
+
+class QueryExecutionException(PySparkException): ...
+
+
+class PythonException(PySparkException): ...
+
+
+class UnknownException(PySparkException): ...
+
+
+class SparkException(PySparkException): ...
+
+
+class SparkRuntimeException(PySparkException): ...
+
+
+class SparkUpgradeException(PySparkException): ...
+
+
+class SparkNoSuchElementException(PySparkException): ...
+
+
+class PySparkValueError(PySparkException, ValueError): ...
+
+
+class PySparkTypeError(PySparkException, TypeError): ...
+
+
+class PySparkIndexError(PySparkException, IndexError): ...
+
+
+class PySparkKeyError(PySparkException, KeyError): ...
+
+
+class PySparkAttributeError(PySparkException, AttributeError): ...
+
+
+class PySparkRuntimeError(PySparkException, RuntimeError): ...
+
+
+class PySparkAssertionError(PySparkException, AssertionError): ...
+
+
+class PySparkImportError(PySparkException, ImportError): ...
+
+
+class PySparkNotImplementedError(PySparkException, NotImplementedError): ...
+
+
+class ExecutionError(PySparkException):
+    """What `dbutils` raises."""
+
+
+def from_engine(error: dict[str, Any]) -> BaseException:
+    """The exception for an engine's `ErrorData`."""
+    if error["exception"] == "KeyboardInterrupt":
+        return KeyboardInterrupt()
+    kind: type[PySparkException] = globals()[error["exception"]]
+    return kind(error["message"], error["condition"], sqlState=error.get("sqlState"))
+
+
+def error[Kind: PySparkException](kind: type[Kind], condition: str, text: str) -> Kind:
+    return kind(f"[{condition}] {text}", condition)
+
+
+def wrong_type(condition: str, argument: str, expected: str, value: object) -> PySparkTypeError:
+    return error(
+        PySparkTypeError, condition, f"Argument `{argument}` should be {expected}, got {type(value).__name__}."
+    )
+
+
+def not_supported(feature: str, advice: str = "") -> UnsupportedOperationException:
+    text = f"Bronze Lab does not support {feature}. {advice}".strip()
+    return UnsupportedOperationException(
+        f"[NOT_SUPPORTED_IN_LAB] {text} SQLSTATE: 0A000", "NOT_SUPPORTED_IN_LAB", sqlState="0A000"
+    )
+
+
+def lacking(feature: str, advice: str = "") -> Callable[..., NoReturn]:
+    """A function or method of PySpark's that the lab lacks."""
+
+    def refuse(*args: object, **kwargs: object) -> NoReturn:
+        raise not_supported(feature, advice)
+
+    return refuse
+
+
+__all__ = [
+    name for name, value in list(globals().items()) if isinstance(value, type) and issubclass(value, PySparkException)
+]  # pyright: ignore[reportUnsupportedDunderAll]

@@ -1,0 +1,30 @@
+from pyspark import errors as utils
+from pyspark.sql import functions, types
+from pyspark.sql.catalog import Catalog
+from pyspark.sql.column import Column
+from pyspark.sql.dataframe import DataFrame
+from pyspark.sql.group import GroupedData
+from pyspark.sql.readwriter import DataFrameReader, DataFrameWriter, DataFrameWriterV2
+from pyspark.sql.session import SparkSession
+from pyspark.sql.stat import DataFrameNaFunctions, DataFrameStatFunctions
+from pyspark.sql.types import Row
+from pyspark.sql.window import Window, WindowSpec
+
+__all__ = [
+    "Catalog",
+    "Column",
+    "DataFrame",
+    "DataFrameNaFunctions",
+    "DataFrameReader",
+    "DataFrameStatFunctions",
+    "DataFrameWriter",
+    "DataFrameWriterV2",
+    "GroupedData",
+    "Row",
+    "SparkSession",
+    "Window",
+    "WindowSpec",
+    "functions",
+    "types",
+    "utils",
+]

@@ -1,0 +1,101 @@
+"""The types of Python's values, for `createDataFrame` without a schema and for `lit`."""
+
+import datetime as dt
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import chain
+from operator import itemgetter
+from types import NoneType
+from typing import Any
+
+import pyspark.sql.types as t
+from pyspark.errors import PySparkTypeError, PySparkValueError, error
+from pyspark.sql._encode import check_lengths
+
+#: A subclass comes before its base.
+_ATOMS: list[tuple[type, t.DataType]] = [
+    (bool, t.BooleanType()),
+    (int, t.LongType()),
+    (float, t.DoubleType()),
+    (str, t.StringType()),
+    (Decimal, t.DecimalType(38, 18)),
+    (dt.datetime, t.TimestampType()),
+    (dt.date, t.DateType()),
+    (dt.timedelta, t.DayTimeIntervalType()),
+    (bytes, t.BinaryType()),
+    (bytearray, t.BinaryType()),
+    (t.VariantVal, t.VariantType()),
+]
+
+
+def atomic_type(python_class: type) -> t.DataType | None:
+    return next((dataType for base, dataType in _ATOMS if issubclass(python_class, base)), None)
+
+
+def _outline(python_class: type) -> t.DataType:
+    """A class's type, with its contents left open."""
+    if issubclass(python_class, list):
+        return t.ArrayType(t.NullType())
+    if issubclass(python_class, dict):
+        return t.MapType(t.NullType(), t.NullType())
+    return atomic_type(python_class) or t.StructType()
+
+
+def _infer_column(values: Sequence[Any]) -> t.DataType:
+    outlines = list(dict.fromkeys(_outline(each) for each in dict.fromkeys(map(type, values)) if each is not NoneType))
+    if not outlines:
+        raise error(PySparkValueError, "CANNOT_DETERMINE_TYPE", "Some of types cannot be determined after inferring.")
+    merged = outlines[0]
+    for other in outlines[1:]:
+        if t.StringType() not in (merged, other) or not all(isinstance(each, t.AtomicType) for each in (merged, other)):
+            text = f"Can not merge type `{type(merged).__name__}` and `{type(other).__name__}`."
+            raise error(PySparkTypeError, "CANNOT_MERGE_TYPE", text)
+        merged = t.StringType()
+    if isinstance(merged, t.AtomicType):
+        return merged
+
+    present = [value for value in values if value is not None]
+    if isinstance(merged, t.ArrayType):
+        return t.ArrayType(_infer_column(list(chain(*present))))
+    if isinstance(merged, t.MapType):
+        return t.MapType(
+            _infer_column(list(chain(*present))), _infer_column([v for each in present for v in each.values()])
+        )
+    return infer_schema(present)
+
+
+def _names_in(record: Any) -> Sequence[str]:
+    if isinstance(record, tuple | list):
+        return (
+            getattr(record, "__fields__", None)
+            or getattr(record, "_fields", None)
+            or [f"_{i + 1}" for i in range(len(record))]
+        )
+    if isinstance(record, dict) or hasattr(record, "__dict__"):
+        return sorted(record if isinstance(record, dict) else vars(record))
+    raise error(
+        PySparkTypeError, "CANNOT_INFER_SCHEMA_FOR_TYPE", f"Can not infer schema for type: `{type(record).__name__}`."
+    )
+
+
+def infer_schema(records: Sequence[Any]) -> t.StructType:
+    if not records:
+        raise error(PySparkValueError, "CANNOT_INFER_EMPTY_SCHEMA", "Can not infer schema from an empty dataset.")
+    if all(issubclass(each, tuple | list) for each in set(map(type, records))):
+        names = _names_in(records[0])
+        check_lengths(records, len(names))
+        plain = list(map(tuple, records))
+        columns = (list(map(itemgetter(i), plain)) for i in range(len(names)))
+    else:
+        names = list(dict.fromkeys(chain.from_iterable(map(_names_in, records))))
+        dicts = [_as_dict(record) for record in records]
+        columns = ([record.get(name) for record in dicts] for name in names)
+    return t.StructType(
+        [t.StructField(name, _infer_column(column)) for name, column in zip(names, columns, strict=False)]
+    )
+
+
+def _as_dict(record: Any) -> dict[str, Any]:
+    if isinstance(record, tuple | list):
+        return dict(zip(_names_in(record), record, strict=False))
+    return record if isinstance(record, dict) else vars(record)

@@ -1,0 +1,37 @@
+"""Plans are the JSON that lib/sql/plan describes, held as dicts."""
+
+from collections.abc import Iterable
+from typing import Any
+
+type Node = dict[str, Any]
+
+
+def present(**fields: Any) -> Node:
+    """The fields that have a value: the engine expects optional ones to be absent, not null."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def node(kind: str, /, **fields: Any) -> Node:
+    return present(kind=kind, **fields)
+
+
+def call(name: str, /, *args: Node, **fields: Any) -> Node:
+    return node("call", name=name, args=list(args), **fields)
+
+
+def spread(args: Iterable[Any]) -> list[Any]:
+    """The arguments of a method that takes either several values or one list of them."""
+    values = list(args)
+    return list(values[0]) if len(values) == 1 and isinstance(values[0], list | tuple | set) else values
+
+
+def names_of(names: str | Iterable[str] | None) -> list[str] | None:
+    return None if names is None else [names] if isinstance(names, str) else list(names)
+
+
+def option_text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def quoted(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"

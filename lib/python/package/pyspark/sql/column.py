@@ -1,0 +1,218 @@
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from pyspark.errors import (
+    IllegalArgumentException,
+    PySparkAttributeError,
+    PySparkTypeError,
+    PySparkValueError,
+    error,
+    wrong_type,
+)
+from pyspark.sql._bridge import request
+from pyspark.sql._local import literal
+from pyspark.sql._plan import Node, call, node, spread
+from pyspark.sql.types import DataType
+from pyspark.sql.types.nested import type_spec
+
+if TYPE_CHECKING:
+    from pyspark.sql.window import WindowSpec
+
+type ColumnOrName = Column | str
+
+
+def value_node(value: Any) -> Node:
+    """An argument in which a str is a value."""
+    if isinstance(value, Column):
+        return value._node
+    return call("array", *map(value_node, value)) if isinstance(value, list | tuple) else literal(value)
+
+
+def column_node(column: Any) -> Node:
+    """An argument in which a str names a column."""
+    if isinstance(column, Column):
+        return column._node
+    if not isinstance(column, str):
+        raise wrong_type("NOT_COLUMN_OR_STR", "col", "a Column or str", column)
+    return node("star") if column == "*" else node("columnText", text=column)
+
+
+def condition_node(condition: Any, argument: str = "condition") -> Node:
+    """An argument in which a str is SQL."""
+    if isinstance(condition, str):
+        return node("sqlExpression", text=condition)
+    if not isinstance(condition, Column):
+        raise wrong_type("NOT_COLUMN_OR_STR", argument, "a Column or str", condition)
+    return condition._node
+
+
+def strict_node(column: Any, argument: str = "col") -> Node:
+    if not isinstance(column, Column):
+        raise wrong_type("NOT_COLUMN", argument, "a Column", column)
+    return column._node
+
+
+def _binary(name: str, *, is_reversed: bool = False) -> Callable[["Column", Any], "Column"]:
+    def apply(self: "Column", other: Any) -> "Column":
+        operands = (self._node, value_node(other))
+        return Column(call(name, *(reversed(operands) if is_reversed else operands)))
+
+    return apply
+
+
+def _unary(name: str) -> Callable[["Column"], "Column"]:
+    return lambda self: Column(call(name, self._node))
+
+
+def _sorted(descending: bool, nulls: str | None = None) -> Callable[["Column"], "Column"]:
+    return lambda self: Column(node("sortOrder", child=self._node, descending=descending, nulls=nulls))
+
+
+class Column:
+    def __init__(self, expression: Node) -> None:
+        self._node = expression
+
+    __add__, __radd__ = _binary("+"), _binary("+", is_reversed=True)
+    __sub__, __rsub__ = _binary("-"), _binary("-", is_reversed=True)
+    __mul__, __rmul__ = _binary("*"), _binary("*", is_reversed=True)
+    __truediv__, __rtruediv__ = _binary("/"), _binary("/", is_reversed=True)
+    __mod__, __rmod__ = _binary("%"), _binary("%", is_reversed=True)
+    __pow__, __rpow__ = _binary("power"), _binary("power", is_reversed=True)
+    __and__ = __rand__ = _binary("and")
+    __or__ = __ror__ = _binary("or")
+    __lt__, __le__, __gt__, __ge__ = _binary("<"), _binary("<="), _binary(">"), _binary(">=")
+    __neg__, __invert__ = _unary("negative"), _unary("not")
+    __eq__: Any = _binary("=")
+    __ne__: Any = _binary("!=")
+
+    eqNullSafe = _binary("<=>")
+    bitwiseAND, bitwiseOR, bitwiseXOR = _binary("&"), _binary("|"), _binary("^")
+    contains, startswith, endswith = _binary("contains"), _binary("startswith"), _binary("endswith")
+    like, ilike, rlike = _binary("like"), _binary("ilike"), _binary("rlike")
+    isNull, isNotNull, isNaN = _unary("isnull"), _unary("isnotnull"), _unary("isnan")
+    asc, asc_nulls_first, asc_nulls_last = _sorted(False), _sorted(False, "first"), _sorted(False, "last")
+    desc, desc_nulls_first, desc_nulls_last = _sorted(True), _sorted(True, "first"), _sorted(True, "last")
+
+    def alias(self, *alias: str, metadata: Node | None = None) -> "Column":
+        if metadata is not None and len(alias) != 1:
+            raise error(
+                PySparkValueError,
+                "ONLY_ALLOWED_FOR_SINGLE_COLUMN",
+                "Argument `metadata` can only be provided for a single column.",
+            )
+        for name in alias or [None]:
+            if not isinstance(name, str):
+                raise wrong_type("NOT_STR", "alias", "a str", name)
+        child = self._node["child"] if self._node["kind"] == "alias" else self._node
+        return Column(node("alias", child=child, names=list(alias), metadata=metadata))
+
+    name = alias
+
+    def cast(self, dataType: DataType | str) -> "Column":
+        return self._cast(dataType, is_try=False)
+
+    astype = cast
+
+    def try_cast(self, dataType: DataType | str) -> "Column":
+        return self._cast(dataType, is_try=True)
+
+    def _cast(self, dataType: DataType | str, *, is_try: bool) -> "Column":
+        if not isinstance(dataType, DataType | str):
+            raise wrong_type("NOT_DATATYPE_OR_STR", "dataType", "a DataType or str", dataType)
+        return Column(node("cast", child=self._node, type=type_spec(dataType), isTry=is_try))
+
+    def between(self, lowerBound: Any, upperBound: Any) -> "Column":
+        return (self >= lowerBound) & (self <= upperBound)
+
+    def isin(self, *cols: Any) -> "Column":
+        from pyspark.sql.dataframe import DataFrame
+
+        if len(cols) == 1 and isinstance(cols[0], DataFrame):
+            is_struct = self._node["kind"] == "call" and self._node["name"] == "struct"
+            return Column(
+                node("inSubquery", values=self._node["args"] if is_struct else [self._node], query=cols[0]._plan)
+            )
+        return Column(call("in", self._node, *map(value_node, spread(cols))))
+
+    def substr(self, startPos: "int | Column", length: "int | Column") -> "Column":
+        if type(startPos) is not type(length):
+            kinds = f"{type(startPos).__name__} and {type(length).__name__}"
+            raise error(
+                PySparkTypeError,
+                "NOT_SAME_TYPE",
+                f"Argument `startPos` and `length` should be the same type, got {kinds}.",
+            )
+        return Column(call("substr", self._node, value_node(startPos), value_node(length)))
+
+    def getItem(self, key: Any) -> "Column":
+        return Column(node("extract", child=self._node, key=value_node(key)))
+
+    def getField(self, name: Any) -> "Column":
+        return self.getItem(name)
+
+    def withField(self, fieldName: str, col: "Column") -> "Column":
+        return Column(node("updateField", child=self._node, path=fieldName, value=strict_node(col)))
+
+    def dropFields(self, *fieldNames: str) -> "Column":
+        result = self._node
+        for path in fieldNames:
+            result = node("updateField", child=result, path=path)
+        return Column(result)
+
+    def when(self, condition: "Column", value: Any) -> "Column":
+        branch = {"when": strict_node(condition, "condition"), "then": value_node(value)}
+        return Column({**self._open_case("when()"), "branches": [*self._node["branches"], branch]})
+
+    def otherwise(self, value: Any) -> "Column":
+        return Column({**self._open_case("otherwise()"), "otherwise": value_node(value)})
+
+    def _open_case(self, method: str) -> Node:
+        if self._node["kind"] != "case":
+            raise IllegalArgumentException(f"{method} can only be applied on a Column previously generated by when()")
+        if "otherwise" in self._node:
+            raise IllegalArgumentException(f"{method} cannot be applied once otherwise() is applied")
+        return self._node
+
+    def over(self, window: "WindowSpec") -> "Column":
+        from pyspark.sql.window import WindowSpec
+
+        if not isinstance(window, WindowSpec):
+            raise wrong_type("NOT_WINDOWSPEC", "window", "a WindowSpec", window)
+        return Column(node("window", child=self._node, spec=window._spec))
+
+    def outer(self) -> "Column":
+        """Any column of a subquery may refer to the outer query, so there is nothing to mark."""
+        return self
+
+    def transform(self, f: Callable[["Column"], "Column"]) -> "Column":
+        return f(self)
+
+    def __getitem__(self, key: Any) -> "Column":
+        if not isinstance(key, slice):
+            return self.getItem(key)
+        if key.step is not None:
+            raise error(PySparkValueError, "SLICE_WITH_STEP", "Slice with step is not supported.")
+        return self.substr(key.start, key.stop)
+
+    def __getattr__(self, item: str) -> "Column":
+        if item.startswith("__") or item == "_node":
+            raise error(
+                PySparkAttributeError,
+                "CANNOT_ACCESS_TO_DUNDER",
+                "Dunder(double underscore) attribute is for internal use only.",
+            )
+        return self.getItem(item)
+
+    def __iter__(self) -> NoReturn:
+        raise error(PySparkTypeError, "NOT_ITERABLE", "Column is not iterable.")
+
+    def __contains__(self, item: object) -> NoReturn:
+        text = "Cannot apply 'in' operator against a column: please use 'contains' in a string column or 'array_contains' function for an array column."
+        raise error(PySparkValueError, "CANNOT_APPLY_IN_FOR_COLUMN", text)
+
+    def __bool__(self) -> NoReturn:
+        text = "Cannot convert column into bool: please use '&' for 'and', '|' for 'or', '~' for 'not' when building DataFrame boolean expressions."
+        raise error(PySparkValueError, "CANNOT_CONVERT_COLUMN_INTO_BOOL", text)
+
+    def __repr__(self) -> str:
+        return f"Column<'{request('expressionText', expression=self._node)}'>"

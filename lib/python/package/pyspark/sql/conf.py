@@ -1,0 +1,28 @@
+from typing import Any
+
+from _lab import engine
+
+from pyspark.errors import lacking
+from pyspark.sql._bridge import request
+from pyspark.sql._plan import option_text
+
+_NO_DEFAULT: Any = object()
+
+
+class RuntimeConfig:
+    def get(self, key: str, default: str | None = _NO_DEFAULT) -> str | None:
+        return (
+            request("confGet", key=key) if default is _NO_DEFAULT else engine.call("confGet", key=key, fallback=default)
+        )
+
+    def set(self, key: str, value: object) -> None:
+        request("confSet", key=key, value=option_text(value))
+
+    def unset(self, key: str) -> None:
+        request("confUnset", key=key)
+
+    @property
+    def getAll(self) -> dict[str, str]:
+        return dict(request("confAll"))
+
+    isModifiable = lacking("spark.conf.isModifiable")

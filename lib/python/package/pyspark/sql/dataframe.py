@@ -1,0 +1,180 @@
+from typing import TYPE_CHECKING, Any, Self
+
+from pyspark.core import RDD_ADVICE, StorageLevel
+from pyspark.errors import IllegalArgumentException, PySparkAttributeError, error, lacking, wrong_type
+from pyspark.sql._frame import PANDAS_ADVICE
+from pyspark.sql._plan import Node, node, quoted, spread
+from pyspark.sql.column import Column, column_node
+from pyspark.sql.group import GroupedData
+from pyspark.sql.stat import Statistics
+
+if TYPE_CHECKING:
+    from pyspark.sql.merge import MergeIntoWriter
+    from pyspark.sql.readwriter import DataFrameWriter, DataFrameWriterV2
+    from pyspark.sql.streaming import DataStreamWriter
+
+#: The plans behind temporary views, which keeps their held rows alive.
+view_plans: dict[str, Node] = {}
+
+
+class DataFrame(Statistics):
+    _storage_level = StorageLevel.NONE
+
+    def __getitem__(self, item: Any) -> Any:
+        if isinstance(item, Column):
+            return self.filter(item)
+        if isinstance(item, list | tuple):
+            return self.select(*item)
+        if isinstance(item, int):
+            return self._own_column(quoted(self.columns[item]))
+        if not isinstance(item, str):
+            raise wrong_type(
+                "NOT_COLUMN_OR_FLOAT_OR_INT_OR_LIST_OR_STR", "item", "a Column, float, integer, list or string", item
+            )
+        column = self._own_column(item)
+        if self._known_analysis is None or item not in self.columns:
+            self.select(column)
+        return column
+
+    def __getattr__(self, name: str) -> Column:
+        if name.startswith("__") or name in ("_plan", "_known_analysis") or name not in self.columns:
+            raise error(PySparkAttributeError, "ATTRIBUTE_NOT_SUPPORTED", f"Attribute `{name}` is not supported.")
+        return self._own_column(name)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *filter(str.isidentifier, self.columns)})
+
+    def colRegex(self, colName: str) -> Column:
+        is_pattern = len(colName) > 2 and colName[0] == colName[-1] == "`"
+        return Column(node("columnPattern", pattern=colName[1:-1])) if is_pattern else self[colName]
+
+    def metadataColumn(self, colName: str) -> Column:
+        return self[colName]
+
+    def scalar(self) -> Column:
+        return Column(node("scalarSubquery", query=self._plan))
+
+    def exists(self) -> Column:
+        return Column(node("exists", query=self._plan))
+
+    def groupBy(self, *cols: Any) -> GroupedData:
+        return GroupedData(self, node("plain", keys=self._keys(cols)))
+
+    groupby = groupBy
+
+    def rollup(self, *cols: Any) -> GroupedData:
+        return GroupedData(self, node("rollup", keys=self._keys(cols)))
+
+    def cube(self, *cols: Any) -> GroupedData:
+        return GroupedData(self, node("cube", keys=self._keys(cols)))
+
+    def groupingSets(self, groupingSets: list[list[Any]], *cols: Any) -> GroupedData:
+        return GroupedData(
+            self, node("sets", keys=self._keys(cols), sets=[self._keys((each,)) for each in groupingSets])
+        )
+
+    def agg(self, *exprs: Column | dict[str, str]) -> "DataFrame":
+        return self.groupBy().agg(*exprs)
+
+    def repartition(self, numPartitions: Any, *cols: Any) -> Self:
+        if isinstance(numPartitions, int) and numPartitions < 1:
+            raise IllegalArgumentException(
+                f"requirement failed: Number of partitions ({numPartitions}) must be positive."
+            )
+        keys = cols if isinstance(numPartitions, int) else (numPartitions, *cols)
+        return self._then("passThrough", expressions=[column_node(col) for col in spread(keys)])
+
+    repartitionByRange = repartitionById = repartition
+
+    def coalesce(self, numPartitions: int) -> Self:
+        return self.repartition(numPartitions)
+
+    def hint(self, name: str, *parameters: Any) -> Self:
+        return self._then("passThrough", expressions=[])
+
+    def cache(self) -> Self:
+        return self.persist()
+
+    def persist(self, storageLevel: StorageLevel = StorageLevel.MEMORY_AND_DISK_DESER) -> Self:
+        self._execute(node("cache", isCached=True))
+        self._storage_level = storageLevel
+        return self
+
+    def unpersist(self, blocking: bool = False) -> Self:
+        self._execute(node("cache", isCached=False))
+        self._storage_level = StorageLevel.NONE
+        return self
+
+    @property
+    def storageLevel(self) -> StorageLevel:
+        return self._storage_level
+
+    @property
+    def is_cached(self) -> bool:
+        return self._storage_level != StorageLevel.NONE
+
+    def localCheckpoint(self, eager: bool = True, storageLevel: StorageLevel | None = None) -> "DataFrame":
+        return self.sparkSession.createDataFrame(self.collect(), self.schema)
+
+    def isLocal(self) -> bool:
+        return False
+
+    def _create_view(self, name: str, mode: str, scope: str) -> None:
+        self._execute(node("createView", name=name, mode=mode, scope=scope, query=self._plan))
+        view_plans[f"{scope}.{name.lower()}"] = self._plan
+
+    def createTempView(self, name: str) -> None:
+        self._create_view(name, "create", "temporary")
+
+    def createOrReplaceTempView(self, name: str) -> None:
+        self._create_view(name, "replace", "temporary")
+
+    registerTempTable = createOrReplaceTempView
+
+    def createGlobalTempView(self, name: str) -> None:
+        self._create_view(name, "create", "globalTemporary")
+
+    def createOrReplaceGlobalTempView(self, name: str) -> None:
+        self._create_view(name, "replace", "globalTemporary")
+
+    @property
+    def write(self) -> "DataFrameWriter":
+        from pyspark.sql.readwriter import DataFrameWriter
+
+        return DataFrameWriter(self)
+
+    @property
+    def writeStream(self) -> "DataStreamWriter":
+        from pyspark.sql.streaming import DataStreamWriter
+
+        return DataStreamWriter(self)
+
+    def writeTo(self, table: str) -> "DataFrameWriterV2":
+        from pyspark.sql.readwriter import DataFrameWriterV2
+
+        return DataFrameWriterV2(self, table)
+
+    def mergeInto(self, table: str, condition: Column) -> "MergeIntoWriter":
+        from pyspark.sql.merge import MergeIntoWriter
+
+        return MergeIntoWriter(self, table, condition)
+
+    asTable = lacking("DataFrame.asTable")
+    checkpoint = lacking("DataFrame.checkpoint", "Use localCheckpoint(), or write a table.")
+    dropDuplicatesWithinWatermark = lacking("watermarks (dropDuplicatesWithinWatermark)", "Use dropDuplicates.")
+    executionInfo = property(lacking("DataFrame.executionInfo"))
+    inputFiles = lacking("DataFrame.inputFiles", "Select _metadata.file_path.")
+    mapInArrow = lacking("DataFrame.mapInArrow", PANDAS_ADVICE)
+    mapInPandas = lacking("DataFrame.mapInPandas", PANDAS_ADVICE)
+    observe = lacking("DataFrame.observe", "Use agg.")
+    pandas_api = lacking("DataFrame.pandas_api", PANDAS_ADVICE)
+    plot = property(lacking("DataFrame.plot", "Use display(df), whose grid draws charts."))
+    rdd = property(lacking("RDDs (DataFrame.rdd)", RDD_ADVICE))
+    sameSemantics = lacking("DataFrame.sameSemantics")
+    semanticHash = lacking("DataFrame.semanticHash")
+    toArrow = lacking("DataFrame.toArrow", PANDAS_ADVICE)
+    toJSON = lacking("RDDs (DataFrame.toJSON)", 'Use to_json(struct("*")).')
+    toPandas = lacking("DataFrame.toPandas", PANDAS_ADVICE)
+    withWatermark = lacking(
+        "watermarks (withWatermark)", "Aggregate in complete or update mode, or use dropDuplicates."
+    )

@@ -1,0 +1,87 @@
+"""Python functions made from the signatures in the engine's registry, when one is first needed."""
+
+import itertools
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from pyspark.errors import PySparkValueError, error, lacking, not_supported
+from pyspark.sql._bridge import request
+from pyspark.sql._local import literal
+from pyspark.sql._plan import Node, call, node, option_text, spread
+from pyspark.sql.column import Column, column_node, value_node
+from pyspark.sql.functions._names import NAMES
+from pyspark.sql.types import DataType
+
+_lambda_ids = itertools.count(1)
+
+
+@cache
+def functions() -> dict[str, Callable[..., Column]]:
+    refusals = {name: lacking(f"the function `{name}`") for name in NAMES}
+    entries = [entry for entry in request("functionSignatures") if entry["name"] in NAMES]
+    return refusals | {entry["name"]: _define(entry["name"], entry["parameters"], entry["help"]) for entry in entries}
+
+
+def _define(name: str, parameters: list[Node], help_text: str) -> Callable[..., Column]:
+    def function(*args: Any, **kwargs: Any) -> Column:
+        return Column(
+            call(name, *(_argument(parameter, value) for parameter, value in _bind(name, parameters, args, kwargs)))
+        )
+
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = help_text
+    return function
+
+
+def _bind(name: str, parameters: list[Node], args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[tuple[Node, Any]]:
+    """Pairs arguments with parameters as Python would. An optional one that is None counts as left out."""
+    remaining = list(args)
+    bound: list[tuple[Node, Any]] = []
+    skipped: str | None = None
+    for parameter in parameters:
+        key = parameter["name"]
+        if parameter["isRest"]:
+            bound += [(parameter, value) for value in spread(remaining)]
+            remaining = []
+            continue
+        if not remaining and key not in kwargs and not parameter["isOptional"]:
+            raise TypeError(f"{name}() missing 1 required positional argument: '{key}'")
+        value = remaining.pop(0) if remaining else kwargs.pop(key, None)
+        if value is None and parameter["isOptional"]:
+            skipped = skipped or key
+        elif skipped:
+            raise not_supported(f"{name} with `{key}` but without `{skipped}`", "Pass both.")
+        else:
+            bound.append((parameter, value))
+    if remaining:
+        raise TypeError(f"{name}() takes {len(parameters)} positional arguments but {len(args)} were given")
+    if kwargs:
+        raise TypeError(f"{name}() got an unexpected keyword argument '{next(iter(kwargs))}'")
+    return bound
+
+
+def _argument(parameter: Node, value: Any) -> Node:
+    if parameter["isLambda"]:
+        return _lambda(value)
+    if isinstance(value, DataType):
+        return literal(value.json())
+    if isinstance(value, dict):
+        return call("map", *(literal(option_text(part)) for entry in value.items() for part in entry))
+    return column_node(value) if isinstance(value, str) and not parameter["isLiteral"] else value_node(value)
+
+
+def _lambda(function: Callable[..., Column]) -> Node:
+    import inspect
+
+    parameters = inspect.signature(function).parameters.values()
+    count = sum(parameter.default is parameter.empty for parameter in parameters)
+    if not 1 <= count <= 3:
+        text = f"Function `{function.__name__}` should take between 1 and 3 arguments, but the provided function takes {count}."
+        raise error(PySparkValueError, "WRONG_NUM_ARGS_FOR_HIGHER_ORDER_FUNCTION", text)
+    names = [f"{letter}_{next(_lambda_ids)}" for letter in "xyz"[:count]]
+    body = function(*(Column(node("column", parts=[name])) for name in names))
+    if not isinstance(body, Column):
+        text = f"Function `{function.__name__}` should return Column, got {type(body).__name__}."
+        raise error(PySparkValueError, "HIGHER_ORDER_FUNCTION_SHOULD_RETURN_COLUMN", text)
+    return node("lambda", parameters=names, body=body._node)

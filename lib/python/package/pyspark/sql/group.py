@@ -1,0 +1,67 @@
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from pyspark.errors import PySparkAssertionError, UnsupportedOperationException, error, lacking
+from pyspark.sql._frame import PANDAS_ADVICE
+from pyspark.sql._plan import Node, call, present
+from pyspark.sql.column import Column, column_node, value_node
+
+if TYPE_CHECKING:
+    from pyspark.sql.dataframe import DataFrame
+
+_SHORTHANDS = {"mean": "avg", "average": "avg", "std": "stddev", "size": "count"}
+
+
+def _numeric(name: str) -> Callable[..., "DataFrame"]:
+    def aggregate(self: "GroupedData", *cols: str) -> "DataFrame":
+        return self._df._then(
+            "numericAggregate", grouping=self._grouping, pivot=self._pivot, name=name, columns=list(cols)
+        )
+
+    return aggregate
+
+
+class GroupedData:
+    def __init__(self, df: "DataFrame", grouping: Node, pivot: Node | None = None) -> None:
+        self._df = df
+        self._grouping = grouping
+        self._pivot = pivot
+
+    def agg(self, *exprs: Column | dict[str, str]) -> "DataFrame":
+        if len(exprs) == 1 and isinstance(exprs[0], dict):
+            items = [call(_SHORTHANDS.get(f.lower(), f.lower()), column_node(name)) for name, f in exprs[0].items()]
+        else:
+            items = [expr._node for expr in exprs if isinstance(expr, Column)]
+            if not exprs or len(items) < len(exprs):
+                raise PySparkAssertionError("all exprs should be Column" if exprs else "exprs should not be empty")
+        return self._df._then("aggregate", grouping=self._grouping, pivot=self._pivot, items=items)
+
+    def count(self) -> "DataFrame":
+        return self.agg(Column(call("count", value_node(1))).alias("count"))
+
+    sum, min, max = _numeric("sum"), _numeric("min"), _numeric("max")
+    avg = mean = _numeric("avg")
+
+    def pivot(self, pivot_col: str, values: list[Any] | None = None) -> "GroupedData":
+        if self._pivot is not None:
+            raise error(
+                UnsupportedOperationException,
+                "REPEATED_CLAUSE",
+                "The PIVOT clause may be used at most once per SUBQUERY operation.",
+            )
+        if self._grouping["kind"] != "plain":
+            raise error(
+                UnsupportedOperationException,
+                "UNSUPPORTED_FEATURE.PIVOT_AFTER_GROUP_BY",
+                "PIVOT needs a plain groupBy before it.",
+            )
+        listed = None if values is None else [value_node(value) for value in values]
+        return GroupedData(self._df, self._grouping, present(column=column_node(pivot_col), values=listed))
+
+    apply = lacking("GroupedData.apply", PANDAS_ADVICE)
+    applyInArrow = lacking("GroupedData.applyInArrow", PANDAS_ADVICE)
+    applyInPandas = lacking("GroupedData.applyInPandas", PANDAS_ADVICE)
+    applyInPandasWithState = lacking("GroupedData.applyInPandasWithState", PANDAS_ADVICE)
+    cogroup = lacking("GroupedData.cogroup", PANDAS_ADVICE)
+    transformWithState = lacking("GroupedData.transformWithState")
+    transformWithStateInPandas = lacking("GroupedData.transformWithStateInPandas", PANDAS_ADVICE)

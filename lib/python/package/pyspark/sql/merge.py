@@ -1,0 +1,101 @@
+"""MERGE as chained calls, for `DataFrame.mergeInto` and `DeltaTable.merge`."""
+
+from typing import Self
+
+from pyspark.errors import AnalysisException, error
+from pyspark.sql._plan import Node, node, present
+from pyspark.sql._transforms import plan_of
+from pyspark.sql.column import Column, ColumnOrName, condition_node
+from pyspark.sql.dataframe import DataFrame
+
+type Assignments = dict[str, ColumnOrName]
+
+_CLAUSES = {"matched": "MATCHED", "notMatched": "NOT_MATCHED_BY_TARGET", "notMatchedBySource": "NOT_MATCHED_BY_SOURCE"}
+
+
+def assignment_nodes(assignments: Assignments) -> list[Node]:
+    return [{"column": name, "value": condition_node(value, "value")} for name, value in assignments.items()]
+
+
+class MergeBuilder:
+    def __init__(self, table: str | list[str], alias: str | None, source: DataFrame, condition: ColumnOrName) -> None:
+        on = condition_node(condition)
+        self._statement = node(
+            "merge", table=table, alias=alias, source=plan_of(source, "source"), on=on, withSchemaEvolution=False
+        )
+        self._statement |= {clause: [] for clause in _CLAUSES}
+
+    def _with(self, **fields: object) -> Self:
+        """A changed copy, so that a half-built merge can be finished in several ways."""
+        copy = object.__new__(type(self))
+        copy._statement = self._statement | fields
+        return copy
+
+    def _add(
+        self, clause: str, action: str, condition: ColumnOrName | None, assignments: Assignments | None = None
+    ) -> Self:
+        if any("condition" not in earlier for earlier in self._statement[clause]):
+            text = "Only the last clause of its kind in a MERGE can omit the condition."
+            raise error(AnalysisException, f"NON_LAST_{_CLAUSES[clause]}_CLAUSE_OMIT_CONDITION", text)
+        added = present(
+            action=action,
+            condition=None if condition is None else condition_node(condition),
+            assignments=None if assignments is None else assignment_nodes(assignments),
+        )
+        return self._with(**{clause: [*self._statement[clause], added]})
+
+    def withSchemaEvolution(self) -> Self:
+        return self._with(withSchemaEvolution=True)
+
+    def _run(self) -> DataFrame:
+        if not any(self._statement[clause] for clause in _CLAUSES):
+            raise error(
+                AnalysisException,
+                "DELTA_MERGE_MISSING_WHEN",
+                "There must be at least one WHEN clause in a MERGE statement.",
+            )
+        return DataFrame._execute(self._statement)
+
+
+class MergeIntoWriter(MergeBuilder):
+    def __init__(self, source: DataFrame, table: str, condition: Column) -> None:
+        super().__init__(table, None, source, condition)
+
+    def whenMatched(self, condition: Column | None = None) -> "_When":
+        return _When(self, "matched", condition)
+
+    def whenNotMatched(self, condition: Column | None = None) -> "_WhenNotMatched":
+        return _WhenNotMatched(self, "notMatched", condition)
+
+    def whenNotMatchedBySource(self, condition: Column | None = None) -> "_When":
+        return _When(self, "notMatchedBySource", condition)
+
+    def merge(self) -> None:
+        self._run()
+
+
+class _Clause:
+    def __init__(self, writer: MergeIntoWriter, clause: str, condition: Column | None) -> None:
+        self._writer, self._clause, self._condition = writer, clause, condition
+
+    def _then(self, action: str, assignments: Assignments | None = None) -> MergeIntoWriter:
+        return self._writer._add(self._clause, action, self._condition, assignments)
+
+
+class _When(_Clause):
+    def updateAll(self) -> MergeIntoWriter:
+        return self._then("update")
+
+    def update(self, assignments: Assignments) -> MergeIntoWriter:
+        return self._then("update", assignments)
+
+    def delete(self) -> MergeIntoWriter:
+        return self._then("delete")
+
+
+class _WhenNotMatched(_Clause):
+    def insertAll(self) -> MergeIntoWriter:
+        return self._then("insert")
+
+    def insert(self, assignments: Assignments) -> MergeIntoWriter:
+        return self._then("insert", assignments)

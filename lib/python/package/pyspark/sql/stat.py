@@ -1,0 +1,135 @@
+"""Missing values and statistics."""
+
+from typing import Any, Self
+
+from pyspark.errors import PySparkTypeError, PySparkValueError, error, lacking, wrong_type
+from pyspark.sql._local import literal
+from pyspark.sql._plan import Node, call, names_of, node, spread
+from pyspark.sql._transforms import Transforms
+from pyspark.sql.column import Column, ColumnOrName, column_node, value_node
+
+type Subset = str | list[str] | tuple[str, ...] | None
+
+_NO_VALUE: Any = object()
+_SUMMARY = ["count", "mean", "stddev", "min", "25%", "50%", "75%", "max"]
+
+
+def _as_double(name: str) -> Column:
+    return Column(column_node(name)).cast("double")
+
+
+def _family(value: object) -> type:
+    return float if type(value) is int else type(value)
+
+
+class Statistics(Transforms):
+    def dropna(self, how: str = "any", thresh: int | None = None, subset: Subset = None) -> Self:
+        if how not in ("any", "all"):
+            raise error(
+                PySparkValueError, "VALUE_NOT_ANY_OR_ALL", f"Value for `how` must be 'any' or 'all', got '{how}'."
+            )
+        return self._then("dropNulls", how=how, threshold=thresh, subset=names_of(subset))
+
+    def fillna(self, value: Any, subset: Subset = None) -> Self:
+        if isinstance(value, dict):
+            return self._then("fillNulls", byColumn=[[name, literal(each)] for name, each in value.items()])
+        if not isinstance(value, bool | int | float | str):
+            raise wrong_type(
+                "NOT_BOOL_OR_DICT_OR_FLOAT_OR_INT_OR_STR", "value", "a bool, dict, float, int or str", value
+            )
+        return self._then("fillNulls", value=literal(value), subset=names_of(subset))
+
+    def replace(self, to_replace: Any, value: Any = _NO_VALUE, subset: Subset = None) -> Self:
+        if isinstance(to_replace, dict):
+            pairs = list(to_replace.items())
+        elif value is _NO_VALUE:
+            raise error(
+                PySparkTypeError, "ARGUMENT_REQUIRED", "Argument `value` is required when `to_replace` is not dict."
+            )
+        else:
+            olds = spread([to_replace])
+            news = list(value) if isinstance(value, list | tuple) else [value] * len(olds)
+            if len(olds) != len(news):
+                text = f"to_replace and value should be of the same length, got {len(olds)} and {len(news)}."
+                raise error(PySparkValueError, "LENGTH_SHOULD_BE_THE_SAME", text)
+            pairs = list(zip(olds, news, strict=True))
+        if len({_family(old) for old, _ in pairs} | {_family(new) for _, new in pairs if new is not None}) > 1:
+            raise error(PySparkValueError, "MIXED_TYPE_REPLACEMENT", "Mixed type replacements are not supported.")
+        return self._then(
+            "replace", replacements=[[literal(old), literal(new)] for old, new in pairs], subset=names_of(subset)
+        )
+
+    def describe(self, *cols: str | list[str]) -> Self:
+        return self._then(
+            "summary", statistics=[each for each in _SUMMARY if "%" not in each], columns=spread(cols) or None
+        )
+
+    def summary(self, *statistics: str) -> Self:
+        return self._then("summary", statistics=spread(statistics) or _SUMMARY)
+
+    def crosstab(self, col1: str, col2: str) -> Self:
+        return self._then("crosstab", row=col1, column=col2)
+
+    def corr(self, col1: str, col2: str, method: str | None = None) -> float:
+        if method not in (None, "pearson"):
+            raise error(
+                PySparkValueError,
+                "VALUE_NOT_PEARSON",
+                f"Value for `method` only supports the 'pearson', got '{method}'.",
+            )
+        return self._pairwise("corr", col1, col2, float("nan"))
+
+    def cov(self, col1: str, col2: str) -> float:
+        return self._pairwise("covar_samp", col1, col2, 0.0)
+
+    def _pairwise(self, name: str, col1: str, col2: str, undefined: float) -> float:
+        """Unlike the SQL aggregates, these count a null as zero."""
+        args = [call("coalesce", _as_double(col)._node, literal(0.0)) for col in (col1, col2)]
+        [result] = self._aggregates([call(name, *args)])
+        return undefined if result is None else result
+
+    def approxQuantile(
+        self, col: str | list[str] | tuple[str, ...], probabilities: list[float], relativeError: float
+    ) -> Any:
+        accuracy = literal(min(round(1 / relativeError), 2**31 - 1) if relativeError else 2**31 - 1)
+        fractions = value_node([float(each) for each in probabilities])
+        numbers = [call("nanvl", _as_double(name)._node, literal(None)) for name in spread([col])]
+        results = [
+            each or []
+            for each in self._aggregates([call("percentile_approx", n, fractions, accuracy) for n in numbers])
+        ]
+        return results[0] if isinstance(col, str) else results
+
+    def _aggregates(self, items: list[Node]) -> tuple[Any, ...]:
+        return self._then("aggregate", grouping=node("plain", keys=[]), items=items).collect()[0]
+
+    def sampleBy(self, col: ColumnOrName, fractions: dict[Any, float], seed: int | None = None) -> Self:
+        draw = Column(call("rand") if seed is None else call("rand", literal(seed)))
+        branches = [
+            {"when": Column(column_node(col)).eqNullSafe(key)._node, "then": literal(float(share))}
+            for key, share in fractions.items()
+        ]
+        return self.filter(
+            draw < Column(node("case", branches=branches, otherwise=literal(0.0)) if branches else literal(0.0))
+        )
+
+    freqItems = lacking("DataFrame.freqItems", "Use groupBy(…).count().")
+
+    @property
+    def na(self) -> "DataFrameNaFunctions":
+        return DataFrameNaFunctions(self)
+
+    @property
+    def stat(self) -> "DataFrameStatFunctions":
+        return DataFrameStatFunctions(self)
+
+
+class DataFrameNaFunctions:
+    def __init__(self, df: Statistics) -> None:
+        self.drop, self.fill, self.replace = df.dropna, df.fillna, df.replace
+
+
+class DataFrameStatFunctions:
+    def __init__(self, df: Statistics) -> None:
+        self.approxQuantile, self.corr, self.cov = df.approxQuantile, df.corr, df.cov
+        self.crosstab, self.freqItems, self.sampleBy = df.crosstab, df.freqItems, df.sampleBy

@@ -1,0 +1,206 @@
+"""Arrays, maps and structs, and the way from the engine's types to Python's."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+from pyspark.errors import PySparkAssertionError, PySparkIndexError, PySparkKeyError, error
+from pyspark.sql._bridge import request
+from pyspark.sql._plan import Node, present
+from pyspark.sql.types import atomic
+from pyspark.sql.types.atomic import DataType
+
+
+def _checked(dataType: DataType) -> DataType:
+    if isinstance(dataType, DataType):
+        return dataType
+    raise PySparkAssertionError(f"dataType {dataType} should be an instance of {DataType}")
+
+
+class ArrayType(DataType):
+    def __init__(self, elementType: DataType, containsNull: bool = True) -> None:
+        self.elementType = _checked(elementType)
+        self.containsNull = containsNull
+
+    def simpleString(self) -> str:
+        return f"array<{self.elementType.simpleString()}>"
+
+    def jsonValue(self) -> Node:
+        return {"type": "array", "elementType": self.elementType.jsonValue(), "containsNull": self.containsNull}
+
+    @classmethod
+    def fromJson(cls, json: Node) -> Any:
+        return _from_json(json)
+
+    def _spec(self) -> Node:
+        return {"kind": "array", "element": self.elementType._spec(), "containsNull": self.containsNull}
+
+
+class MapType(DataType):
+    def __init__(self, keyType: DataType, valueType: DataType, valueContainsNull: bool = True) -> None:
+        self.keyType = _checked(keyType)
+        self.valueType = _checked(valueType)
+        self.valueContainsNull = valueContainsNull
+
+    def simpleString(self) -> str:
+        return f"map<{self.keyType.simpleString()},{self.valueType.simpleString()}>"
+
+    def jsonValue(self) -> Node:
+        key, value = self.keyType.jsonValue(), self.valueType.jsonValue()
+        return {"type": "map", "keyType": key, "valueType": value, "valueContainsNull": self.valueContainsNull}
+
+    @classmethod
+    def fromJson(cls, json: Node) -> Any:
+        return _from_json(json)
+
+    def _spec(self) -> Node:
+        key, value = self.keyType._spec(), self.valueType._spec()
+        return {"kind": "map", "key": key, "value": value, "valueContainsNull": self.valueContainsNull}
+
+
+class StructField(DataType):
+    def __init__(self, name: str, dataType: DataType, nullable: bool = True, metadata: Node | None = None) -> None:
+        if not isinstance(name, str):
+            raise PySparkAssertionError(f"field name {name} should be a string")
+        self.name = name
+        self.dataType = _checked(dataType)
+        self.nullable = nullable
+        self.metadata = metadata or {}
+
+    def simpleString(self) -> str:
+        return f"{self.name}:{self.dataType.simpleString()}"
+
+    def jsonValue(self) -> Node:
+        return {
+            "name": self.name,
+            "type": self.dataType.jsonValue(),
+            "nullable": self.nullable,
+            "metadata": self.metadata,
+        }
+
+    @classmethod
+    def fromJson(cls, json: Node) -> "StructField":
+        return StructType.fromJson({"fields": [json]}).fields[0]
+
+    def _spec(self) -> Node:
+        return present(
+            name=self.name, type=self.dataType._spec(), nullable=bool(self.nullable), metadata=self.metadata or None
+        )
+
+    def __repr__(self) -> str:
+        return f"StructField('{self.name}', {self.dataType}, {self.nullable})"
+
+
+class StructType(DataType):
+    def __init__(self, fields: list[StructField] | None = None) -> None:
+        self.fields = list(fields or [])
+        if not all(isinstance(field, StructField) for field in self.fields):
+            raise PySparkAssertionError("fields should be a list of StructField")
+
+    @property
+    def names(self) -> list[str]:
+        return [field.name for field in self.fields]
+
+    def fieldNames(self) -> list[str]:
+        return self.names
+
+    def add(
+        self,
+        field: str | StructField,
+        data_type: str | DataType | None = None,
+        nullable: bool = True,
+        metadata: Node | None = None,
+    ) -> Self:
+        if isinstance(field, str):
+            if data_type is None:
+                raise ValueError("Must specify DataType if passing name of struct_field to create.")
+            field = StructField(field, parse_type(data_type), nullable, metadata)
+        self.fields.append(field)
+        return self
+
+    def __iter__(self) -> Iterator[StructField]:
+        return iter(self.fields)
+
+    def __len__(self) -> int:
+        return len(self.fields)
+
+    def __getitem__(self, key: str | int | slice) -> Any:
+        if isinstance(key, slice):
+            return StructType(self.fields[key])
+        if isinstance(key, str):
+            if key not in self.names:
+                raise error(PySparkKeyError, "KEY_NOT_EXISTS", f"Key `{key}` is not exists.")
+            return self.fields[self.names.index(key)]
+        if not -len(self) <= key < len(self):
+            raise error(PySparkIndexError, "INDEX_OUT_OF_RANGE", f"StructType index out of range, got '{key}'.")
+        return self.fields[key]
+
+    def simpleString(self) -> str:
+        return f"struct<{','.join(field.simpleString() for field in self)}>"
+
+    def treeString(self, maxDepth: int | None = None) -> str:
+        return request("schemaTree", schema=self._spec(), maxDepth=maxDepth)
+
+    def toDDL(self) -> str:
+        return request("schemaDdl", schema=self._spec())
+
+    def toNullable(self) -> "StructType":
+        return StructType([StructField(field.name, _nullable(field.dataType), True, field.metadata) for field in self])
+
+    def jsonValue(self) -> Node:
+        return {"type": "struct", "fields": [field.jsonValue() for field in self]}
+
+    @classmethod
+    def fromJson(cls, json: Node) -> "StructType":
+        return _from_json({**json, "type": "struct"})
+
+    def _spec(self) -> Node:
+        return {"kind": "struct", "fields": [field._spec() for field in self]}
+
+
+def _nullable(dataType: DataType) -> DataType:
+    if isinstance(dataType, ArrayType):
+        return ArrayType(_nullable(dataType.elementType))
+    if isinstance(dataType, MapType):
+        return MapType(_nullable(dataType.keyType), _nullable(dataType.valueType))
+    return dataType.toNullable() if isinstance(dataType, StructType) else dataType
+
+
+_ATOMIC: dict[str, Any] = {
+    kind._kind: kind
+    for name, kind in vars(atomic).items()
+    if isinstance(kind, type) and issubclass(kind, DataType) and "_kind" in vars(kind) and not name.startswith("_")
+}
+
+
+def from_spec(spec: Node) -> Any:
+    """The Python type for one of the engine's."""
+    match spec["kind"]:
+        case "array":
+            return ArrayType(from_spec(spec["element"]), spec["containsNull"])
+        case "map":
+            return MapType(from_spec(spec["key"]), from_spec(spec["value"]), spec["valueContainsNull"])
+        case "struct":
+            fields = spec["fields"]
+            return StructType(
+                [StructField(f["name"], from_spec(f["type"]), f["nullable"], f.get("metadata")) for f in fields]
+            )
+        case "decimal":
+            return atomic.DecimalType(spec["precision"], spec["scale"])
+        case "dayTimeInterval" | "yearMonthInterval" as kind:
+            units = _ATOMIC[kind]._units
+            return _ATOMIC[kind](units.index(spec["start"]), units.index(spec["end"]))
+        case kind:
+            return _ATOMIC[kind]()
+
+
+def _from_json(value: Node) -> Any:
+    return from_spec(request("typeFromJson", json=value))
+
+
+def parse_type(dataType: DataType | str) -> DataType:
+    return from_spec(request("parseType", text=dataType)) if isinstance(dataType, str) else dataType
+
+
+def type_spec(dataType: DataType | str) -> Node | str:
+    """A plan's `TypeSpec`."""
+    return dataType if isinstance(dataType, str) else _checked(dataType)._spec()

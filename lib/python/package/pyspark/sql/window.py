@@ -1,0 +1,51 @@
+from typing import Any
+
+from pyspark.sql._local import literal
+from pyspark.sql._plan import Node, node, spread
+from pyspark.sql.column import column_node
+
+_UNBOUNDED = 2**63 - 1
+#: `sys.maxsize` is a common way to write "unbounded", and here it has 32 bits.
+_LARGEST_OFFSET = 2**31 - 1
+
+
+def _bound(offset: int) -> Node:
+    if offset == 0:
+        return node("currentRow")
+    if abs(offset) >= _UNBOUNDED or abs(offset) == _LARGEST_OFFSET:
+        return node("unboundedPreceding" if offset < 0 else "unboundedFollowing")
+    return node("preceding" if offset < 0 else "following", offset=literal(abs(offset)))
+
+
+class WindowSpec:
+    def __init__(self, spec: Node) -> None:
+        self._spec = spec
+
+    def partitionBy(self, *cols: Any) -> "WindowSpec":
+        return WindowSpec({**self._spec, "partitionBy": [column_node(col) for col in spread(cols)]})
+
+    def orderBy(self, *cols: Any) -> "WindowSpec":
+        return WindowSpec({**self._spec, "orderBy": [column_node(col) for col in spread(cols)]})
+
+    def rowsBetween(self, start: int, end: int) -> "WindowSpec":
+        return self._framed("rows", start, end)
+
+    def rangeBetween(self, start: int, end: int) -> "WindowSpec":
+        return self._framed("range", start, end)
+
+    def _framed(self, unit: str, start: int, end: int) -> "WindowSpec":
+        return WindowSpec({**self._spec, "frame": {"unit": unit, "start": _bound(start), "end": _bound(end)}})
+
+
+_WHOLE = WindowSpec({"partitionBy": [], "orderBy": []})
+
+
+class Window:
+    unboundedPreceding = -_UNBOUNDED - 1
+    unboundedFollowing = _UNBOUNDED
+    currentRow = 0
+
+    partitionBy = _WHOLE.partitionBy
+    orderBy = _WHOLE.orderBy
+    rowsBetween = _WHOLE.rowsBetween
+    rangeBetween = _WHOLE.rangeBetween
