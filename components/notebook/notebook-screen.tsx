@@ -1,0 +1,73 @@
+"use client";
+
+import { useEffect, useState, type ReactNode } from "react";
+import { SkipLink } from "@/components/shell/page";
+import type { MenuItem } from "@/components/ui/menu";
+import type { Tab } from "@/components/ui/tabs";
+import { CellList } from "./cell-list";
+import { useNotebook } from "./context";
+import { Notices, RunAnnouncer, UndoDelete } from "./notices";
+import styles from "./notebook-screen.module.css";
+import { SidePanel } from "./side-panel";
+import { Toolbar } from "./toolbar";
+import { WidgetBar } from "./widget-bar";
+
+export interface NotebookScreenProps {
+  /** In place of the box that renames the notebook. */
+  title?: ReactNode;
+  /** More controls, before the run buttons. */
+  toolbar?: ReactNode;
+  /** More entries for the notebook's menu. */
+  menuItems?: MenuItem[];
+  /** A column to the left of the cells. */
+  outline?: ReactNode;
+  /** More tabs for the side panel. */
+  panelTabs?: Tab[];
+  /** The tab that is open at first where the window has room, or null for none. */
+  initialPanel?: string | null;
+  /** The cells, laid out as the screen likes. */
+  children?: ReactNode;
+}
+
+const HAS_ROOM_FOR_PANEL = "(min-width: 1100px)";
+
+export function NotebookScreen(props: NotebookScreenProps): ReactNode {
+  const { title, toolbar, menuItems, outline, panelTabs, initialPanel = "pipeline", children } = props;
+  const [tab, setTab] = useState(initialPanel ?? "pipeline");
+  const [isPanelOpen, setPanelOpen] = useState(() => initialPanel !== null && matchMedia(HAS_ROOM_FOR_PANEL).matches);
+
+  return (
+    <div className={styles.screen}>
+      <DocumentTitle />
+      <SkipLink />
+      <Toolbar
+        title={title}
+        extras={toolbar}
+        menuItems={menuItems}
+        isPanelOpen={isPanelOpen}
+        onTogglePanel={() => setPanelOpen(!isPanelOpen)}
+      />
+      <div className={styles.body}>
+        {outline && <div className={styles.outline}>{outline}</div>}
+        <main id="main" className={styles.main}>
+          <Notices />
+          <WidgetBar />
+          <div className={styles.scroller}>
+            <div className={styles.column}>{children ?? <CellList />}</div>
+          </div>
+          <UndoDelete />
+          <RunAnnouncer />
+        </main>
+        {isPanelOpen && <SidePanel extraTabs={panelTabs} selected={tab} onSelect={setTab} />}
+      </div>
+    </div>
+  );
+}
+
+function DocumentTitle(): null {
+  const name = useNotebook((state) => state.notebook.name);
+  useEffect(() => {
+    document.title = `${name} · Bronze Lab`;
+  }, [name]);
+  return null;
+}

@@ -1,0 +1,54 @@
+"use client";
+
+import { lazy, Suspense, useState, type CSSProperties, type ReactNode } from "react";
+import { Tabs, type Tab } from "@/components/ui/tabs";
+import styles from "./notebook-screen.module.css";
+
+const CatalogPanel = lazy(async () => ({ default: (await import("@/components/catalog/catalog-panel")).CatalogPanel }));
+
+const TABS: Tab[] = [{ id: "catalog", label: "Catalog", content: <CatalogPanel /> }];
+
+const WIDTH = { least: 300, usual: 400, most: 900, step: 24 };
+
+interface SidePanelProps {
+  extraTabs?: Tab[];
+  selected: string;
+  onSelect(id: string): void;
+}
+
+export function SidePanel({ extraTabs = [], selected, onSelect }: SidePanelProps): ReactNode {
+  const [width, setWidth] = useState<number>();
+  const resize = (to: number): void => setWidth(Math.round(Math.min(WIDTH.most, Math.max(WIDTH.least, to))));
+  const tabs = [...TABS, ...extraTabs].map((tab) => ({ ...tab, content: <Suspense>{tab.content}</Suspense> }));
+
+  return (
+    <aside
+      aria-label="Workspace"
+      className={styles.panel}
+      style={{ "--panel-width": width && `${width}px` } as CSSProperties}
+    >
+      <div
+        role="separator"
+        aria-label="Side panel width"
+        aria-orientation="vertical"
+        aria-valuemin={WIDTH.least}
+        aria-valuemax={WIDTH.most}
+        aria-valuenow={width ?? WIDTH.usual}
+        tabIndex={0}
+        className={styles.resizer}
+        onPointerDown={(event) => {
+          event.preventDefault();
+          event.currentTarget.setPointerCapture(event.pointerId);
+        }}
+        onPointerMove={({ currentTarget, pointerId, clientX }) => {
+          if (currentTarget.hasPointerCapture(pointerId)) resize(innerWidth - clientX);
+        }}
+        onKeyDown={({ key }) => {
+          const change = { ArrowLeft: WIDTH.step, ArrowRight: -WIDTH.step }[key];
+          if (change) resize((width ?? WIDTH.usual) + change);
+        }}
+      />
+      <Tabs label="Side panel" tabs={tabs} selected={selected} onSelect={onSelect} />
+    </aside>
+  );
+}

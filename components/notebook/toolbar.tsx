@@ -1,0 +1,124 @@
+"use client";
+
+import { Download, Ellipsis, PanelRight, Play, Square } from "lucide-react";
+import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
+import { OfflineStatus } from "@/components/offline/offline-status";
+import { Logo } from "@/components/shell/logo";
+import { ThemeToggle } from "@/components/shell/theme-toggle";
+import { Button, IconButton } from "@/components/ui/button";
+import { Menu, type MenuItem } from "@/components/ui/menu";
+import { isLiveStream } from "@/lib/notebook/outputs";
+import { isLocked } from "@/lib/notebook/state";
+import { CommandPalette } from "./command-palette";
+import { useNotebook, useNotebookActions } from "./context";
+import { ComputeSelector } from "./compute-selector";
+import { KernelStatus, StartUpProgress } from "./kernel-status";
+import { useExportCommands, useNotebookCommands } from "./notebook-commands";
+import { ShortcutsDialog } from "./shortcuts-dialog";
+import styles from "./toolbar.module.css";
+import { useEngine } from "./use-engine-query";
+
+interface ToolbarProps {
+  title?: ReactNode;
+  extras?: ReactNode;
+  menuItems?: MenuItem[];
+  isPanelOpen: boolean;
+  onTogglePanel(): void;
+}
+
+export function Toolbar({ title, extras, menuItems = [], isPanelOpen, onTogglePanel }: ToolbarProps): ReactNode {
+  const readOnly = useNotebook((state) => state.readOnly);
+  const [dialog, setDialog] = useState<"shortcuts" | "palette">();
+  const exportCommands = useExportCommands();
+  const commands = [...useNotebookCommands(setDialog), ...menuItems];
+  useWindowKeys(setDialog);
+
+  return (
+    <header className={styles.toolbar}>
+      <Logo markOnly />
+      <div className={styles.title}>{title ?? <NameBox />}</div>
+      <div className={styles.group}>
+        {extras}
+        {!readOnly && (
+          <>
+            <KernelStatus />
+            <ComputeSelector />
+            <RunButtons />
+          </>
+        )}
+      </div>
+      <div className={styles.tools}>
+        <Menu label="Export" icon={Download} variant="ghost" items={exportCommands} />
+        <Menu label="Notebook actions" icon={Ellipsis} iconOnly items={commands} />
+        <ThemeToggle />
+        <IconButton label="Side panel" icon={PanelRight} aria-pressed={isPanelOpen} onClick={onTogglePanel} />
+        <OfflineStatus compact />
+      </div>
+      <StartUpProgress />
+      {dialog === "shortcuts" && <ShortcutsDialog onClose={() => setDialog(undefined)} />}
+      {dialog === "palette" && (
+        <CommandPalette commands={[...commands, ...exportCommands]} onClose={() => setDialog(undefined)} />
+      )}
+    </header>
+  );
+}
+
+function useWindowKeys(open: (dialog: "shortcuts" | "palette") => void): void {
+  const actions = useNotebookActions();
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const { code, key, shiftKey, altKey, target } = event;
+    const withCommand = event.ctrlKey || event.metaKey;
+    const isOnCell = target instanceof HTMLElement && target.dataset.cellId !== undefined;
+    if (withCommand && shiftKey && code === "KeyP") open("palette");
+    else if (isOnCell && key === "h" && !withCommand && !altKey) open("shortcuts");
+    else if (shiftKey && altKey && key === "Enter") void actions.runAll();
+    // The notebook saves itself, and the browser's own Save would only store a useless page.
+    else if (!(withCommand && key === "s")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  });
+  useEffect(() => {
+    const listening = new AbortController();
+    addEventListener("keydown", (event) => onKeyDown(event), { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+}
+
+function NameBox(): ReactNode {
+  const { updateNotebook } = useNotebookActions();
+  const name = useNotebook((state) => state.notebook.name);
+  const locked = useNotebook(isLocked);
+  return (
+    <>
+      <h1 className="visually-hidden">{name}</h1>
+      <input
+        aria-label="Notebook name"
+        className={styles.name}
+        value={name}
+        readOnly={locked}
+        spellCheck={false}
+        onChange={(event) => updateNotebook({ name: event.target.value.replaceAll("/", "-") })}
+        onBlur={() => name.trim() === "" && updateNotebook({ name: "Untitled notebook" })}
+      />
+    </>
+  );
+}
+
+function RunButtons(): ReactNode {
+  const actions = useNotebookActions();
+  const request = useEngine();
+  const locked = useNotebook(isLocked);
+  const isRunning = useNotebook((state) => state.isRunning);
+  const isStreaming = useNotebook((state) => state.notebook.cells.some((cell) => cell.outputs.some(isLiveStream)));
+  const stop = (): void => (isRunning ? actions.stop() : void request("stopStreams", {}));
+  return (
+    <>
+      <Button icon={Square} disabled={!isRunning && !isStreaming} onClick={stop}>
+        Stop
+      </Button>
+      <Button variant="primary" icon={Play} disabled={locked} onClick={() => void actions.runAll()}>
+        Run all
+      </Button>
+    </>
+  );
+}

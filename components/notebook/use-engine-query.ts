@@ -1,0 +1,72 @@
+"use client";
+
+import { useCallback, useEffect, useState } from "react";
+import { messageOf } from "@/lib/common/errors";
+import type { EngineMethod, EngineParams, EngineResult } from "@/lib/engine/protocol";
+import type { Kernel } from "@/lib/kernel/kernel";
+import { useNotebookStore } from "./context";
+
+/** Both are undefined until the first answer. */
+export interface Answer<T> {
+  data?: T;
+  error?: string;
+}
+
+/** Views share the engine with the learner's cells, so they leave it this long between questions. */
+const PAUSE_MILLISECONDS = 250;
+
+export function useEngine(): Kernel["request"] {
+  const store = useNotebookStore();
+  return useCallback(
+    async (method, params) => {
+      const { kernel } = store.getState();
+      if (!kernel) throw new Error("The workspace is not open yet.");
+      return kernel.request(method, params);
+    },
+    [store],
+  );
+}
+
+/** Asks the engine once it is ready, and again after the workspace changes. Undefined `params` ask nothing. */
+export function useEngineQuery<Method extends EngineMethod>(
+  method: Method,
+  params: EngineParams<Method> | undefined,
+): Answer<EngineResult<Method>> {
+  type Result = EngineResult<Method>;
+  const store = useNotebookStore();
+  const question = params === undefined ? undefined : JSON.stringify([method, params]);
+  const [answer, setAnswer] = useState<Answer<Result> & { question?: string }>({});
+
+  useEffect(() => {
+    if (question === undefined) return;
+    const [askedMethod, askedParams] = JSON.parse(question) as [Method, EngineParams<Method>];
+    let isWanted = true;
+    let isAsking = false;
+    let answeredVersion = -1;
+
+    async function refresh(): Promise<void> {
+      const { kernel, kernelState, workspaceVersion } = store.getState();
+      if (!isWanted || isAsking || !kernel || kernelState.phase !== "ready") return;
+      if (workspaceVersion === answeredVersion) return;
+      isAsking = true;
+      const next = await kernel.request(askedMethod, askedParams).then(
+        (data): Answer<Result> => ({ data }),
+        (error: unknown): Answer<Result> => ({ error: messageOf(error) }),
+      );
+      answeredVersion = workspaceVersion;
+      if (isWanted) setAnswer({ ...next, question });
+      await new Promise((resume) => setTimeout(resume, PAUSE_MILLISECONDS));
+      isAsking = false;
+      void refresh();
+    }
+
+    void refresh();
+    const unsubscribe = store.subscribe(() => void refresh());
+    return () => {
+      isWanted = false;
+      unsubscribe();
+    };
+  }, [store, question]);
+
+  return answer.question === question ? answer : {};
+}

@@ -1,0 +1,40 @@
+import DOMPurify from "dompurify";
+import { Marked } from "marked";
+import { assetUrl } from "@/lib/common/asset-url";
+import { highlight } from "@/lib/editor/highlight";
+
+const marked = new Marked({ renderer: { code: ({ text, lang }) => `<pre>${highlight(text, lang)}</pre>` } });
+
+/** Someone else's Markdown may not restyle the page, pose as its controls or fetch anything. */
+const FORBID_TAGS = ["style", "form", "input", "button", "select", "textarea", "dialog", "audio", "video", "source"];
+const FORBID_ATTR = ["style", "role", "id", "name", "srcset", "background", "popover", "tabindex"];
+
+export function renderMarkdown(text: string): string {
+  const body = DOMPurify.sanitize(marked.parse(text, { async: false }), {
+    USE_PROFILES: { html: true },
+    ALLOW_ARIA_ATTR: false,
+    ALLOW_DATA_ATTR: false,
+    RETURN_DOM: true,
+    FORBID_TAGS,
+    FORBID_ATTR,
+  }) as HTMLElement;
+  body.querySelectorAll("[class]:not([class^='hljs-'])").forEach((element) => element.removeAttribute("class"));
+  body.querySelectorAll("img:not([src^='data:'])").forEach(replaceWithDescription);
+  body.querySelectorAll("a[href]").forEach(openBesideNotebook);
+  return body.innerHTML;
+}
+
+function replaceWithDescription(image: Element): void {
+  const description = image.ownerDocument.createElement("em");
+  description.textContent = `[Image not loaded: ${image.getAttribute("alt") || image.getAttribute("src")}]`;
+  image.replaceWith(description);
+}
+
+/** Leaving the page would end the notebook's Python session. */
+function openBesideNotebook(link: Element): void {
+  const href = link.getAttribute("href") ?? "";
+  if (href.startsWith("#")) return;
+  if (/^\/(?!\/)/.test(href)) link.setAttribute("href", assetUrl(href));
+  link.setAttribute("target", "_blank");
+  link.setAttribute("rel", "noopener noreferrer");
+}

@@ -1,0 +1,46 @@
+/** The notebooks saved in this browser, as screens use them. */
+import type { KernelOptions } from "@/lib/kernel/kernel";
+import { notebookPath } from "../cells";
+import type { Notebook } from "../notebook";
+import { Drafts } from "./drafts";
+import { notebookLibrary, type NotebookLibrary, type NotebookText } from "./library";
+
+export async function loadWithDraft(
+  id: string,
+  library: NotebookLibrary,
+  drafts: Drafts,
+): Promise<Notebook | undefined> {
+  const saved = await library.load(id);
+  const recovered = drafts.recover(id, saved);
+  if (!recovered) return saved;
+  await library.save(recovered, saved);
+  drafts.discard(id);
+  return recovered;
+}
+
+/** Rejects with a message for the learner when the notebook is from a newer Bronze Lab. */
+export async function loadNotebook(id: string): Promise<Notebook | undefined> {
+  return loadWithDraft(id, await notebookLibrary(), new Drafts());
+}
+
+/** For a notebook that is not open. An open one saves itself. */
+export async function saveNotebook(notebook: Notebook): Promise<void> {
+  await (await notebookLibrary()).save(notebook);
+  new Drafts().discard(notebook.id);
+}
+
+export async function deleteNotebook(id: string): Promise<void> {
+  await (await notebookLibrary()).remove(id);
+  new Drafts().discard(id);
+}
+
+export async function listNotebooks(workspaceId?: string): Promise<NotebookText[]> {
+  return (await notebookLibrary()).list(workspaceId);
+}
+
+/** The notebook that `%run` means by `path`. */
+export async function findNotebookAt(workspaceId: string, path: string): ReturnType<KernelOptions["findNotebook"]> {
+  const wanted = [path, path.replace(/\.(py|sql|ipynb)$/, "")];
+  const found = (await listNotebooks(workspaceId)).find((notebook) => wanted.includes(notebookPath(notebook)));
+  return found && { language: found.language, sources: found.cells.map(({ source }) => source) };
+}
