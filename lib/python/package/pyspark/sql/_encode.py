@@ -120,7 +120,8 @@ def _encode_integers(values: Sequence[int], bits: int, name: str | None) -> list
     low, high = min(values), max(values)
     if low < -bound or high >= bound:
         if name is not None:
-            text = f"Value for `obj` must be between {-bound} and {bound - 1} (inclusive), got {high if high >= bound else low}"
+            outlier = high if high >= bound else low
+            text = f"Value for `obj` must be between {-bound} and {bound - 1} (inclusive), got {outlier}"
             raise error(PySparkValueError, "VALUE_OUT_OF_BOUNDS", text)
         values = [(value + bound) % (2 * bound) - bound for value in values]
     return list(values) if low > -_SAFE_INTEGER and high < _SAFE_INTEGER else list(map(_long, values))

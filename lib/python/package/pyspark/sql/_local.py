@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 import pyspark.sql.types as t
-from pyspark.errors import PySparkValueError, SparkRuntimeException, error
+from pyspark.errors import SparkRuntimeException, error
 from pyspark.sql._bridge import HeldRows
 from pyspark.sql._decode import collector_paused
 from pyspark.sql._encode import encode_column, encode_fields
@@ -53,7 +53,6 @@ def local_relation(data: Iterable[Any], schema: t.DataType | str | Sequence[str]
 
 def _rename(fields: list[Node], names: Sequence[str]) -> None:
     if len(names) > len(fields):
-        text = f"Length mismatch: Expected axis has {len(names)} element, new values have {len(fields)} elements."
-        raise error(PySparkValueError, "AXIS_LENGTH_MISMATCH", text)
+        raise IndexError(f"list index out of range: there are {len(names)} names for {len(fields)} columns")
     for field, name in zip(fields, names, strict=False):
         field["name"] = str(name)

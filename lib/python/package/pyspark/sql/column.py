@@ -207,11 +207,11 @@ class Column:
         raise error(PySparkTypeError, "NOT_ITERABLE", "Column is not iterable.")
 
     def __contains__(self, item: object) -> NoReturn:
-        text = "Cannot apply 'in' operator against a column: please use 'contains' in a string column or 'array_contains' function for an array column."
+        text = "Python's `in` does not work on a column. Use `contains` for text, or `array_contains` for an array."
         raise error(PySparkValueError, "CANNOT_APPLY_IN_FOR_COLUMN", text)
 
     def __bool__(self) -> NoReturn:
-        text = "Cannot convert column into bool: please use '&' for 'and', '|' for 'or', '~' for 'not' when building DataFrame boolean expressions."
+        text = "Cannot convert column into bool: write '&' for 'and', '|' for 'or' and '~' for 'not'."
         raise error(PySparkValueError, "CANNOT_CONVERT_COLUMN_INTO_BOOL", text)
 
     def __repr__(self) -> str:

@@ -77,7 +77,7 @@ def _lambda(function: Callable[..., Column]) -> Node:
     parameters = inspect.signature(function).parameters.values()
     count = sum(parameter.default is parameter.empty for parameter in parameters)
     if not 1 <= count <= 3:
-        text = f"Function `{function.__name__}` should take between 1 and 3 arguments, but the provided function takes {count}."
+        text = f"Function `{function.__name__}` should take between 1 and 3 arguments, not {count}."
         raise error(PySparkValueError, "WRONG_NUM_ARGS_FOR_HIGHER_ORDER_FUNCTION", text)
     names = [f"{letter}_{next(_lambda_ids)}" for letter in "xyz"[:count]]
     body = function(*(Column(node("column", parts=[name])) for name in names))
