@@ -1,9 +1,7 @@
 import type { Database } from "../runtime/database";
 import { installJavaScript } from "./declare/javascript";
-import { installJsonFunctions } from "./json/json-functions";
 
 /** Defines what the SQL of the registry's functions and casts calls. */
 export function installFunctions(db: Database): void {
   installJavaScript(db);
-  installJsonFunctions(db);
 }

@@ -44,6 +44,12 @@ export abstract class ColumnBuilder {
     return arrow.makeData({ type, length, nullCount: nullRows.length, nullBitmap, ...this.buffers() });
   }
 
+  /** Reads a row back. It suits a builder of few rows, such as the one that `from_json` fills. */
+  valueAt(row: number): Value {
+    return this.nullRows.includes(row) ? null : this.presentAt(row);
+  }
+
+  protected abstract presentAt(row: number): Value;
   protected abstract appendPresent(value: Value): void;
   protected abstract appendBlank(): void;
   protected abstract buffers(): object;
@@ -61,6 +67,10 @@ export class NumberBuilder extends ColumnBuilder {
   appendNumber(value: number): void {
     if (this.length === this.values.length) this.values = grown(this.values, 0);
     this.values[this.length++] = value;
+  }
+
+  protected presentAt(row: number): Value {
+    return arrow.DataType.isBool(this.type) ? this.values[row] === 1 : this.values[row];
   }
 
   protected appendPresent(value: Value): void {
@@ -98,6 +108,14 @@ export class WideBuilder extends ColumnBuilder {
     words[at] = value;
     words[at + 1] = Math.floor(value / 2 ** 32);
     if (this.width === 4) words[at + 2] = words[at + 3] = value < 0 ? -1 : 0;
+  }
+
+  protected presentAt(row: number): Value {
+    const words = this.words.subarray(row * this.width, (row + 1) * this.width);
+    return BigInt.asIntN(
+      32 * this.width,
+      words.reduceRight((high, word) => (high << 32n) | BigInt(word >>> 0), 0n),
+    );
   }
 
   protected appendPresent(value: Value): void {
@@ -143,6 +161,7 @@ abstract class VariableBuilder extends ColumnBuilder {
 }
 
 const utf8 = new TextEncoder();
+const utf8Decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 /** Below this many bytes, a loop beats the call into `set` or `encodeInto`. */
 const SHORT = 32;
 
@@ -167,6 +186,11 @@ export class BytesBuilder extends VariableBuilder {
       for (let code; ascii < text.length && (code = text.charCodeAt(ascii)) < 0x80; ascii++) bytes[at + ascii] = code;
     }
     this.endRowAt(at + (ascii === text.length ? ascii : utf8.encodeInto(text, bytes.subarray(at)).written));
+  }
+
+  protected presentAt(row: number): Value {
+    const bytes = this.bytes.subarray(this.offsets[row], this.offsets[row + 1]);
+    return arrow.DataType.isBinary(this.type) ? bytes.slice() : utf8Decoder.decode(bytes);
   }
 
   protected appendPresent(value: Value): void {
@@ -204,6 +228,11 @@ export class ListBuilder extends VariableBuilder {
     this.elements.truncate(this.end);
   }
 
+  protected presentAt(row: number): Value {
+    const start = this.offsets[row];
+    return Array.from({ length: this.offsets[row + 1] - start }, (_, i) => this.elements.valueAt(start + i));
+  }
+
   protected appendPresent(value: Value): void {
     for (const element of value as Value[]) this.elements.append(element);
     this.endRow();
@@ -230,6 +259,10 @@ export class StructBuilder extends ColumnBuilder {
   override truncate(length: number): void {
     super.truncate(length);
     for (const each of this.fields) each.truncate(length);
+  }
+
+  protected presentAt(row: number): Value {
+    return this.fields.map((each) => each.valueAt(row));
   }
 
   protected appendPresent(value: Value): void {

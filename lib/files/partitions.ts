@@ -1,0 +1,97 @@
+/** Columns whose values stand in folder names, as in `year=2024/month=1`. */
+import { encodeText } from "@/lib/common/text";
+import { sparkError, type SparkError } from "@/lib/common/errors";
+import { commonScalarType, decimalTypeOf, integerType } from "@/lib/formats/values/infer-value";
+import { readDouble } from "@/lib/formats/values/numbers";
+import { DATE, DOUBLE, field, NULL, sameName, STRING, TIMESTAMP } from "@/lib/sql/types/data-type";
+import type { DataType, Field } from "@/lib/sql/types/data-type";
+import { parseDateText, parseTimestampText } from "@/lib/sql/values/datetime";
+import { parseDecimal } from "@/lib/sql/values/decimal";
+import { parentOf } from "@/lib/storage/path";
+import type { DataFile } from "./listing";
+
+const NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+
+type Partition = [name: string, value: string | null];
+
+const unescapeName = (text: string): string =>
+  text.replace(/%([\dA-F]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
+
+const escapeName = (text: string): string =>
+  text.replace(
+    /["#%'*/:=?\\{[\]^\x7f]|[^ -\uffff]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`,
+  );
+
+export const partitionFolder = (name: string, value: string | null): string =>
+  `${escapeName(name)}=${value ? escapeName(value) : NULL_PARTITION}`;
+
+/** The `key=value` folders between `base` and the file. */
+export function partitionsOf(path: string, base = ""): Partition[] {
+  return parentOf(path)
+    .slice(base.length)
+    .split("/")
+    .flatMap((folder): Partition[] => {
+      const equals = folder.indexOf("=");
+      const value = folder.slice(equals + 1);
+      const isNull = value === NULL_PARTITION || value === "";
+      return equals > 0 ? [[unescapeName(folder.slice(0, equals)), isNull ? null : unescapeName(value)]] : [];
+    });
+}
+
+export function partitionValue(partitions: Partition[], name: string): string | null {
+  return partitions.findLast(([key]) => sameName(key, name))?.[1] ?? null;
+}
+
+/** The distinct lists of partition names. A file outside any partition folder has an empty one. */
+export function layoutsOf(partitions: Partition[][]): string[][] {
+  const layouts = partitions.map((each) => each.map(([name]) => name));
+  return [...new Map(layouts.map((names) => [names.join("/").toLowerCase(), names])).values()];
+}
+
+export function partitionFields(partitions: Partition[][], names: string[], inferTypes: boolean): Field[] {
+  return names.map((name) => {
+    const values = new Set(partitions.map((each) => partitionValue(each, name)));
+    const type = inferTypes ? [...values].map(typeOfValue).reduce(commonPartitionType, NULL) : STRING;
+    return field(name, type === NULL ? STRING : type);
+  });
+}
+
+/** Auto Loader's partition columns: the given ones, or those that all files share. */
+export function inferPartitions(
+  files: DataFile[],
+  root: string,
+  { inferTypes, columns }: { inferTypes: boolean; columns?: string[] },
+): Field[] {
+  const partitions = files.map(({ path }) => partitionsOf(path, root));
+  const layouts = layoutsOf(partitions);
+  return partitionFields(partitions, columns ?? (layouts.length === 1 ? layouts[0] : []), inferTypes);
+}
+
+export function conflictingPartitions(layouts: string[][]): SparkError {
+  const lists = layouts.map((names, i) => `Partition column name list #${i}: ${names.join(", ")}`).join("\n");
+  return sparkError(
+    "CONFLICTING_PARTITION_COLUMN_NAMES",
+    `Conflicting partition column names detected:\n${lists}\nFolders at the same level should have the same name before their "=".`,
+    { exception: "SparkRuntimeException", sqlState: "KD009" },
+  );
+}
+
+function typeOfValue(text: string | null): DataType {
+  if (text === null) return NULL;
+  const bytes = encodeText(text);
+  const exact = parseDecimal(text);
+  const whole = integerType(bytes, 0, bytes.length) ?? (exact?.scale === 0 ? decimalTypeOf(exact) : undefined);
+  if (whole) return whole;
+  if (readDouble(bytes, 0, bytes.length) !== undefined) return DOUBLE;
+  if (/^\d{4}-\d\d-\d\d$/.test(text) && parseDateText(text) !== undefined) return DATE;
+  const isTimestamp = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d)?$/.test(text) && parseTimestampText(text) !== undefined;
+  return isTimestamp ? TIMESTAMP : STRING;
+}
+
+/** A double could not hold every long or decimal exactly. */
+function commonPartitionType(a: DataType, b: DataType): DataType {
+  const kinds = [a.kind, b.kind];
+  const isLossy = kinds.includes("double") && (kinds.includes("long") || kinds.includes("decimal"));
+  return isLossy ? STRING : commonScalarType(a, b);
+}

@@ -1,0 +1,77 @@
+/** Readers scan UTF-8 bytes and make a string only where they must. */
+
+export const TAB = 0x09;
+export const LINE_FEED = 0x0a;
+export const CARRIAGE_RETURN = 0x0d;
+export const SPACE = 0x20;
+export const DOUBLE_QUOTE = 0x22;
+export const PLUS = 0x2b;
+export const COMMA = 0x2c;
+export const MINUS = 0x2d;
+export const POINT = 0x2e;
+export const ZERO = 0x30;
+export const NINE = 0x39;
+export const COLON = 0x3a;
+export const BACKSLASH = 0x5c;
+
+export const NO_BYTES: Uint8Array = new Uint8Array(0);
+
+const encoder = new TextEncoder();
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+/** Up to this many bytes, a loop beats the call into the decoder. */
+const SHORT = 12;
+
+export const isDigit = (byte: number): boolean => byte >= ZERO && byte <= NINE;
+
+export function textAt(bytes: Uint8Array, start: number, end: number): string {
+  if (end - start <= SHORT) {
+    let text = "";
+    let at = start;
+    while (at < end && bytes[at] < 0x80) text += String.fromCharCode(bytes[at++]);
+    if (at === end) return text;
+  }
+  return utf8.decode(bytes.subarray(start, end));
+}
+
+export function startsWithAt(bytes: Uint8Array, at: number, prefix: ArrayLike<number>): boolean {
+  for (let i = 0; i < prefix.length; i++) if (bytes[at + i] !== prefix[i]) return false;
+  return true;
+}
+
+export function equalsAt(bytes: Uint8Array, start: number, end: number, other: Uint8Array): boolean {
+  return end - start === other.length && startsWithAt(bytes, start, other);
+}
+
+/** A scratch area that grows. Setting `length` back forgets what came after. */
+export class ByteBuffer {
+  bytes = new Uint8Array(256);
+  length = 0;
+
+  push(byte: number): void {
+    if (this.length === this.bytes.length) this.reserve(1);
+    this.bytes[this.length++] = byte;
+  }
+
+  pushRange(source: Uint8Array, start = 0, end = source.length): void {
+    this.reserve(end - start);
+    const { bytes } = this;
+    let { length } = this;
+    for (let at = start; at < end; at++) bytes[length++] = source[at];
+    this.length = length;
+  }
+
+  pushText(text: string): void {
+    this.reserve(3 * text.length);
+    const { bytes, length } = this;
+    let ascii = 0;
+    for (let code; ascii < text.length && (code = text.charCodeAt(ascii)) < 0x80; ascii++) bytes[length + ascii] = code;
+    this.length += ascii === text.length ? ascii : encoder.encodeInto(text, bytes.subarray(length)).written;
+  }
+
+  private reserve(count: number): void {
+    if (this.length + count <= this.bytes.length) return;
+    const larger = new Uint8Array(2 * (this.length + count));
+    larger.set(this.bytes);
+    this.bytes = larger;
+  }
+}

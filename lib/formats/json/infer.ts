@@ -1,0 +1,187 @@
+import { sparkError } from "@/lib/common/errors";
+import { limitExceeded } from "@/lib/common/limits";
+import { countOf } from "@/lib/common/text";
+import * as types from "@/lib/sql/types/data-type";
+import type { DataType, Field, StructType } from "@/lib/sql/types/data-type";
+import { parseDecimal } from "@/lib/sql/values/decimal";
+import type { Findings } from "../findings";
+import { JsonInspector } from "../notes/json-layout";
+import type { OptionSet } from "../options";
+import { commonScalarType, decimalTypeOf } from "../values/infer-value";
+import { readDecimal, readInteger } from "../values/numbers";
+import type { ValueRules } from "../values/parser";
+import { forEachDocument, jsonValueRules, tapeFor } from "./documents";
+import { NameIndex } from "./names";
+import { ARRAY, FALSE, FRACTION, INTEGER, NON_FINITE, NULL, OBJECT, ROOT, TRUE, type Tape } from "./tape";
+
+/** Spark's limit for CSV. JSON passes it only when ids are used as names. */
+const MAX_FIELDS = 20_480;
+
+/** Everything seen at one place in the documents. */
+class Shape {
+  scalar = types.NULL;
+  members?: NameIndex<Shape> = undefined;
+  element?: Shape = undefined;
+}
+
+export function jsonNumberType(tape: Tape, token: number, prefersDecimal: boolean): DataType {
+  const kind = tape.kind(token);
+  if (kind === INTEGER && readInteger(tape.bytes, tape.start(token), tape.end(token)) !== undefined) return types.LONG;
+  const exact = kind === INTEGER || (kind === FRACTION && prefersDecimal) ? parseDecimal(tape.text(token)) : undefined;
+  return exact ? decimalTypeOf(exact) : types.DOUBLE;
+}
+
+export class JsonSchemaFinder {
+  readonly wantsMore = true;
+  private readonly root = new Shape();
+  private readonly tape: Tape;
+  private readonly rules: ValueRules;
+  private readonly inspector: JsonInspector;
+  private readonly prefersDecimal: boolean;
+  private readonly infersTimestamps: boolean;
+  private readonly primitivesAsString: boolean;
+  private fieldCount = 0;
+  private sawBrokenRecord = false;
+
+  /** For Auto Loader, names that differ only in case are one field, and broken records add no column. */
+  constructor(
+    private readonly options: OptionSet,
+    private readonly isAutoLoader: boolean,
+    findings: Findings,
+  ) {
+    this.tape = tapeFor(options);
+    this.rules = jsonValueRules(options);
+    this.inspector = new JsonInspector(options, findings);
+    this.prefersDecimal = options.flag("prefersDecimal");
+    this.infersTimestamps = options.flag("inferTimestamp");
+    this.primitivesAsString = options.flag("primitivesAsString");
+  }
+
+  add(bytes: Uint8Array): void {
+    const { tape } = this;
+    forEachDocument(bytes, this.options, (start, end) => {
+      const outcome = tape.parse(bytes, start, end);
+      if (outcome === "blank" || (outcome === "parsed" && this.addRecords(ROOT))) return;
+      this.inspector.inspectBroken(bytes, start, end);
+      if (this.options.text("mode") === "FAILFAST") throw brokenInInference();
+      this.sawBrokenRecord = true;
+    });
+  }
+
+  schema(): StructType {
+    const { options, root } = this;
+    const fields = this.fieldsOf([root]);
+    const name = options.text("columnNameOfCorruptRecord") ?? "";
+    const keepsBroken = options.text("mode") === "PERMISSIVE" && !options.has("badRecordsPath") && !this.isAutoLoader;
+    if (!this.sawBrokenRecord || !keepsBroken) return types.structOf(fields);
+    return types.structOf(byName([...fields.filter((each) => each.name !== name), types.field(name, types.STRING)]));
+  }
+
+  /** The type of one document of any kind, for `schema_of_json`. Undefined when it is not JSON. */
+  typeOfDocument(bytes: Uint8Array): DataType | undefined {
+    const outcome = this.tape.parse(bytes);
+    if (outcome === "broken") return undefined;
+    if (outcome === "parsed") this.observe(this.root, ROOT);
+    const { root } = this;
+    if (root.members) return types.structOf(this.fieldsOf([root]));
+    if (!root.element) return this.typeOf([root]) ?? types.STRING;
+    return types.arrayOf(this.typeOf([root.element]) ?? (root.element.members ? types.structOf([]) : types.STRING));
+  }
+
+  /** Returns false unless the document is an object or an array of them. */
+  private addRecords(token: number): boolean {
+    const { tape } = this;
+    if (tape.kind(token) === OBJECT) {
+      this.observe(this.root, token);
+      return true;
+    }
+    if (tape.kind(token) !== ARRAY) return false;
+    const records = tape.children(token).filter((child) => tape.kind(child) !== NULL);
+    if (records.length === 0 || records.some((child) => tape.kind(child) !== OBJECT)) return records.length === 0;
+    for (const record of records) this.observe(this.root, record);
+    return true;
+  }
+
+  private observe(shape: Shape, token: number): void {
+    const { tape } = this;
+    if (shape.scalar === types.STRING) return;
+    const kind = tape.kind(token);
+    const end = tape.after(token);
+    if (kind === OBJECT) {
+      const members = (shape.members ??= new NameIndex(() => this.newMember()));
+      members.rewind();
+      for (let name = tape.first(token); name < end; name = tape.after(tape.after(name))) {
+        this.observe(members.find(tape, name), tape.after(name));
+      }
+    } else if (kind === ARRAY) {
+      shape.element ??= new Shape();
+      for (let child = tape.first(token); child < end; child = tape.after(child)) this.observe(shape.element, child);
+    } else if (kind !== NULL) {
+      shape.scalar = commonScalarType(shape.scalar, this.scalarType(token));
+    }
+  }
+
+  private newMember(): Shape {
+    if (++this.fieldCount <= MAX_FIELDS) return new Shape();
+    throw limitExceeded("The number of different field names in this JSON", countOf(MAX_FIELDS, "field"));
+  }
+
+  private scalarType(token: number): DataType {
+    const { tape, rules } = this;
+    const kind = tape.kind(token);
+    if (kind === TRUE || kind === FALSE) return this.primitivesAsString ? types.STRING : types.BOOLEAN;
+    if (kind === INTEGER || kind === FRACTION || kind === NON_FINITE) {
+      return this.primitivesAsString ? types.STRING : jsonNumberType(tape, token, this.prefersDecimal);
+    }
+    const [start, end] = [tape.start(token), tape.end(token)];
+    if (start === end) return types.NULL;
+    const exact = this.prefersDecimal && !this.isAutoLoader ? readDecimal(tape.text(token), rules.marks) : undefined;
+    if (exact && decimalTypeOf(exact) !== types.DOUBLE) return decimalTypeOf(exact);
+    const isTimestamp = this.infersTimestamps && rules.dates.timestamp(tape.bytes, start, end) !== undefined;
+    return isTimestamp ? types.TIMESTAMP : types.STRING;
+  }
+
+  /** The type that holds all of `shapes`, or undefined for a field to leave out. */
+  private typeOf(shapes: Shape[]): DataType | undefined {
+    const scalar = shapes.map((shape) => shape.scalar).reduce(commonScalarType);
+    const elements = shapes.flatMap((shape) => shape.element ?? []);
+    const isObject = shapes.some((shape) => shape.members);
+    if ([scalar !== types.NULL, elements.length > 0, isObject].filter(Boolean).length > 1) return types.STRING;
+    if (isObject) {
+      const fields = this.fieldsOf(shapes);
+      if (fields.length > 0) return types.structOf(fields);
+      // Spark drops an object that is always empty. Auto Loader would then meet it as a new field for ever.
+      return this.isAutoLoader ? types.STRING : undefined;
+    }
+    if (elements.length > 0) {
+      const element = this.typeOf(elements);
+      return element && types.arrayOf(element);
+    }
+    if (scalar !== types.NULL) return scalar;
+    return this.options.flag("dropFieldIfAllNull") ? undefined : types.STRING;
+  }
+
+  private fieldsOf(shapes: Shape[]): Field[] {
+    const groups = new Map<string, { name: string; shapes: Shape[] }>();
+    for (const [name, shape] of shapes.flatMap(({ members }) => members?.all() ?? [])) {
+      const key = this.isAutoLoader ? name.toLowerCase() : name;
+      groups.set(key, { name: groups.get(key)?.name ?? name, shapes: [...(groups.get(key)?.shapes ?? []), shape] });
+    }
+    return byName(
+      [...groups.values()].flatMap(({ name, shapes }) => {
+        const type = name === "" ? undefined : this.typeOf(shapes);
+        return type ? [types.field(name, type)] : [];
+      }),
+    );
+  }
+}
+
+const byName = (fields: Field[]): Field[] => fields.sort((a, b) => (a.name < b.name ? -1 : 1));
+
+function brokenInInference(): Error {
+  return sparkError(
+    "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
+    "Malformed records are detected in schema inference. Parse Mode: FAILFAST.",
+    { exception: "SparkException", sqlState: "22023" },
+  );
+}

@@ -1,0 +1,77 @@
+/** JSON documents into rows: an object is one row, and an array of objects is several. */
+import type { Findings } from "../findings";
+import { JsonInspector } from "../notes/json-layout";
+import type { OptionSet } from "../options";
+import type { RowSink } from "../row-sink";
+import { compactJson } from "./compact";
+import { JsonConverter } from "./converter";
+import { forEachDocument } from "./documents";
+import { quoteJson } from "./quote";
+import { ARRAY, OBJECT, ROOT } from "./tape";
+
+export class JsonReader {
+  private readonly converter: JsonConverter;
+  private readonly inspector: JsonInspector;
+  private readonly convertRecord: (token: number, row: number) => void;
+  private readonly takesAnyValue: boolean;
+
+  /** `otherNames` are the schema's columns that the sink does not want. */
+  constructor(
+    private readonly options: OptionSet,
+    otherNames: string[],
+    private readonly sink: RowSink,
+    private readonly findings: Findings,
+  ) {
+    const converter = (this.converter = new JsonConverter(options, sink, findings, true));
+    const { layout, builders } = sink;
+    this.inspector = new JsonInspector(options, findings);
+    this.takesAnyValue = options.has("singleVariantColumn");
+    if (this.takesAnyValue) {
+      const columns = layout.fields.map(({ name, type }, i) => converter.column(type, builders[i], [name]));
+      this.convertRecord = (token) => columns.forEach((column) => converter.store(column, token));
+    } else {
+      this.convertRecord = converter.objectConverter(layout.fields, builders, [], otherNames);
+    }
+  }
+
+  read(bytes: Uint8Array): void {
+    const { tape } = this.converter;
+    forEachDocument(bytes, this.options, (start, end) => {
+      const outcome = tape.parse(bytes, start, end);
+      if (outcome === "blank") return;
+      if (outcome === "parsed" && this.addRows(start, end)) {
+        if (tape.hasRest) this.inspector.noteUnreadRest();
+      } else {
+        this.inspector.inspectBroken(bytes, start, end, this.sink.losesMalformed);
+        this.sink.endBrokenRow(bytes, start, end);
+      }
+    });
+  }
+
+  private addRows(start: number, end: number): boolean {
+    const { tape } = this.converter;
+    if (tape.kind(ROOT) === OBJECT || this.takesAnyValue) {
+      this.addRow(ROOT, start, end);
+      return true;
+    }
+    const records = tape.kind(ROOT) === ARRAY ? tape.children(ROOT) : [ROOT];
+    if (records.some((record) => tape.kind(record) !== OBJECT)) return false;
+    for (const record of records) this.addRow(record, tape.start(record), tape.end(record));
+    return true;
+  }
+
+  private addRow(token: number, start: number, end: number): void {
+    const { converter, sink } = this;
+    converter.lostValue = false;
+    this.convertRecord(token, sink.length);
+    if (converter.newMembers.length > 0) this.reportNewMembers();
+    sink.endRow(converter.tape.bytes, start, end, converter.lostValue);
+  }
+
+  private reportNewMembers(): void {
+    const { tape, newMembers } = this.converter;
+    const values = new Map(newMembers.splice(0).map(({ path, token }) => [path.join("."), token]));
+    const members = [...values].map(([name, token]) => `${quoteJson(name)}:${compactJson(tape, token, "asWritten")}`);
+    this.findings.newFields([...values.keys()], `{${members}}`);
+  }
+}

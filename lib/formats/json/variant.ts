@@ -1,0 +1,32 @@
+import { formatDecimal, parseDecimal } from "@/lib/sql/values/decimal";
+import { decimalTypeOf } from "../values/infer-value";
+import { compactJson, doubleAt, doubleJson } from "./compact";
+import { ARRAY, FRACTION, INTEGER, OBJECT, type Tape } from "./tape";
+
+/**
+ * A value in the one spelling that a VARIANT has: names sorted, and a number a decimal if it fits
+ * one and has no exponent. Undefined when an object repeats a name.
+ */
+export function variantJson(tape: Tape, token: number): string | undefined {
+  const kind = tape.kind(token);
+  if (kind === INTEGER || kind === FRACTION) return variantNumber(tape, token);
+  if (kind === ARRAY) {
+    const elements = tape.children(token).map((child) => variantJson(tape, child));
+    return elements.includes(undefined) ? undefined : `[${elements}]`;
+  }
+  if (kind !== OBJECT) return compactJson(tape, token, "asDoubles");
+  const members = tape
+    .children(token)
+    .map((name) => ({ name, text: tape.text(name), value: variantJson(tape, tape.after(name)) }))
+    .sort((a, b) => (a.text < b.text ? -1 : 1));
+  if (members.some(({ text, value }, i) => value === undefined || text === members[i - 1]?.text)) return undefined;
+  return `{${members.map(({ name, value }) => `${compactJson(tape, name, "asWritten")}:${value}`)}}`;
+}
+
+function variantNumber(tape: Tape, token: number): string {
+  const text = tape.text(token);
+  const exact = /e/i.test(text) ? undefined : parseDecimal(text);
+  if (!exact || decimalTypeOf(exact).kind !== "decimal") return doubleJson(doubleAt(tape, token));
+  const plain = formatDecimal(exact.unscaled, exact.scale);
+  return exact.scale > 0 ? plain.replace(/\.?0*$/, "") : plain;
+}

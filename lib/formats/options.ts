@@ -1,0 +1,127 @@
+/** The option table, and how the options that a user gave are read against it. */
+import { notSupported, sparkError } from "@/lib/common/errors";
+import { nearMiss } from "@/lib/common/suggest";
+import type { Options } from "@/lib/sql/plan/relation";
+import type { QueryContext } from "@/lib/sql/source";
+import type { OptionDefinition, Scope } from "./options/definition";
+import { DELTA_OPTIONS } from "./options/delta-options";
+import { explainIgnoredOption } from "./options/ignored-option";
+import { READER_OPTIONS } from "./options/reader-options";
+import { STREAM_OPTIONS } from "./options/stream-options";
+import { WRITER_OPTIONS } from "./options/writer-options";
+
+export type { OptionDefinition, Scope };
+
+export const OPTIONS: OptionDefinition[] = [...READER_OPTIONS, ...STREAM_OPTIONS, ...DELTA_OPTIONS, ...WRITER_OPTIONS];
+
+const BY_KEY = new Map<string, OptionDefinition[]>();
+for (const option of OPTIONS) {
+  for (const key of keysOf(option)) BY_KEY.set(key, [...(BY_KEY.get(key) ?? []), option]);
+}
+
+function keysOf({ name, aliases = [] }: OptionDefinition): string[] {
+  return [name, ...aliases].map((key) => key.toLowerCase());
+}
+
+export function findOption(key: string, scopes: readonly Scope[]): OptionDefinition | undefined {
+  return BY_KEY.get(key.toLowerCase())?.find((option) => option.scopes.some((scope) => scopes.includes(scope)));
+}
+
+/** A user's options. Keys match in any case, and a value is checked when it is read. */
+export class OptionSet {
+  private readonly given: Map<string, string>;
+
+  constructor(
+    raw: Options,
+    private readonly scopes: readonly Scope[],
+  ) {
+    this.given = new Map(Object.entries(raw).map(([key, value]) => [key.toLowerCase(), value]));
+  }
+
+  /** Whether the user set it. */
+  has(name: string): boolean {
+    return this.givenFor(findOption(name, this.scopes)) !== undefined;
+  }
+
+  /** Its value or its default. An option of another scope has neither. */
+  text(name: string): string | undefined {
+    if (!BY_KEY.has(name.toLowerCase())) throw new Error(`The option table has no ${name}.`);
+    const option = findOption(name, this.scopes);
+    const value = this.givenFor(option);
+    return option && value !== undefined ? checkedValue(option, value) : option?.default;
+  }
+
+  flag(name: string): boolean {
+    return this.text(name) === "true";
+  }
+
+  integer(name: string): number | undefined {
+    const value = this.text(name);
+    return value === undefined ? undefined : Number(value);
+  }
+
+  private givenFor(option: OptionDefinition | undefined): string | undefined {
+    const key = option && keysOf(option).find((each) => this.given.has(each));
+    return key && this.given.get(key);
+  }
+}
+
+function checkedValue({ name, type }: OptionDefinition, value: string): string {
+  const invalid = (expected: string) =>
+    sparkError("INVALID_OPTION_VALUE", `Invalid value '${value}' for option '${name}': it must be ${expected}.`, {
+      exception: "IllegalArgumentException",
+      sqlState: "42K06",
+    });
+  if (type === "text") return value;
+  if (type === "integer") {
+    if (!/^[+-]?\d+$/.test(value)) throw invalid("a whole number");
+    return value;
+  }
+  if (type === "character") {
+    if (value.length > 1) throw invalid("one character");
+    return value;
+  }
+  const allowed = type === "boolean" ? ["true", "false"] : type;
+  const match = allowed.find((each) => each.toLowerCase() === value.toLowerCase());
+  if (match === undefined) throw invalid(`one of ${allowed.join(", ")}`);
+  return match;
+}
+
+/** Rejects bad values and options that we lack. Databricks ignores other keys, so those get a note. */
+export function checkOptions(context: Pick<QueryContext, "note">, raw: Options, scopes: readonly Scope[]): OptionSet {
+  for (const [key, value] of Object.entries(raw)) {
+    const option = findOption(key, scopes);
+    if (!option) {
+      context.note({ id: `option-ignored:${key.toLowerCase()}`, text: explainIgnoredOption(key, scopes, OPTIONS) });
+    } else if (option.isUnsupported && value.toLowerCase() !== option.default?.toLowerCase()) {
+      throw notSupported(`the option ${option.name} = ${value}`);
+    } else {
+      checkedValue(option, value);
+    }
+  }
+  return new OptionSet(raw, scopes);
+}
+
+const FILE_FORMATS = ["csv", "json", "parquet", "text", "binaryFile"] as const;
+const UNSUPPORTED_FORMATS = ["avro", "orc", "xml", "excel", "image", "jdbc", "kafka", "iceberg", "libsvm"];
+
+export type FileFormat = (typeof FILE_FORMATS)[number];
+
+/** Whether Databricks knows `name` as a format of files, be it one that we read or not. */
+export function isFileFormat(name: string): boolean {
+  return [...FILE_FORMATS, ...UNSUPPORTED_FORMATS].some((format) => format.toLowerCase() === name.toLowerCase());
+}
+
+export function fileFormat(name: string): FileFormat {
+  const format = FILE_FORMATS.find((each) => each.toLowerCase() === name.toLowerCase());
+  if (format) return format;
+  if (isFileFormat(name) || /^(com|org)\./.test(name)) {
+    throw notSupported(`the ${name} format`, "Use CSV, JSON, Parquet, text, binaryFile or Delta.");
+  }
+  const meant = nearMiss(name, [...FILE_FORMATS, "delta", "cloudFiles"]);
+  const advice = meant ? `Did you mean ${meant}?` : "Make sure the provider name is correct.";
+  throw sparkError("DATA_SOURCE_NOT_FOUND", `Failed to find the data source: ${name}. ${advice}`, {
+    exception: "SparkException",
+    sqlState: "42K02",
+  });
+}

@@ -1,0 +1,124 @@
+/** Where every reader puts its rows, and what the parser mode does with a malformed one. */
+import type { Data } from "apache-arrow";
+import { sparkError, type SparkError } from "@/lib/common/errors";
+import { columnBuilder, type BytesBuilder, type ColumnBuilder } from "@/lib/sql/runtime/arrow-builder";
+import { STRING, type Field } from "@/lib/sql/types/data-type";
+import { textAt } from "./bytes";
+import { RescuedData } from "./rescue";
+
+export interface RowLayout {
+  /** The data columns to fill. A reader skips the rest, so a bad value there goes unnoticed, as in Spark. */
+  fields: Field[];
+  keepsCorruptRecords: boolean;
+  /** Rescued values do not make their record malformed. */
+  rescues: boolean;
+  mode: string;
+}
+
+export interface RowListener {
+  /** Takes the finished rows, after which the sink starts afresh. */
+  onFull?(): void;
+  /** Receives each malformed record, which is then left out. */
+  onBadRecord?(record: string): void;
+  /** Hears where each row began in its file. */
+  onRow?(start: number): void;
+}
+
+/** Rows are handed on after about this much input, so memory does not grow with the file. */
+const CHUNK_BYTES = 8 * 1024 * 1024;
+const CHUNK_VALUES = 4_000_000;
+
+export class RowSink {
+  readonly builders: ColumnBuilder[];
+  readonly corruptRecords?: BytesBuilder;
+  /** The rescued data of the row being read. */
+  readonly rescued?: RescuedData;
+  /** The rows not yet taken. */
+  length = 0;
+  totalRows = 0;
+  rescuedRows = 0;
+  private readonly rescuedColumn?: BytesBuilder;
+  private readonly chunkRows: number;
+  private pendingBytes = 0;
+
+  constructor(
+    readonly layout: RowLayout,
+    private readonly listener: RowListener = {},
+  ) {
+    this.builders = layout.fields.map(({ type }) => columnBuilder(type));
+    this.chunkRows = Math.ceil(CHUNK_VALUES / (layout.fields.length + 1));
+    if (layout.keepsCorruptRecords) this.corruptRecords = columnBuilder(STRING) as BytesBuilder;
+    if (layout.rescues) {
+      this.rescued = new RescuedData();
+      this.rescuedColumn = columnBuilder(STRING) as BytesBuilder;
+    }
+  }
+
+  /** Whether a malformed record leaves nothing behind but nulls. */
+  get losesMalformed(): boolean {
+    return this.layout.mode === "PERMISSIVE" && !this.corruptRecords && !this.listener.onBadRecord;
+  }
+
+  /** Ends the row that was read from `bytes[start, end)`. Each builder must have gained one value. */
+  endRow(bytes: Uint8Array, start: number, end: number, isMalformed: boolean): void {
+    if (isMalformed && !this.keepsMalformed(bytes, start, end)) return this.discardRow();
+    if (isMalformed) this.corruptRecords?.appendBytes(bytes, start, end);
+    else this.corruptRecords?.appendNull();
+    if (this.rescued?.length) {
+      this.rescuedColumn?.appendBytes(this.rescued.bytes, 0, this.rescued.length);
+      this.rescued.length = 0;
+      this.rescuedRows++;
+    } else {
+      this.rescuedColumn?.appendNull();
+    }
+    this.listener.onRow?.(start);
+    this.totalRows++;
+    this.pendingBytes += end - start;
+    if (++this.length >= this.chunkRows || this.pendingBytes >= CHUNK_BYTES) this.listener.onFull?.();
+  }
+
+  /** Ends a record from which nothing could be read. */
+  endBrokenRow(bytes: Uint8Array, start: number, end: number): void {
+    this.discardRow();
+    for (const builder of this.builders) builder.appendNull();
+    this.endRow(bytes, start, end, true);
+  }
+
+  /** The data columns, then any corrupt-record and rescue columns. They are valid until `clear`. */
+  columns(): Data[] {
+    return this.allBuilders().map((builder) => builder.finish());
+  }
+
+  clear(): void {
+    for (const builder of this.allBuilders()) builder.truncate(0);
+    this.length = this.pendingBytes = 0;
+  }
+
+  private allBuilders(): ColumnBuilder[] {
+    return [...this.builders, this.corruptRecords, this.rescuedColumn].filter((builder) => builder !== undefined);
+  }
+
+  private discardRow(): void {
+    for (const builder of this.builders) builder.truncate(this.length);
+    if (this.rescued) this.rescued.length = 0;
+  }
+
+  private keepsMalformed(bytes: Uint8Array, start: number, end: number): boolean {
+    const { mode } = this.layout;
+    if (mode === "FAILFAST") throw malformedRecord(textAt(bytes, start, Math.min(end, start + 1000)));
+    this.listener.onBadRecord?.(textAt(bytes, start, end));
+    return mode === "PERMISSIVE" && !this.listener.onBadRecord;
+  }
+}
+
+export function malformedRecord(record: string): SparkError {
+  return sparkError(
+    "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
+    `Malformed records are detected in record parsing: ${record}.\nParse Mode: FAILFAST. ` +
+      "To process malformed records as null result, try setting the option 'mode' as 'PERMISSIVE'.",
+    { exception: "SparkException", sqlState: "22023" },
+  );
+}
+
+/** Reads one file, as UTF-8 for the text formats, into its sink. */
+export type FileReader = (bytes: Uint8Array) => void;

@@ -1,0 +1,100 @@
+/** Numbers as Spark's file readers accept them, which is stricter than CAST. */
+import { notSupported } from "@/lib/common/errors";
+import type { DecimalType } from "@/lib/sql/types/data-type";
+import { fitsPrecision, parseDecimal, rescale } from "@/lib/sql/values/decimal";
+import { parseDoubleText, trimControl } from "@/lib/sql/values/number-text";
+import { MINUS, PLUS, POINT, textAt, ZERO } from "../bytes";
+
+/** A double holds any whole number of this many digits exactly. */
+const EXACT_DIGITS = 15;
+const POWERS_OF_TEN = Array.from({ length: 39 }, (_, exponent) => Number(`1e${exponent}`));
+
+export const NO_POINT = -1;
+
+/** The digits after the point in the number that `scanDigits` last read. */
+export const scanned = { scale: NO_POINT };
+
+/** A short number such as `-12.50` without its point, or NaN for anything else. */
+export function scanDigits(bytes: Uint8Array, start: number, end: number): number {
+  const isNegative = bytes[start] === MINUS;
+  const first = isNegative || bytes[start] === PLUS ? start + 1 : start;
+  let value = 0;
+  let point = NO_POINT;
+  for (let at = first; at < end; at++) {
+    const digit = bytes[at] - ZERO;
+    if (digit >= 0 && digit <= 9) value = value * 10 + digit;
+    else if (bytes[at] === POINT && point === NO_POINT) point = at;
+    else return NaN;
+  }
+  const digits = point === NO_POINT ? end - first : end - first - 1;
+  if (digits <= 0 || digits > EXACT_DIGITS) return NaN;
+  scanned.scale = point === NO_POINT ? NO_POINT : end - point - 1;
+  return isNegative ? -value : value;
+}
+
+/** A 64-bit integer. It is a bigint only when a number could not hold it. */
+export function readInteger(bytes: Uint8Array, start: number, end: number): number | bigint | undefined {
+  const digits = scanDigits(bytes, start, end);
+  if (!Number.isNaN(digits)) return scanned.scale === NO_POINT ? digits : undefined;
+  if (end - start <= EXACT_DIGITS) return undefined;
+  const text = textAt(bytes, start, end);
+  if (!/^[+-]?0*\d{1,19}$/.test(text)) return undefined;
+  const value = BigInt(text.replace("+", ""));
+  if (BigInt.asIntN(64, value) !== value) return undefined;
+  return Number.isSafeInteger(Number(value)) ? Number(value) : value;
+}
+
+export const fitsBits = (value: number | bigint, bits: number): boolean =>
+  typeof value === "number" && value >= -(2 ** (bits - 1)) && value < 2 ** (bits - 1);
+
+/** Java's `parseDouble`. */
+export function readDouble(bytes: Uint8Array, start: number, end: number): number | undefined {
+  const digits = scanDigits(bytes, start, end);
+  if (!Number.isNaN(digits)) return scanned.scale <= 0 ? digits : digits / POWERS_OF_TEN[scanned.scale];
+  const text = textAt(bytes, start, end);
+  if (/\d/.test(text)) return parseDoubleText(text);
+  const word = trimControl(text);
+  return /^[+-]?(NaN|Infinity)$/.test(word) ? Number(word) : undefined;
+}
+
+/** The unscaled value of a short, plain number that needs no rounding, else NaN. */
+export function scanDecimal(bytes: Uint8Array, start: number, end: number, { precision, scale }: DecimalType): number {
+  const digits = scanDigits(bytes, start, end);
+  const shift = scale - Math.max(scanned.scale, 0);
+  if (shift < 0) return NaN;
+  const unscaled = digits * POWERS_OF_TEN[shift];
+  return Math.abs(unscaled) < POWERS_OF_TEN[Math.min(precision, EXACT_DIGITS)] ? unscaled : NaN;
+}
+
+export type Decimal = NonNullable<ReturnType<typeof parseDecimal>>;
+
+export const digitsOf = ({ unscaled }: Decimal): number => String(unscaled < 0n ? -unscaled : unscaled).length;
+
+export function fitDecimal(value: Decimal, { precision, scale }: DecimalType): bigint | undefined {
+  const unscaled = rescale(value.unscaled, value.scale, scale);
+  return fitsPrecision(unscaled, precision) ? unscaled : undefined;
+}
+
+export interface DecimalMarks {
+  point: string;
+  /** Dropped wherever it stands, so in English `12,50` is 1250. */
+  group: string;
+}
+
+export const ENGLISH_MARKS: DecimalMarks = { point: ".", group: "," };
+
+export function decimalMarks(locale: string): DecimalMarks {
+  if (locale === "en-US") return ENGLISH_MARKS;
+  if (!/^[a-z]{2,3}(-[a-z]{2})?$/i.test(locale)) {
+    throw notSupported(`the locale ${locale}`, "Give a language tag such as de-DE.");
+  }
+  const parts = new Intl.NumberFormat(locale).formatToParts(1234567.5);
+  const mark = (kind: string) => parts.find(({ type }) => type === kind)?.value;
+  return { point: mark("decimal") ?? ".", group: mark("group") ?? "," };
+}
+
+export function readDecimal(text: string, { point, group }: DecimalMarks): Decimal | undefined {
+  const ungrouped = text.replaceAll(group, "");
+  if (point === ".") return parseDecimal(ungrouped);
+  return ungrouped.includes(".") ? undefined : parseDecimal(ungrouped.replace(point, "."));
+}

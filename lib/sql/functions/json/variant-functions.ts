@@ -1,0 +1,204 @@
+/** VARIANT. A value is held as JSON text in one fixed spelling, so it knows JSON's types and no others. */
+import { sparkError } from "@/lib/common/errors";
+import * as tokens from "@/lib/formats/json/tape";
+import { variantJson } from "@/lib/formats/json/variant";
+import { commonScalarType, decimalTypeOf } from "@/lib/formats/values/infer-value";
+import { readInteger } from "@/lib/formats/values/numbers";
+import { parseDataType } from "../../parser/parse";
+import {
+  arrayOf,
+  BOOLEAN,
+  DOUBLE,
+  field,
+  INT,
+  isNested,
+  LONG,
+  NULL,
+  STRING,
+  structOf,
+  VARIANT,
+} from "../../types/data-type";
+import type { DataType } from "../../types/data-type";
+import { quoteIfNeeded, sqlTypeName } from "../../types/text";
+import { parseDecimal } from "../../values/decimal";
+import { canCast } from "../cast/can-cast";
+import { fromVariant, toVariant } from "../cast/variant";
+import { constantText } from "../declare/arguments";
+import { family, type Rule } from "../declare/define";
+import { mismatch, quotedType } from "../declare/errors";
+import { exactly } from "../declare/expected";
+import { inJavaScript, remembered } from "../declare/javascript";
+import { typed } from "../declare/sql";
+import { castableText } from "./nested-values";
+import { parseStrictly } from "./parsed-text";
+import { parsePath, tokenAt } from "./paths";
+
+const define = family("json");
+const { ARRAY, OBJECT, ROOT } = tokens;
+
+const parseJson = inJavaScript(["string", "boolean"], "string", (text, isTry) => {
+  const tape = parseStrictly(text);
+  const variant = tape && variantJson(tape, ROOT);
+  if (variant !== undefined || isTry) return variant;
+  throw sparkError(
+    "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
+    `Malformed records are detected in record parsing: ${text}.`,
+    {
+      exception: "SparkException",
+      sqlState: "22023",
+    },
+  );
+});
+
+const variantPath = remembered((path) => {
+  const steps = parsePath(path);
+  if (steps?.every(({ kind }) => kind !== "every")) return steps;
+  throw sparkError(
+    "INVALID_VARIANT_GET_PATH",
+    `The path \`${path}\` is not a valid variant extraction path. A valid path starts with \`$\` and goes on with parts such as \`[1]\`, \`.name\` or \`['name']\`.`,
+    { exception: "SparkRuntimeException", sqlState: "22023" },
+  );
+});
+
+const variantAt = inJavaScript(["string", "string"], "string", (variant, path) => {
+  const tape = parseStrictly(variant);
+  const token = tape && tokenAt(tape, variantPath(path));
+  return tape && token !== undefined ? tape.json(token) : null;
+});
+
+function variantGet(isTry: boolean): Rule {
+  return {
+    takes: [exactly(VARIANT), STRING],
+    label: ([value, path], { name }) => `${name}(${value}, ${path})`,
+    form(call) {
+      const to = call.args.length > 2 ? parseDataType(constantText(call, 2) ?? "") : VARIANT;
+      if (!canCast(VARIANT, to, "ansi"))
+        throw mismatch(call, "CAST_WITHOUT_SUGGESTION", `cannot cast "VARIANT" to ${quotedType(to)}.`);
+      const mode = isTry ? "try" : "ansi";
+      return {
+        returns: to,
+        nullable: true,
+        sql: ([value, path], { emit }) => fromVariant({ sql: variantAt(value, path), from: VARIANT, to, mode, emit }),
+      };
+    },
+  };
+}
+
+function typeOf(tape: tokens.Tape, token: number): DataType {
+  const kind = tape.kind(token);
+  if (kind === OBJECT)
+    return structOf(tape.children(token).map((name) => field(tape.text(name), typeOf(tape, tape.after(name)))));
+  if (kind === ARRAY)
+    return arrayOf(
+      tape
+        .children(token)
+        .map((each) => typeOf(tape, each))
+        .reduce(commonType, NULL),
+    );
+  if (tape.isString(token)) return STRING;
+  if (kind === tokens.NULL) return NULL;
+  if (kind === tokens.TRUE || kind === tokens.FALSE) return BOOLEAN;
+  if (readInteger(tape.bytes, tape.start(token), tape.end(token)) !== undefined) return LONG;
+  const text = tape.text(token);
+  // A decimal has lost its final zeros, so only a double still ends in one.
+  const exact = /E|\.0$/.test(text) ? undefined : parseDecimal(text);
+  return exact ? decimalTypeOf(exact) : DOUBLE;
+}
+
+function commonType(a: DataType, b: DataType): DataType {
+  if (a.kind === "null" || b.kind === "null") return a.kind === "null" ? b : a;
+  if (a.kind === "array" && b.kind === "array") return arrayOf(commonType(a.element, b.element));
+  if (a.kind === "struct" && b.kind === "struct") {
+    const types = new Map<string, DataType>();
+    for (const { name, type } of [...a.fields, ...b.fields]) types.set(name, commonType(types.get(name) ?? NULL, type));
+    return structOf([...types.keys()].sort().map((name) => field(name, types.get(name) ?? NULL)));
+  }
+  if (isNested(a) || isNested(b)) return VARIANT;
+  const common = commonScalarType(a, b);
+  return common.kind === "string" && a.kind !== b.kind ? VARIANT : common;
+}
+
+function variantTypeName(type: DataType): string {
+  if (type.kind === "array") return `ARRAY<${variantTypeName(type.element)}>`;
+  if (type.kind !== "struct") return sqlTypeName(type);
+  return `OBJECT<${type.fields.map((each) => `${quoteIfNeeded(each.name)}: ${variantTypeName(each.type)}`).join(", ")}>`;
+}
+
+/** Takes one variant on each line. */
+const schemaOfVariants = inJavaScript(["string"], "string", (lines) => {
+  const types = lines.split("\n").map((variant) => {
+    const tape = parseStrictly(variant);
+    return tape ? typeOf(tape, ROOT) : NULL;
+  });
+  return variantTypeName(types.reduce(commonType, NULL));
+});
+
+const EXPLODED = structOf([field("pos", INT, false), field("key", STRING), field("value", VARIANT, false)]);
+
+const explodedVariant = inJavaScript(["string"], "string", (variant) => {
+  const tape = parseStrictly(variant);
+  const kind = tape?.kind(ROOT);
+  if (!tape || (kind !== OBJECT && kind !== ARRAY)) return null;
+  const rows = tape
+    .children(ROOT)
+    .map((child, pos) =>
+      kind === OBJECT ? [pos, tape.text(child), tape.json(tape.after(child))] : [pos, null, tape.json(child)],
+    );
+  return castableText(rows, arrayOf(EXPLODED));
+});
+
+export const VARIANT_FUNCTIONS = [
+  define("parse_json(col)", "Parses JSON text into a VARIANT.", {
+    takes: [STRING],
+    returns: VARIANT,
+    sql: ([text]) => parseJson(text, false),
+  }),
+  define("try_parse_json(col)", "Parses JSON text into a VARIANT, or gives null when it is not JSON.", {
+    takes: [STRING],
+    returns: VARIANT,
+    nullable: true,
+    sql: ([text]) => parseJson(text, true),
+  }),
+  define(
+    "variant_get(v, 'path, 'targetType?)",
+    "The part of a VARIANT at a path such as `$.a[0]`, cast to a type.",
+    variantGet(false),
+  ),
+  define(
+    "try_variant_get(v, 'path, 'targetType?)",
+    "As `variant_get`, but null where the cast fails.",
+    variantGet(true),
+  ),
+  define("is_variant_null(v)", "Whether a VARIANT holds JSON's null.", {
+    takes: [exactly(VARIANT)],
+    returns: BOOLEAN,
+    nullable: false,
+    sql: ([variant]) => `coalesce(${variant} = 'null', false)`,
+  }),
+  define("to_variant_object(col)", "A struct, an array or a map as a VARIANT.", {
+    form(call) {
+      const [from] = call.types;
+      if (!isNested(from))
+        throw mismatch(call, "CAST_WITHOUT_SUGGESTION", `cannot cast ${quotedType(from)} to "VARIANT".`);
+      return { returns: VARIANT, sql: ([sql], { emit }) => toVariant({ sql, from, to: VARIANT, mode: "ansi", emit }) };
+    },
+  }),
+  define("schema_of_variant(v)", "The type of what a VARIANT holds, as text.", {
+    takes: [exactly(VARIANT)],
+    returns: STRING,
+    sql: ([variant]) => schemaOfVariants(variant),
+  }),
+  family("aggregate")("schema_of_variant_agg(v)", "The type that covers all the VARIANTs of a group, as text.", {
+    takes: [exactly(VARIANT)],
+    returns: STRING,
+    nullable: false,
+    sql: ([variant], { emit }) =>
+      schemaOfVariants(`coalesce(${emit.aggregate("string_agg", [variant, "chr(10)"])}, 'null')`),
+  }),
+  family("generator")("variant_explode(input)", "One row for each member or element of a VARIANT.", {
+    takes: [exactly(VARIANT)],
+    sqlOnly: true,
+    returns: EXPLODED,
+    sql: ([variant]) => typed(explodedVariant(variant), arrayOf(EXPLODED)),
+  }),
+];
