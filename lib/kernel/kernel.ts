@@ -32,6 +32,8 @@ export type KernelEvent =
 
 export interface KernelOptions {
   workspaceId: string;
+  /** Works in memory, apart from all saved work: for previews and for opening a hand-in. */
+  isTemporary?: boolean;
   compute: Compute;
   /** The open notebook's path, against which `%run ./other` resolves. */
   notebookPath(): string;

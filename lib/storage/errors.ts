@@ -42,3 +42,10 @@ export const newerFormat = (what: string): SparkError =>
 
 export const damagedArchive = (reason: string): SparkError =>
   failure("LAB_ARCHIVE_DAMAGED", `This is not a whole Bronze Lab workspace: ${reason}`, "22000");
+
+export const storageCleared = (): SparkError =>
+  failure(
+    "LAB_STORAGE_CLEARED",
+    "The browser cleared Bronze Lab's storage while this page was open. Reload the page to carry on.",
+    "58030",
+  );

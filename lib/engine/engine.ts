@@ -1,0 +1,79 @@
+import { findCatalogFunction } from "@/lib/catalog/source";
+import { stopped } from "@/lib/common/errors";
+import type { Json } from "@/lib/common/json";
+import type { Context } from "@/lib/session/context";
+import type { EngineEvent } from "@/lib/session/events";
+import { installFunctions } from "@/lib/sql/functions/install";
+import type { Database } from "@/lib/sql/runtime/database";
+import type { Session } from "@/lib/sql/session";
+import type { WireValue } from "@/lib/sql/values/value";
+import { fromWire, toWire } from "@/lib/sql/values/wire";
+import type { WorkspaceStore } from "@/lib/storage/workspace-store";
+import { REQUESTS, type EngineMethod, type EngineParams, type EngineResult } from "./protocol";
+import { resolveRelation } from "./resolve";
+
+/** What the engine needs from the workers around it. */
+export interface Surroundings {
+  emit(event: EngineEvent): void;
+  callPython(callback: number, args: Json[], cellId?: string): Promise<Json>;
+}
+
+/** Who is asking. */
+export interface Caller {
+  cellId?: string;
+  isStopped?(): boolean;
+}
+
+export interface EngineContext extends Context {
+  engine: Engine;
+}
+
+/** One workspace, one DuckDB and one notebook's session. Requests interleave wherever they await. */
+export class Engine {
+  /** The notebook's own session, then one for each `dbutils.notebook.run` under way. */
+  readonly sessions: Session[];
+
+  constructor(
+    readonly store: WorkspaceStore,
+    private readonly db: Database,
+    session: Session,
+    private readonly surroundings: Surroundings,
+  ) {
+    this.sessions = [session];
+    installFunctions(db);
+  }
+
+  async request<Method extends EngineMethod>(
+    method: Method,
+    params: EngineParams<Method>,
+    caller: Caller = {},
+  ): Promise<EngineResult<Method>> {
+    if (!Object.hasOwn(REQUESTS, method)) throw new Error(`There is no request named ${method}`);
+    const handler = REQUESTS[method] as (context: EngineContext, params: unknown) => unknown;
+    return (await handler(this.context(caller), params)) as EngineResult<Method>;
+  }
+
+  context({ cellId, isStopped }: Caller = {}): EngineContext {
+    const { emit, callPython } = this.surroundings;
+    return {
+      engine: this,
+      files: this.store,
+      db: this.db,
+      session: this.sessions[this.sessions.length - 1],
+      cellId,
+      emit,
+      note: (note) => emit({ kind: "note", cellId, note }),
+      resolve: resolveRelation,
+      findFunction: findCatalogFunction,
+      callPython: (callback, args) => callPython(callback, args, cellId),
+      async callUdf({ callback }, { types, columns, rowCount, returnType }) {
+        const wire = columns.map((column, i) => column.map((value) => toWire(value, types[i])));
+        const results = await callPython(callback, [types, wire, rowCount, returnType] as Json[], cellId);
+        return (results as WireValue[]).map((value) => fromWire(value, returnType));
+      },
+      checkStopped() {
+        if (isStopped?.()) throw stopped();
+      },
+    };
+  }
+}

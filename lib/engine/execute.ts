@@ -1,0 +1,10 @@
+import { createStreamingTable, refreshStreamingTable } from "@/lib/autoloader/streaming-table";
+import { executeStatement } from "@/lib/commands/execute";
+import type { Context } from "@/lib/session/context";
+import type { Relation } from "@/lib/sql/plan/relation";
+import type { Statement } from "@/lib/sql/plan/statement";
+
+/** Runs a command, or gives a query back as it is. Undefined means that there are no rows to show. */
+export function execute(context: Context, statement: Statement): Promise<Relation | undefined> {
+  return executeStatement(context, statement, { createStreamingTable, refreshStreamingTable });
+}

@@ -1,0 +1,23 @@
+/** Every request that Python or the page can make. The protocol's types are those of the handlers. */
+import { catalogRequests } from "./requests/catalog";
+import { dataframeRequests } from "./requests/dataframe";
+import { fileRequests } from "./requests/files";
+import { sessionRequests } from "./requests/session";
+import { streamRequests } from "./requests/streams";
+import { workspaceRequests } from "./requests/workspace";
+
+export const REQUESTS = {
+  ...catalogRequests,
+  ...dataframeRequests,
+  ...fileRequests,
+  ...sessionRequests,
+  ...streamRequests,
+  ...workspaceRequests,
+};
+
+type Requests = typeof REQUESTS;
+
+export type EngineMethod = keyof Requests;
+export type EngineResult<Method extends EngineMethod> = Awaited<ReturnType<Requests[Method]>>;
+export type EngineParams<Method extends EngineMethod> =
+  Parameters<Requests[Method]> extends [unknown, infer Params] ? Params : Record<string, never>;

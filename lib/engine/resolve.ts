@@ -1,0 +1,32 @@
+/** Sends each leaf of a plan to the layer that holds its rows. */
+import { pinStream, resolveCloudFilesState, resolveStream } from "@/lib/autoloader/source";
+import { resolveTable } from "@/lib/catalog/source";
+import type { Json } from "@/lib/common/json";
+import { pinFiles, resolveFiles } from "@/lib/files/source";
+import type { Context } from "@/lib/session/context";
+import { parseName } from "@/lib/sql/parser/parse";
+import type { ExternalRelation } from "@/lib/sql/plan/relation";
+import type { Source, View } from "@/lib/sql/source";
+
+const FILE_FORMATS = ["csv", "json", "parquet", "text", "binaryfile", "avro", "orc", "xml"];
+
+function readsFiles(relation: ExternalRelation): boolean {
+  if (relation.kind === "read") return relation.format.toLowerCase() !== "delta";
+  if (relation.kind === "tableFunction") return relation.name.toLowerCase() === "read_files";
+  const parts = parseName(relation.name);
+  return parts.length === 2 && FILE_FORMATS.includes(parts[0].toLowerCase()) && parts[1].includes("/");
+}
+
+export function resolveRelation(relation: ExternalRelation, context: Context): Promise<Source | View> {
+  if (relation.isStreaming) return resolveStream(relation, context);
+  if (relation.kind === "tableFunction" && relation.name.toLowerCase() === "cloud_files_state") {
+    return resolveCloudFilesState(relation, context);
+  }
+  return readsFiles(relation) ? resolveFiles(relation, context) : resolveTable(relation, context);
+}
+
+/** What a DataFrame learns when it is defined and keeps for life; null when there is nothing to keep. */
+export async function pinRelation(relation: ExternalRelation, context: Context): Promise<Json> {
+  if (relation.isStreaming) return pinStream(relation, context);
+  return readsFiles(relation) ? pinFiles(relation, context) : null;
+}

@@ -1,0 +1,56 @@
+import { BROWSER_RUNTIME, createDuckDB, VoidLogger } from "@duckdb/duckdb-wasm/blocking-browser";
+import { fetchPacked } from "@/lib/common/download";
+import { SparkError } from "@/lib/common/errors";
+import { countOf } from "@/lib/common/text";
+import { startParquet } from "@/lib/formats/parquet/library";
+import { Database } from "@/lib/sql/runtime/database";
+import { withScalarFunctions } from "@/lib/sql/runtime/scalar-functions";
+import { BrowserBackend } from "@/lib/storage/browser-backend";
+import { MemoryBackend } from "@/lib/storage/memory-backend";
+import { WorkspaceStore } from "@/lib/storage/workspace-store";
+import type { EngineHost } from "./serve";
+
+const STORAGE_REFUSED =
+  "This browser refuses to store files here, as private windows often do. Everything works, but files and tables will be gone when you close or reload this tab.";
+
+type Instantiated = (instance: WebAssembly.Instance, module: WebAssembly.Module) => void;
+
+export const browserHost: EngineHost = {
+  async openDatabase(onProgress) {
+    const [wasm] = await Promise.all([
+      WebAssembly.compileStreaming(fetchPacked("duckdb.wasm", onProgress)),
+      WebAssembly.compileStreaming(fetchPacked("parquet.wasm")).then(startParquet),
+    ]);
+    const bundle = { mainModule: "", mainWorker: "" };
+    const bindings = await createDuckDB(
+      { mvp: bundle, eh: bundle },
+      new VoidLogger(),
+      withScalarFunctions(BROWSER_RUNTIME),
+    );
+    await new Promise((resolve, reject) => {
+      // The library would fetch the module itself, unpacked, and say nothing if that failed.
+      const instantiateWasm = (imports: WebAssembly.Imports, done: Instantiated): object => {
+        Object.assign(globalThis, { DUCKDB_RUNTIME: BROWSER_RUNTIME });
+        WebAssembly.instantiate(wasm, imports).then((instance) => done(instance, wasm), reject);
+        return {};
+      };
+      Object.assign(bindings, { instantiateWasm })
+        .instantiate(() => undefined)
+        .then(resolve, reject);
+    });
+    return new Database(bindings);
+  },
+
+  async openWorkspace(workspaceId) {
+    const inMemory = (): Promise<WorkspaceStore> => WorkspaceStore.open(new MemoryBackend());
+    if (workspaceId === undefined) return { store: await inMemory() };
+    const backend = await BrowserBackend.open(workspaceId).catch((error) => {
+      if (error instanceof SparkError) throw error;
+    });
+    if (!backend) return { store: await inMemory(), notice: STORAGE_REFUSED };
+    const store = await WorkspaceStore.open(backend);
+    const { length } = await store.missingFiles();
+    const notice = `The browser has lost the contents of ${countOf(length, "stored file")}. The rest of your work is here. Replace what is missing, or reset this workspace.`;
+    return length > 0 ? { store, notice } : { store };
+  },
+};

@@ -1,0 +1,71 @@
+/** What the engine worker exchanges with the page and with Python. */
+import type { ErrorData } from "@/lib/common/errors";
+import type { Json } from "@/lib/common/json";
+import type { EngineEvent } from "@/lib/session/events";
+import type { Session } from "@/lib/sql/session";
+import type { SessionChange } from "./session-mirror";
+
+/** The two ends of a worker, or of a message channel. */
+export interface Port<Out, In> {
+  postMessage(message: Out, transfer?: Transferable[]): void;
+  onmessage: ((event: { data: In }) => void) | null;
+}
+
+/** The run of a cell. Stop names it by `number`. */
+export interface Run {
+  cellId?: string;
+  number?: number;
+}
+
+export type Outcome<Result = unknown> = { result: Result } | { error: ErrorData };
+
+export interface EngineStart {
+  kind: "start";
+  /** Absent for a workspace that lives in memory only. */
+  workspaceId?: string;
+  session: Session;
+  signals: SharedArrayBuffer;
+}
+
+export type PageToEngine =
+  | EngineStart
+  | { kind: "connectPython"; port: MessagePort }
+  | { kind: "request"; id: number; method: string; params: unknown; run: Run }
+  | { kind: "answer"; id: number; outcome: Outcome };
+
+export type EngineToPage =
+  | { kind: "progress"; fraction: number }
+  | { kind: "ready"; notice?: string }
+  | { kind: "failed"; message: string }
+  /** DuckDB has aborted and cannot be used again. */
+  | { kind: "crashed" }
+  | { kind: "reply"; id: number; outcome: Outcome }
+  | { kind: "event"; event: EngineEvent }
+  | { kind: "session"; changes: SessionChange[] }
+  /** Python cannot hear the page while it runs, so it asks through the engine. */
+  | { kind: "question"; id: number; params: unknown };
+
+/** The method by which Python puts a question to the page. */
+export const ASK_PAGE = "askPage";
+
+/** Each message with a ticket is answered by exactly one `Mail` in the mailbox. */
+export type PythonToEngine =
+  /** `params` is JSON text when it comes from Python itself. */
+  | { kind: "call"; ticket: number; id: number; method: string; params: unknown; run: Run }
+  /** Waits on for call `id` after a callback; with no id, asks for a callback if one is waiting. */
+  | { kind: "receive"; ticket: number; id?: number }
+  | { kind: "more"; ticket: number }
+  /** `outcome` is the JSON text of an `Outcome`. */
+  | { kind: "callbackDone"; id: number; outcome: string };
+
+export type EngineToPython = { kind: "callbackWaiting" };
+
+export interface Callback {
+  id: number;
+  handle: number;
+  args: Json[];
+  cellId?: string;
+}
+
+/** Mail is bytes, for a result that is bytes, or text: one of these letters, then JSON. */
+export const MAIL = { outcome: "o", callback: "c", nothing: "n" } as const;

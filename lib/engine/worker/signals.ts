@@ -1,0 +1,91 @@
+/**
+ * Memory that the page and both workers share. A blocked or busy worker gets no messages, so
+ * Stop, and the engine's answers to Python, go through here.
+ */
+import { decodeText, encodeText } from "@/lib/common/text";
+
+const SLOTS = {
+  /** Pyodide's interrupt buffer. */
+  interrupt: 0,
+  /** The number of the newest run that Stop was pressed on. */
+  stoppedRun: 1,
+  /** Grows when the page replaces the engine worker. */
+  engineEpoch: 2,
+  /** Grows whenever a waiting Python should look at the other slots again. */
+  wake: 3,
+  pythonWaitsForEngine: 4,
+  callbackWaiting: 5,
+  /** The ticket that the mailbox answers, so that a late answer from a replaced engine is not mistaken. */
+  mailTicket: 6,
+  mailLength: 7,
+  mailIsBinary: 8,
+};
+
+const HEADER_BYTES = 64;
+const MAILBOX_BYTES = 4 * 1024 * 1024;
+const SIGINT = 2;
+
+export type Slot = keyof typeof SLOTS;
+
+export class Signals {
+  private readonly slots: Int32Array;
+  private readonly mailbox: Uint8Array;
+
+  constructor(readonly buffer = new SharedArrayBuffer(HEADER_BYTES + MAILBOX_BYTES)) {
+    this.slots = new Int32Array(buffer, 0, HEADER_BYTES / 4);
+    this.mailbox = new Uint8Array(buffer, HEADER_BYTES);
+  }
+
+  get interruptBuffer(): Int32Array {
+    return this.slots;
+  }
+
+  get(slot: Slot): number {
+    return Atomics.load(this.slots, SLOTS[slot]);
+  }
+
+  set(slot: Slot, value: number): void {
+    Atomics.store(this.slots, SLOTS[slot], value);
+  }
+
+  /** Sets a slot that Python may be waiting on. */
+  announce(slot: Slot, value: number): void {
+    this.set(slot, value);
+    Atomics.add(this.slots, SLOTS.wake, 1);
+    Atomics.notify(this.slots, SLOTS.wake);
+  }
+
+  stop(run: number): void {
+    this.set("stoppedRun", run);
+    this.announce("interrupt", SIGINT);
+  }
+
+  /** Blocks until `isDone` or until the time is up. */
+  waitUntil(isDone: () => boolean, milliseconds = Infinity): void {
+    const end = performance.now() + milliseconds;
+    for (let wake = this.get("wake"); !isDone() && performance.now() < end; wake = this.get("wake")) {
+      Atomics.wait(this.slots, SLOTS.wake, wake, end - performance.now());
+    }
+  }
+
+  /** Puts the start of `mail` in the mailbox and returns what did not fit. */
+  post(ticket: number, mail: string | Uint8Array): Uint8Array {
+    const bytes = typeof mail === "string" ? encodeText(mail) : mail;
+    this.mailbox.set(bytes.subarray(0, MAILBOX_BYTES));
+    this.set("mailLength", bytes.length);
+    this.set("mailIsBinary", Number(typeof mail !== "string"));
+    this.announce("mailTicket", ticket);
+    return bytes.subarray(MAILBOX_BYTES);
+  }
+
+  /** Takes the posted mail. `awaitMore` must block until the next part of a long one is posted. */
+  collect(awaitMore: () => void): string | Uint8Array {
+    const isBinary = this.get("mailIsBinary") === 1;
+    const bytes = new Uint8Array(this.get("mailLength"));
+    for (let at = 0; at < bytes.length; at += MAILBOX_BYTES) {
+      if (at > 0) awaitMore();
+      bytes.set(this.mailbox.subarray(0, Math.min(MAILBOX_BYTES, bytes.length - at)), at);
+    }
+    return isBinary ? bytes : decodeText(bytes);
+  }
+}

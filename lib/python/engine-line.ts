@@ -1,0 +1,96 @@
+/** Python's end of its line to the engine. Every call blocks; callbacks run while it waits. */
+import { stopped, type SparkError } from "@/lib/common/errors";
+import { engineLost } from "@/lib/kernel/errors";
+import { MAIL, type EngineToPython, type Port, type PythonToEngine, type Run } from "@/lib/engine/worker/messages";
+import type { Signals } from "@/lib/engine/worker/signals";
+
+/** Takes a `Callback` as JSON text and gives its `Outcome` as JSON text. */
+type RunCallback = (callback: string) => string;
+
+type Ticketed = Extract<PythonToEngine, { ticket: number }>;
+type WithoutTicket<Message> = Message extends unknown ? Omit<Message, "ticket"> : never;
+
+class EngineReplaced extends Error {}
+
+export class EngineLine {
+  /** The run that calls are made for. */
+  run: Run = {};
+  private port?: Port<PythonToEngine, EngineToPython>;
+  private epoch = -1;
+  private calls = 0;
+
+  constructor(
+    private readonly signals: Signals,
+    private readonly runCallback: RunCallback,
+  ) {}
+
+  connect(port: Port<PythonToEngine, EngineToPython>, epoch: number, onIdleCallback: () => void): void {
+    this.port = port;
+    this.epoch = epoch;
+    port.onmessage = onIdleCallback;
+  }
+
+  get isStopped(): boolean {
+    return this.run.number === this.signals.get("stoppedRun");
+  }
+
+  /** Gives bytes, or an `Outcome` as JSON text. */
+  call(method: string, params: unknown): string | Uint8Array {
+    const id = ++this.calls;
+    try {
+      let mail = this.exchange({ kind: "call", id, method, params, run: this.run });
+      while (this.handleCallback(mail)) mail = this.exchange({ kind: "receive", id });
+      return typeof mail === "string" ? mail.slice(1) : mail;
+    } catch (error) {
+      if (!(error instanceof EngineReplaced)) throw error;
+      const cause: SparkError = this.isStopped ? stopped() : engineLost();
+      return JSON.stringify({ error: cause.toData() });
+    }
+  }
+
+  /** Runs the callbacks that are waiting, such as a live stream's `foreachBatch`. */
+  serveCallbacks(): void {
+    try {
+      while (this.hasCallback()) this.handleCallback(this.exchange({ kind: "receive" }));
+    } catch (error) {
+      if (!(error instanceof EngineReplaced)) throw error;
+    }
+  }
+
+  /** Ends early on Stop. */
+  sleep(milliseconds: number): void {
+    const end = performance.now() + milliseconds;
+    do {
+      this.signals.waitUntil(() => this.hasCallback() || this.isStopped, end - performance.now());
+      if (!this.isStopped) this.serveCallbacks();
+    } while (performance.now() < end && !this.isStopped);
+  }
+
+  private hasCallback(): boolean {
+    return this.signals.get("callbackWaiting") === 1 && this.signals.get("engineEpoch") === this.epoch;
+  }
+
+  private handleCallback(mail: string | Uint8Array): boolean {
+    if (typeof mail !== "string" || !mail.startsWith(MAIL.callback)) return false;
+    // `Callback` begins with its id, and a UDF's arguments are too many to parse twice.
+    const id = parseInt(mail.slice('c{"id":'.length, 30), 10);
+    this.port?.postMessage({ kind: "callbackDone", id, outcome: this.runCallback(mail.slice(1)) });
+    return true;
+  }
+
+  private exchange(message: WithoutTicket<Ticketed>): string | Uint8Array {
+    this.awaitMail(message);
+    return this.signals.collect(() => this.awaitMail({ kind: "more" }));
+  }
+
+  private awaitMail(message: WithoutTicket<Ticketed>): void {
+    const { signals } = this;
+    const ticket = signals.get("mailTicket") + 1;
+    const isReplaced = (): boolean => signals.get("engineEpoch") !== this.epoch;
+    this.port?.postMessage({ ...message, ticket });
+    signals.set("pythonWaitsForEngine", 1);
+    signals.waitUntil(() => signals.get("mailTicket") === ticket || isReplaced());
+    signals.set("pythonWaitsForEngine", 0);
+    if (isReplaced()) throw new EngineReplaced();
+  }
+}

@@ -1,0 +1,1 @@
+"""What makes this interpreter a notebook: the cell runner, `dbutils`, `display` and the line to the engine."""

@@ -1,0 +1,27 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const RUNTIME = join(ROOT, "public/runtime");
+export const CACHE = join(ROOT, ".cache");
+export const OUT = join(ROOT, "out");
+
+/** Every file at or below `path`, sorted. */
+export function filesIn(path: string): string[] {
+  if (!existsSync(path)) return [];
+  if (!statSync(path).isDirectory()) return [path];
+  return readdirSync(path)
+    .sort()
+    .flatMap((name) => filesIn(join(path, name)));
+}
+
+export const urlPath = (folder: string, file: string): string => relative(folder, file).replaceAll(sep, "/");
+
+/** Changes whenever the name or the contents of any of the files does. */
+export function fingerprint(files: string[], salt = ""): string {
+  const hash = createHash("sha256").update(salt);
+  for (const file of files) hash.update(urlPath(ROOT, file)).update(readFileSync(file));
+  return hash.digest("hex").slice(0, 16);
+}
