@@ -15,8 +15,11 @@ export interface Source {
   /** The full name that may qualify its columns. */
   qualifier?: string[];
   isStreaming: boolean;
-  /** Makes the rows readable. `needed` holds the numbers of the columns that the query uses. */
-  scan(needed: ReadonlySet<number>): Promise<Scan>;
+  /**
+   * Makes the rows readable. `needed` holds the numbers of the columns that the query uses. Of a
+   * hidden struct that is in `fields`, it uses only those fields, and the others may be left out.
+   */
+  scan(needed: ReadonlySet<number>, fields?: ReadonlyMap<number, ReadonlySet<number>>): Promise<Scan>;
 }
 
 export interface Scan {

@@ -1,0 +1,60 @@
+import type { WindowSpec } from "../plan/expression";
+import type { QueryContext } from "../source";
+import type { DataType, Field } from "../types/data-type";
+import type { Row, Value } from "../values/value";
+import { fieldOf, type Analyzed, type Attribute, type Scope } from "./scope";
+import type { ColumnId, Typed } from "./typed";
+import type { Output } from "./typed-plan";
+
+/** Runs parts of a query whose values decide its shape, such as a LIMIT or the columns of a pivot. */
+export interface Evaluator {
+  constant(expression: Typed): Value;
+  rows(output: Output, types: DataType[]): Promise<Row[]>;
+}
+
+/** What the analysis of one query carries down its tree. */
+export interface Environment {
+  context: QueryContext;
+  evaluate: Evaluator;
+  ansi: boolean;
+  /** Microseconds since 1970. */
+  now: bigint;
+  newId(): ColumnId;
+  /** By lower-case name. Each call is one more use of the table. */
+  commonTables: ReadonlyMap<string, () => Analyzed>;
+  /** The query around this subquery. */
+  outer?: OuterQuery;
+  /** The views and functions being expanded, outermost first. */
+  expanding: string[];
+  depth: number;
+  /** Each place where a DataFrame occurs in the query, by its id. */
+  frames: Map<number, { scope: Scope; depth: number }[]>;
+  /** Counts volatile calls, so that a part of the query can tell whether it holds one. */
+  tally: { volatileCalls: number };
+}
+
+export interface OuterQuery {
+  site: Site;
+  /** The outer columns that the subquery reads. */
+  used: Typed[];
+}
+
+/** Where an expression stands. */
+export interface Site {
+  env: Environment;
+  /** Searched in order. */
+  scopes: Scope[];
+  /** Replaces `scopes` inside an aggregate function. */
+  aggregateScopes?: Scope[];
+  /** The parameters of the lambdas around it, innermost first. */
+  lambdas?: Scope[];
+  windows?: Record<string, WindowSpec>;
+  /** The two sides, in a join's condition. */
+  join?: { left: Scope; right: Scope };
+}
+
+export const siteOf = (env: Environment, ...scopes: Scope[]): Site => ({ env, scopes });
+
+export function newColumns(fields: Field[], env: Environment, qualifier?: string[]): Attribute[] {
+  return fields.map((field) => ({ ...fieldOf(field), id: env.newId(), qualifier }));
+}

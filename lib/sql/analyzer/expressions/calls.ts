@@ -1,0 +1,115 @@
+import { notSupported } from "@/lib/common/errors";
+import type { FunctionDefinition } from "../../functions/definition";
+import { findFunction, requireFunction } from "../../functions/registry";
+import type { Call, Expression } from "../../plan/expression";
+import { lookUp } from "../../session";
+import { BOOLEAN, INT } from "../../types/data-type";
+import type { Site } from "../environment";
+import { analysisError, quoteExpression, quoteName } from "../errors";
+import { findKind, type Typed } from "../typed";
+import { analyzeExpression, parsed } from "./analyze";
+import { applyFunction, type Applied, type Modifiers } from "./apply";
+import { coerce } from "./casts";
+import { analyzeLambda } from "./lambdas";
+import { literal } from "./literals";
+import { selfJoinOperands } from "./origins";
+import { analyzeSortKeys } from "./sort-keys";
+import { findSpecialForm } from "./special-forms";
+import { analyzeList, isStar } from "./stars";
+import { callUserFunction, findCatalogFunction } from "./user-functions";
+
+export async function analyzeCall(node: Call, site: Site): Promise<Typed> {
+  const value = await analyzeCallee(node, site);
+  if (value.kind === "windowFunction") {
+    throw analysisError(
+      "WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE",
+      "42601",
+      `Window function ${quoteExpression(value)} requires an OVER clause.`,
+    );
+  }
+  return value;
+}
+
+/** A call that may stand before OVER. */
+export async function analyzeCallee(node: Call, site: Site, isWindowed = false): Promise<Typed> {
+  const name = node.name.toLowerCase();
+  const temporary = lookUp(site.env.context.session.temporaryFunctions, name);
+  if (temporary) return callUserFunction(temporary, node, site);
+  const special = findSpecialForm(name);
+  if (special) return special(node, site);
+  if (!findFunction(name)) {
+    const stored = await findCatalogFunction(node.name, site);
+    if (stored) return callUserFunction(stored, node, site);
+  }
+  const definition = requireFunction(node.name);
+  const scopes = definition.family === "aggregate" && !isWindowed ? site.aggregateScopes : undefined;
+  return analyzeBuiltIn(definition, { ...node, name }, scopes ? { ...site, scopes } : site);
+}
+
+async function analyzeBuiltIn(definition: FunctionDefinition, node: Call, site: Site): Promise<Applied> {
+  requireKnownSyntax(definition, node);
+  const args = selfJoinOperands(node, site) ?? (await analyzeArguments(definition, node, site));
+  const modifiers: Modifiers = {
+    distinct: node.distinct,
+    ignoreNulls: node.ignoreNulls,
+    withinGroup: node.withinGroup && (await analyzeSortKeys(node.withinGroup, site)),
+    filter: node.filter && (await analyzeAggregateFilter(node.filter, site)),
+  };
+  return applyFunction(node.name, args, site.env, modifiers);
+}
+
+async function analyzeArguments(definition: FunctionDefinition, node: Call, site: Site): Promise<Typed[]> {
+  const written = node.args.map(parsed);
+  if (definition.name === "count" && written.length === 1 && !node.distinct && isStar(written[0])) {
+    const [star] = written;
+    if (star.kind === "star" && !star.qualifier && !star.except) return [literal(1, INT)];
+  }
+  const args: Typed[] = [];
+  for (const arg of written) {
+    if (arg.kind === "lambda" && definition.lambdaParameters)
+      args.push(await analyzeLambda(arg, definition, args, site));
+    else args.push(...(await analyzeList([arg], site)));
+  }
+  return args;
+}
+
+function requireKnownSyntax({ family }: FunctionDefinition, node: Call): void {
+  if (Object.keys(node.namedArgs ?? {}).length > 0) {
+    if (family === "generator" || node.name === "mask") throw notSupported(`named arguments of ${node.name}`);
+    throw analysisError(
+      "NAMED_PARAMETERS_NOT_SUPPORTED",
+      "4274K",
+      `Named parameters are not supported for function ${quoteName(node.name)}; please retry the query with positional arguments to the function call instead.`,
+    );
+  }
+  const clauses = {
+    DISTINCT: node.distinct && family !== "aggregate",
+    "FILTER CLAUSE": node.filter && family !== "aggregate",
+    "WITHIN GROUP (ORDER BY ...)": node.withinGroup && family !== "aggregate",
+    "IGNORE NULLS": node.ignoreNulls && family !== "aggregate" && family !== "window",
+  };
+  const [clause] = Object.entries(clauses).find(([, isMisplaced]) => isMisplaced) ?? [];
+  if (clause) {
+    throw analysisError(
+      "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
+      "42000",
+      `Invalid SQL syntax: The function ${quoteName(node.name)} does not support ${clause}.`,
+    );
+  }
+}
+
+async function analyzeAggregateFilter(node: Expression, site: Site): Promise<Typed> {
+  const filter = await analyzeExpression(node, site);
+  const invalid = (subclass: string, reason: string): Error =>
+    analysisError(
+      `INVALID_AGGREGATE_FILTER.${subclass}`,
+      "42903",
+      `The FILTER expression ${quoteExpression(filter)} in an aggregate function is invalid. ${reason}`,
+    );
+  if (filter.type.kind !== "boolean") throw invalid("NOT_BOOLEAN", "Expected a FILTER expression of the BOOLEAN type.");
+  if (findKind(filter, "aggregate"))
+    throw invalid("CONTAINS_AGGREGATE", "Expected a FILTER expression without an aggregation.");
+  if (findKind(filter, "window"))
+    throw invalid("CONTAINS_WINDOW_FUNCTION", "Expected a FILTER expression without a window function.");
+  return coerce(filter, BOOLEAN, site.env);
+}

@@ -1,0 +1,32 @@
+import { castIsNullable, requireCast, type CastMode } from "../../functions/cast/cast";
+import { resolveTypeSpec } from "../../parser/parse";
+import { asNullable, sameType, type DataType } from "../../types/data-type";
+import { sqlTypeName } from "../../types/text";
+import type { Environment, Site } from "../environment";
+import type { Typed } from "../typed";
+import { analyzeExpression, type ExpressionOf } from "./analyze";
+
+export const castModeOf = (env: Environment): CastMode => (env.ansi ? "ansi" : "legacy");
+
+export async function analyzeCast(node: ExpressionOf<"cast">, site: Site): Promise<Typed> {
+  const child = await analyzeExpression(node.child, site);
+  return writtenCast(child, resolveTypeSpec(node.type), node.isTry ? "try" : castModeOf(site.env));
+}
+
+/** A cast that the user asked for: it is checked, and shows in names. */
+export function writtenCast(child: Typed, wanted: DataType, mode: CastMode): Typed {
+  const type = mode === "try" ? asNullable(wanted) : wanted;
+  const label = `${mode === "try" ? "TRY_CAST" : "CAST"}(${child.label} AS ${sqlTypeName(type)})`;
+  requireCast(child.type, type, mode, label);
+  const nullable = child.nullable || castIsNullable(child.type, type, mode);
+  return { kind: "cast", mode, isWritten: true, type, nullable, label, children: [child] };
+}
+
+/** A cast that a rule adds, which shows in no name. */
+export function coerce(child: Typed, type: DataType, env: Environment): Typed {
+  if (sameType(child.type, type)) return child;
+  if (child.kind === "literal" && child.value === null) return { ...child, type };
+  const mode = castModeOf(env);
+  const nullable = child.nullable || castIsNullable(child.type, type, mode);
+  return { kind: "cast", mode, type, nullable, label: child.label, children: [child] };
+}

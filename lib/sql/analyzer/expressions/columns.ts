@@ -1,0 +1,81 @@
+import { parseName } from "../../parser/parse";
+import { call } from "../../plan/build";
+import type { Environment, Site } from "../environment";
+import { analysisError, quoteName, unresolvedColumn } from "../errors";
+import { findColumn, fullNameOf, referTo, type Match, type Scope } from "../scope";
+import { findNode, type Typed } from "../typed";
+import { analyzeExpression, type ExpressionOf } from "./analyze";
+import { extractField } from "./fields";
+import { findByOrigin } from "./origins";
+
+/** The functions that SQL lets you call without parentheses. */
+const BARE_FUNCTIONS = new Map([
+  ["current_date", "current_date"],
+  ["current_timestamp", "current_timestamp"],
+  ["current_user", "current_user"],
+  ["session_user", "current_user"],
+  ["user", "current_user"],
+  ["grouping__id", "grouping_id"],
+]);
+
+export async function analyzeColumn({ parts, origin }: ExpressionOf<"column">, site: Site): Promise<Typed> {
+  const found =
+    origin === undefined ? findInSite(site, (scope) => findColumn(scope, parts)) : findByOrigin(parts, origin, site);
+  if (found) return found;
+  const bare = parts.length === 1 ? BARE_FUNCTIONS.get(parts[0].toLowerCase()) : undefined;
+  if (bare) return analyzeExpression(call(bare), site);
+  throw unresolvedIn(site.scopes[0], parts);
+}
+
+export function unresolvedIn(scope: Scope | undefined, parts: string[]): Error {
+  return unresolvedColumn(parts, scope?.columns.map(fullNameOf) ?? []);
+}
+
+/** Searches the lambdas' parameters, the site's scopes, and then the queries around it. */
+export function findInSite(site: Site, find: (scope: Scope) => Match | undefined): Typed | undefined {
+  for (const scope of [...(site.lambdas ?? []), ...site.scopes]) {
+    const match = find(scope);
+    if (match) return valueOf(match, site.env);
+  }
+  const { outer } = site.env;
+  const value = outer && findInSite(outer.site, find);
+  return value && asOuter(value, outer.used);
+}
+
+function asOuter(node: Typed, used: Typed[]): Typed {
+  if (node.kind === "lateralAlias") return asOuter(node.children[0], used);
+  if (node.kind === "reference") {
+    used.push(node);
+    return {
+      ...node,
+      isOuter: true,
+      label: `outer(${node.attribute ? fullNameOf(node.attribute).join(".") : node.label})`,
+    };
+  }
+  const whole: Typed = node.kind === "field" ? { ...node, column: undefined } : node;
+  return { ...whole, children: node.children.map((child) => asOuter(child, used)) };
+}
+
+export const readsOuterQuery = (node: Typed): boolean =>
+  findNode(node, (each) => each.kind === "reference" && each.isOuter === true) !== undefined;
+
+function valueOf({ column, name, path }: Match, env: Environment): Typed {
+  const value = path.reduce((parent, field) => extractField(parent, field, env), referTo(column, name));
+  return path.length > 0 ? { ...value, name: path[path.length - 1] } : value;
+}
+
+/** A column that a DataFrame method names with a string. */
+export function namedColumn(scope: Scope, text: string, env: Environment): Typed {
+  const parts = parseName(text);
+  const match = findColumn(scope, parts);
+  if (!match) throw unresolvedIn({ columns: scope.columns.map((column) => ({ ...column, qualifier: [] })) }, parts);
+  return valueOf(match, env);
+}
+
+export function missingAmong(name: string, scope: Scope): Error {
+  return analysisError(
+    "UNRESOLVED_COLUMN_AMONG_FIELD_NAMES",
+    "42703",
+    `Cannot resolve column name ${quoteName(name)} among (${scope.columns.map((column) => column.name).join(", ")}).`,
+  );
+}

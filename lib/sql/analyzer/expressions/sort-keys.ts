@@ -1,0 +1,34 @@
+import type { Expression } from "../../plan/expression";
+import { requireOrderable } from "../checks";
+import type { Site } from "../environment";
+import type { Direction, Typed } from "../typed";
+import type { SortKey } from "../typed-plan";
+import { analyzeExpression, parsed } from "./analyze";
+
+export function directionOf({ descending, nulls }: { descending: boolean; nulls?: "first" | "last" }): Direction {
+  return { descending, nullsFirst: nulls ? nulls === "first" : !descending };
+}
+
+export function sortKeyLabel({ value, descending, nullsFirst }: SortKey): string {
+  return `${value.label} ${descending ? "DESC" : "ASC"} NULLS ${nullsFirst ? "FIRST" : "LAST"}`;
+}
+
+export function sortKey(value: Typed, direction: Direction = directionOf({ descending: false })): SortKey {
+  const key = { value, ...direction };
+  requireOrderable(value, sortKeyLabel(key));
+  return key;
+}
+
+export async function analyzeSortKeys(
+  nodes: Expression[],
+  site: Site,
+  analyzeValue = analyzeExpression,
+): Promise<SortKey[]> {
+  const keys: SortKey[] = [];
+  for (const node of nodes.map(parsed)) {
+    let child = node;
+    while (child.kind === "sortOrder") child = parsed(child.child);
+    keys.push(sortKey(await analyzeValue(child, site), node.kind === "sortOrder" ? directionOf(node) : undefined));
+  }
+  return keys;
+}

@@ -1,0 +1,86 @@
+/** Calls that look like functions but depend on the query around them. */
+import { notSupported } from "@/lib/common/errors";
+import type { Call } from "../../plan/expression";
+import { lookUp } from "../../session";
+import { BYTE, LONG, STRING } from "../../types/data-type";
+import type { Site } from "../environment";
+import { analysisError, quoteName } from "../errors";
+import { referTo, type Scope } from "../scope";
+import type { Typed } from "../typed";
+import { analyzeEach } from "./analyze";
+import { applyFunction } from "./apply";
+import { coerce } from "./casts";
+import { extractField } from "./fields";
+import { literal } from "./literals";
+import { analyzeTimeWindow, analyzeWindowTime } from "./time-windows";
+
+type SpecialForm = (node: Call, site: Site) => Typed | Promise<Typed>;
+
+const FORMS: Record<string, SpecialForm> = {
+  grouping: analyzeGrouping,
+  grouping_id: analyzeGrouping,
+  window: analyzeTimeWindow,
+  window_time: analyzeWindowTime,
+  session_window: () => {
+    throw notSupported("session_window");
+  },
+  input_file_name: (_, site) => fileProperty("input_file_name", "file_path", literal("", STRING), site),
+  input_file_block_start: (_, site) =>
+    fileProperty("input_file_block_start", "file_block_start", literal(-1n, LONG), site),
+  input_file_block_length: (_, site) =>
+    fileProperty("input_file_block_length", "file_block_length", literal(-1n, LONG), site),
+};
+
+export const findSpecialForm = (name: string): SpecialForm | undefined => lookUp(FORMS, name);
+
+export function requireArity(node: Call, least: number, most = least): void {
+  const count = node.args.length;
+  if (count >= least && count <= most) return;
+  const wanted = least === most ? least : `${least} to ${most}`;
+  throw analysisError(
+    "WRONG_NUM_ARGS.WITHOUT_SUGGESTION",
+    "42605",
+    `The ${quoteName(node.name)} requires ${wanted} parameters but the actual number is ${count}.`,
+  );
+}
+
+async function analyzeGrouping(node: Call, site: Site): Promise<Typed> {
+  const name = node.name.toLowerCase();
+  const isId = name === "grouping_id";
+  if (!isId) requireArity(node, 1);
+  const children = await analyzeEach(node.args, { ...site, scopes: site.aggregateScopes ?? site.scopes });
+  const label = `${name}(${children.map((child) => child.label).join(", ")})`;
+  return { kind: "grouping", isId, type: isId ? LONG : BYTE, nullable: false, label, children };
+}
+
+/** `absent` is the answer for rows that come from no file. */
+function fileProperty(name: string, field: string, absent: Typed, { env, scopes }: Site): Typed {
+  if (env.context.session.compute === "serverless") {
+    env.context.note({
+      id: "input-file-name",
+      text: `Unity Catalog does not allow \`${name}()\`. Select \`_metadata.${field}\` instead: in Python, \`col("_metadata.${field}")\`.`,
+    });
+    throw analysisError(
+      "UC_COMMAND_NOT_SUPPORTED.WITH_RECOMMENDATION",
+      "0AKUC",
+      `The command(s): ${name} are not supported in Unity Catalog. Please use _metadata.${field} instead.`,
+    );
+  }
+  const metadata = fileMetadataOf(scopes[0]);
+  const value = metadata
+    ? applyFunction("coalesce", [coerce(extractField(metadata, field, env), absent.type, env), absent], env)
+    : absent;
+  return { ...value, nullable: false, label: `${name}()` };
+}
+
+function fileMetadataOf({ hidden = [] }: Scope): Typed | undefined {
+  const found = hidden.filter((column) => column.name === "_metadata");
+  if (found.length > 1) {
+    throw analysisError(
+      "MULTI_SOURCES_UNSUPPORTED_FOR_EXPRESSION",
+      "42K0E",
+      'The expression "input_file_name()" does not support more than one source.',
+    );
+  }
+  return found.length > 0 ? referTo(found[0]) : undefined;
+}

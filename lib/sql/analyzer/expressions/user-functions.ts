@@ -1,0 +1,110 @@
+/** Python UDFs, and functions made by CREATE FUNCTION. */
+import { limitExceeded, LIMITS } from "@/lib/common/limits";
+import { parseExpression, parseName, parseQuery, resolveTypeSpec } from "../../parser/parse";
+import type { Call, Expression, PythonUdf } from "../../plan/expression";
+import type { SqlFunction } from "../../session";
+import { sameName } from "../../types/data-type";
+import { siteOf, type Environment, type Site } from "../environment";
+import { analysisError, quoteName } from "../errors";
+import { idsOf, type Attribute } from "../scope";
+import { findKind, mapChildren, type Typed } from "../typed";
+import { analyzeExpression, type ExpressionOf } from "./analyze";
+import { castModeOf, coerce, writtenCast } from "./casts";
+import { requireArity } from "./special-forms";
+import { analyzeList } from "./stars";
+
+export async function analyzePythonUdf(
+  { udf, args }: Pick<ExpressionOf<"pythonUdf">, "udf" | "args">,
+  site: Site,
+): Promise<Typed> {
+  const children = await analyzeList(args, site);
+  const label = `${udf.name}(${children.map((child) => child.label).join(", ")})`;
+  return { kind: "pythonUdf", udf, type: resolveTypeSpec(udf.returnType), nullable: true, label, children };
+}
+
+export function findCatalogFunction(name: string, { env: { context } }: Site): Promise<SqlFunction | undefined> {
+  return context.findFunction(parseName(name), context);
+}
+
+export async function callUserFunction(callee: SqlFunction | PythonUdf, node: Call, site: Site): Promise<Typed> {
+  if ("callback" in callee) return analyzePythonUdf({ udf: callee, args: node.args }, site);
+  const { env } = site;
+  const args: Typed[] = [];
+  for (const [i, arg] of argumentsInOrder(callee, node).entries()) {
+    args.push(await analyzeExpression(arg, site));
+    // Checks that the argument can become the parameter's type.
+    writtenCast(args[i], callee.parameters[i].type, castModeOf(env));
+  }
+  const values = args.map((arg, i) => coerce(arg, callee.parameters[i].type, env));
+  const qualifier = parseName(node.name).slice(-1);
+  const columns = callee.parameters.map(({ name, type }): Attribute => ({
+    id: env.newId(),
+    name,
+    type,
+    nullable: true,
+    qualifier,
+  }));
+  const inside = siteOf(enter(`function ${node.name.toLowerCase()}`, env), { columns });
+  const body = await analyzeExpression(parseBody(callee.bodyText), inside);
+  const result = callee.returnType ? coerce(body, callee.returnType, env) : body;
+  const names = {
+    label: `${node.name}(${args.map(({ label }) => label).join(", ")})`,
+    name: undefined,
+    nullable: true,
+  };
+  if (findKind(result, "subquery")) {
+    return { kind: "let", ids: idsOf(columns), type: result.type, children: [...values, result], ...names };
+  }
+  const inline = (each: Typed): Typed =>
+    (each.kind === "reference" && values[columns.findIndex(({ id }) => id === each.id)]) || mapChildren(each, inline);
+  const inlined = inline(result);
+  return { kind: "cast", mode: castModeOf(env), type: inlined.type, children: [inlined], ...names };
+}
+
+function parseBody(text: string): Expression {
+  return /^\s*(select|with)\b/i.test(text)
+    ? { kind: "scalarSubquery", query: parseQuery(text) }
+    : parseExpression(text);
+}
+
+/** The environment inside a view or a function, which sees nothing of the query that uses it. */
+export function enter(name: string, env: Environment): Environment {
+  if (env.expanding.length >= LIMITS.sqlDepth) {
+    throw limitExceeded(`The nesting of ${name}, which may refer to itself,`, `${LIMITS.sqlDepth} levels`);
+  }
+  return { ...env, outer: undefined, commonTables: new Map(), expanding: [...env.expanding, name] };
+}
+
+function argumentsInOrder({ parameters }: SqlFunction, node: Call): Expression[] {
+  const named = Object.entries(node.namedArgs ?? {});
+  const required = parameters.filter(({ defaultText }) => defaultText === undefined).length;
+  requireArity(node, named.length > 0 ? 0 : required, parameters.length);
+  const routine = quoteName(parseName(node.name));
+  for (const [name] of named) {
+    const index = parameters.findIndex((parameter) => sameName(parameter.name, name));
+    if (index < 0) {
+      throw analysisError(
+        "UNRECOGNIZED_PARAMETER_NAME",
+        "4274K",
+        `Cannot invoke routine ${routine} because it has no parameter named ${quoteName(name)}.`,
+      );
+    }
+    if (index < node.args.length) {
+      throw analysisError(
+        "DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT.BOTH_POSITIONAL_AND_NAMED",
+        "4274K",
+        `Call to routine ${routine} is invalid because it includes multiple argument assignments to the same parameter name ${quoteName(name)}.`,
+      );
+    }
+  }
+  return parameters.map(({ name, defaultText }, i) => {
+    const given = node.args[i] ?? named.find(([candidate]) => sameName(candidate, name))?.[1];
+    if (given) return given;
+    if (defaultText !== undefined) return parseExpression(defaultText);
+    throw analysisError(
+      "REQUIRED_PARAMETER_NOT_FOUND",
+      "4274K",
+      `Cannot invoke routine ${routine} because the parameter named ${quoteName(name)} is required, but the routine call did not supply a value.`,
+    );
+  });
+}

@@ -1,0 +1,116 @@
+import type { Environment } from "./environment";
+import { analysisError } from "./errors";
+import { addColumnsOf, mapChildren, referenceTo, standingFor, type ColumnId, type Typed, type TypedOf } from "./typed";
+import type { Definition, Plan, Slot } from "./typed-plan";
+
+/**
+ * Builds a plan upwards. Whatever needs more than its own row (a window, a subquery, a Python UDF)
+ * becomes a step of its own, so that the expressions left are plain functions of columns.
+ */
+export class PlanBuilder {
+  constructor(
+    public plan: Plan,
+    private readonly env: Environment,
+  ) {}
+
+  /** `node` as a plain function of the plan's columns. */
+  lower(node: Typed): Typed {
+    switch (node.kind) {
+      case "lateralAlias":
+        return standingFor(node, referenceTo(node.id, node));
+      case "let":
+        node.ids.forEach((id, i) => this.define(node.children[i], id));
+        return standingFor(node, this.lower(node.children[node.ids.length]));
+      case "window":
+        return this.addWindow(node);
+      case "timeWindows":
+        return this.addTimeWindows(node);
+      case "grouping":
+        throw groupingOutsideSets();
+    }
+    const lowered = mapChildren(node, (child) => this.lower(child));
+    if (lowered.kind === "subquery") {
+      return this.add(lowered, (id) => ({ kind: "subquery", input: this.plan, id, value: lowered }));
+    }
+    if (lowered.kind === "pythonUdf") {
+      return this.add(lowered, (id) => ({ kind: "pythonUdf", input: this.plan, id, value: lowered }));
+    }
+    if (isRandomValue(lowered)) {
+      // A function's SQL may repeat an argument, and each copy would draw a value of its own.
+      return this.add(lowered, (id) => ({ kind: "extend", input: this.plan, definitions: [{ id, value: lowered }] }));
+    }
+    return lowered;
+  }
+
+  /** Computes `node` as the column `id`. */
+  define(node: Typed, id: ColumnId = this.env.newId()): ColumnId {
+    const value = this.lower(node);
+    this.extend([{ id, value }]);
+    return id;
+  }
+
+  /** Adds definitions that are already lowered. */
+  extend(definitions: Definition[]): void {
+    if (definitions.length > 0) this.plan = { kind: "extend", input: this.plan, definitions };
+  }
+
+  /** The column that holds `node`, which is computed unless it is one already. */
+  columnOf(node: Typed): ColumnId {
+    const value = this.lower(node);
+    return value.kind === "reference" && !value.isOuter ? value.id : this.define(value);
+  }
+
+  filter(condition: Typed): void {
+    const lowered = this.lower(condition);
+    this.plan = { kind: "filter", input: this.plan, condition: lowered };
+  }
+
+  generate(generator: Typed, output: Slot[], isOuter = false): void {
+    const list = mapChildren(generator, (child) => this.lower(child));
+    this.plan = { kind: "generate", input: this.plan, list, isOuter, output };
+  }
+
+  private add(node: Typed, step: (id: ColumnId) => Plan): Typed {
+    const id = this.env.newId();
+    this.plan = step(id);
+    return standingFor(node, referenceTo(id, node));
+  }
+
+  private addTimeWindows(node: TypedOf<"timeWindows">): Typed {
+    const id = this.env.newId();
+    this.generate(node, [{ id, type: node.type }]);
+    return standingFor(node, referenceTo(id, node));
+  }
+
+  private addWindow(node: TypedOf<"window">): Typed {
+    const [application, ...keys] = node.children;
+    const children = [this.lower(application), ...keys.map((key) => referenceTo(this.columnOf(key), key))];
+    const value = { ...node, children };
+    return this.add(node, (id) => {
+      const { plan } = this;
+      const reads = addColumnsOf(value, new Set());
+      // Windows in one step share their sorts.
+      return plan.kind === "window" && !plan.definitions.some((earlier) => reads.has(earlier.id))
+        ? { ...plan, definitions: [...plan.definitions, { id, value }] }
+        : { kind: "window", input: plan, definitions: [{ id, value }] };
+    });
+  }
+}
+
+function isRandomValue(node: Typed): boolean {
+  return (
+    node.kind === "call" &&
+    node.isVolatile === true &&
+    node.type.kind !== "null" &&
+    addColumnsOf(node, new Set()).size === 0 &&
+    node.children.every(({ kind }) => kind === "literal" || kind === "cast")
+  );
+}
+
+export function groupingOutsideSets(): Error {
+  return analysisError(
+    "UNSUPPORTED_GROUPING_EXPRESSION",
+    "42K0E",
+    "grouping()/grouping_id() can only be used with GroupingSets/Cube/Rollup.",
+  );
+}

@@ -1,0 +1,73 @@
+/** `groupBy`, `rollup`, `cube` and `groupingSets` of DataFrames. */
+import type { Expression } from "../../plan/expression";
+import type { Grouping } from "../../plan/relation";
+import { isNumeric } from "../../types/data-type";
+import { siteOf, type Environment } from "../environment";
+import { analysisError } from "../errors";
+import { aliased, analyzeEach, analyzeExpression } from "../expressions/analyze";
+import { applyFunction } from "../expressions/apply";
+import { namedColumn } from "../expressions/columns";
+import { Grouper } from "../grouper";
+import { referTo, type Analyzed } from "../scope";
+import type { RelationOf } from "./analyze";
+import { analyzeGroups, groupingInput } from "./grouping";
+import { discoverValues, pivotItems } from "./pivot";
+import { analyzeItems, itemOf, outputName, projectGroups, type Item } from "./projection";
+
+interface Aggregation {
+  grouping: Grouping;
+  pivot?: { column: Expression; values?: Expression[] };
+}
+
+export async function analyzeAggregate(
+  node: RelationOf<"aggregate">,
+  rows: Analyzed,
+  env: Environment,
+): Promise<Analyzed> {
+  const input = await groupingInput(rows, node.grouping, env);
+  return aggregate(node, input, await analyzeItems(node.items, siteOf(env, input.scope)), env);
+}
+
+export async function analyzeNumericAggregate(
+  node: RelationOf<"numericAggregate">,
+  rows: Analyzed,
+  env: Environment,
+): Promise<Analyzed> {
+  const input = await groupingInput(rows, node.grouping, env);
+  const columns =
+    node.columns.length > 0
+      ? node.columns.map((name) => namedColumn(input.scope, name, env))
+      : input.scope.columns.filter(({ type }) => isNumeric(type)).map((column) => referTo(column));
+  const items = columns.map((column) => {
+    if (!isNumeric(column.type)) {
+      throw analysisError(
+        "_LEGACY_ERROR_TEMP_1323",
+        undefined,
+        `"${column.label}" is not a numeric column. Aggregation function can only be applied on a numeric column.`,
+      );
+    }
+    const argument = column.kind === "reference" ? column : aliased(column, outputName(column));
+    return itemOf(applyFunction(node.name, [argument], env), env);
+  });
+  return aggregate(node, input, items, env);
+}
+
+async function aggregate(
+  { grouping, pivot }: Aggregation,
+  input: Analyzed,
+  items: Item[],
+  env: Environment,
+): Promise<Analyzed> {
+  const site = siteOf(env, input.scope);
+  const { keys, sets } = await analyzeGroups(grouping, site);
+  let results = items;
+  if (pivot) {
+    const column = await analyzeExpression(pivot.column, site);
+    const values = pivot.values
+      ? await analyzeEach(pivot.values, siteOf(env))
+      : await discoverValues(input, column, env);
+    results = pivotItems(column, values, items, env);
+  }
+  const grouper = new Grouper(input, keys, sets, env);
+  return projectGroups(grouper, input.scope, [...keys.map((key) => itemOf(key, env)), ...results], env);
+}

@@ -1,0 +1,81 @@
+/** Resolves a relation into a typed plan and its names, by the rule for its kind. */
+import type { Relation } from "../../plan/relation";
+import type { Environment } from "../environment";
+import { placed } from "../errors";
+import { recordFrame } from "../expressions/origins";
+import type { Analyzed } from "../scope";
+import { analyzeAggregate, analyzeNumericAggregate } from "./aggregation";
+import { analyzeAlias, analyzeDrop, analyzeRenameColumns, analyzeToDF, analyzeWithColumns } from "./columns";
+import { analyzeWith } from "./common-tables";
+import { analyzeJoin } from "./joins";
+import { analyzeLocal, analyzeRead, analyzeStaged, analyzeTable, analyzeValues } from "./leaves";
+import { analyzeDropNulls, analyzeFillNulls, analyzeReplace } from "./nulls";
+import { analyzePivot } from "./pivot";
+import { analyzeLateralView, analyzeProject } from "./projection";
+import { analyzeDistinct, analyzeFilter, analyzeLimit, analyzePassThrough, analyzeSample, analyzeSort } from "./rows";
+import { analyzeSelect } from "./select";
+import { analyzeSetOperation } from "./set-operations";
+import { analyzeCrosstab, analyzeSummary, analyzeTranspose } from "./statistics";
+import { analyzeTableFunction } from "./table-functions";
+import { analyzeToSchema } from "./to-schema";
+import { analyzeUnpivot } from "./unpivot";
+
+export type RelationOf<Kind extends Relation["kind"]> = Relation & { kind: Kind };
+
+/** A relation that has an `input` is handed it analyzed. */
+type Handler<Node> = Node extends { input: Relation }
+  ? (node: Node, input: Analyzed, env: Environment) => Analyzed | Promise<Analyzed>
+  : (node: Node, env: Environment) => Analyzed | Promise<Analyzed>;
+
+const HANDLERS: { [Kind in Relation["kind"]]: Handler<RelationOf<Kind>> } = {
+  table: analyzeTable,
+  read: analyzeRead,
+  tableFunction: analyzeTableFunction,
+  staged: analyzeStaged,
+  local: analyzeLocal,
+  values: analyzeValues,
+  select: analyzeSelect,
+  with: analyzeWith,
+  join: analyzeJoin,
+  setOperation: analyzeSetOperation,
+  alias: analyzeAlias,
+  project: analyzeProject,
+  filter: analyzeFilter,
+  aggregate: analyzeAggregate,
+  numericAggregate: analyzeNumericAggregate,
+  sort: analyzeSort,
+  limit: analyzeLimit,
+  offset: analyzeLimit,
+  tail: analyzeLimit,
+  distinct: analyzeDistinct,
+  withColumns: analyzeWithColumns,
+  renameColumns: analyzeRenameColumns,
+  drop: analyzeDrop,
+  toDF: analyzeToDF,
+  toSchema: analyzeToSchema,
+  lateralView: analyzeLateralView,
+  pivot: analyzePivot,
+  unpivot: analyzeUnpivot,
+  sample: analyzeSample,
+  dropNulls: analyzeDropNulls,
+  fillNulls: analyzeFillNulls,
+  replace: analyzeReplace,
+  summary: analyzeSummary,
+  crosstab: analyzeCrosstab,
+  transpose: analyzeTranspose,
+  passThrough: analyzePassThrough,
+};
+
+export async function analyzeRelation(node: Relation, parent: Environment): Promise<Analyzed> {
+  const env = { ...parent, depth: parent.depth + 1 };
+  const handler = HANDLERS[node.kind] as (node: Relation, ...rest: unknown[]) => Promise<Analyzed>;
+  // Yielding first keeps a long chain of DataFrame calls off the call stack.
+  await undefined;
+  const inputs = "input" in node ? [await analyzeRelation(node.input, env)] : [];
+  try {
+    const { plan, scope } = await handler(node, ...inputs, env);
+    return { plan, scope: node.id === undefined ? scope : recordFrame(node.id, scope, env) };
+  } catch (error) {
+    throw placed(error, node.position);
+  }
+}

@@ -1,0 +1,156 @@
+/** The operations that choose and order rows, and leave the columns alone. */
+import { notSupported, sparkError } from "@/lib/common/errors";
+import type { Expression } from "../../plan/expression";
+import { BOOLEAN, DOUBLE, LONG } from "../../types/data-type";
+import { rejectGenerator, rejectWindow, requireComparableRows, requireRowValue } from "../checks";
+import { siteOf, type Environment, type Site } from "../environment";
+import { analysisError, placed, quoteExpression, quoteType, typeMismatch } from "../errors";
+import { analyzeExpression } from "../expressions/analyze";
+import { applyFunction } from "../expressions/apply";
+import { coerce } from "../expressions/casts";
+import { missingAmong, unresolvedIn } from "../expressions/columns";
+import { constantOf, literal } from "../expressions/literals";
+import { analyzeSortKeys, directionOf, sortKey } from "../expressions/sort-keys";
+import { analyzeList } from "../expressions/stars";
+import type { Grouper } from "../grouper";
+import { PlanBuilder } from "../lowering";
+import { idsOf, isNamed, referTo, type Analyzed, type Scope } from "../scope";
+import { findKind, type Typed } from "../typed";
+import type { RelationOf } from "./analyze";
+import { ordinalOf } from "./grouping";
+
+/** Analyzes a filter's or a sort's expression, which may reach below the projections under it. */
+async function analyzeAbove(scope: Scope, node: Expression, env: Environment): Promise<Typed> {
+  const site: Site = siteOf(env, scope);
+  let grouper: Grouper | undefined;
+  for (let level = scope; level.below && !grouper; level = level.below) {
+    site.scopes.push(level.below);
+    grouper = level.grouper;
+    if (grouper) site.aggregateScopes = [level.below, scope];
+  }
+  const value = await analyzeExpression(node, site);
+  return grouper ? grouper.rewrite(value, (column) => unresolvedIn(scope, [column.label])) : value;
+}
+
+export function asCondition(value: Typed, env: Environment): Typed {
+  if (value.type.kind === "boolean" || value.type.kind === "null") return coerce(value, BOOLEAN, env);
+  throw typeMismatch(
+    "FILTER_NOT_BOOLEAN",
+    value.label,
+    `Filter expression ${quoteExpression(value)} of type ${quoteType(value.type)} is not a boolean.`,
+  );
+}
+
+export function analyzeFilter(node: RelationOf<"filter">, input: Analyzed, env: Environment): Promise<Analyzed> {
+  return filterRows(input, node.condition, env);
+}
+
+export async function filterRows({ plan, scope }: Analyzed, node: Expression, env: Environment): Promise<Analyzed> {
+  const condition = await analyzeAbove(scope, node, env);
+  rejectWindow(condition, "WHERE");
+  rejectGenerator(condition);
+  const aggregate = findKind(condition, "aggregate");
+  if (aggregate) {
+    throw analysisError(
+      "INVALID_WHERE_CONDITION",
+      "42903",
+      `The WHERE condition ${quoteExpression(condition)} contains invalid expressions: ${aggregate.label}.\nRewrite the query to avoid window functions, aggregate functions, and generator functions in the WHERE clause.`,
+    );
+  }
+  const builder = new PlanBuilder(plan, env);
+  builder.filter(asCondition(condition, env));
+  return { plan: builder.plan, scope };
+}
+
+export async function analyzeSort(
+  { order }: RelationOf<"sort">,
+  { plan, scope }: Analyzed,
+  env: Environment,
+): Promise<Analyzed> {
+  const analyzeKey = async (node: Expression): Promise<Typed> => {
+    const position = ordinalOf(node);
+    if (position === undefined) return analyzeAbove(scope, node, env);
+    const size = scope.columns.length;
+    if (position >= 1 && position <= size) return referTo(scope.columns[position - 1]);
+    const text = `ORDER BY position ${position} is not in select list (valid range is [1, ${size}]).`;
+    throw placed(analysisError("ORDER_BY_POS_OUT_OF_RANGE", "42805", text), node.position);
+  };
+  const written = Array.isArray(order)
+    ? await analyzeSortKeys(order, siteOf(env, scope), analyzeKey)
+    : scope.columns.map((column) => sortKey(referTo(column), directionOf(order)));
+  const builder = new PlanBuilder(plan, env);
+  const keys = written.map((key) => {
+    const value = builder.lower(key.value);
+    requireRowValue(value);
+    return { ...key, value };
+  });
+  return { plan: keys.length > 0 ? { kind: "sort", input: builder.plan, keys } : plan, scope };
+}
+
+export async function analyzeLimit(
+  node: RelationOf<"limit" | "offset" | "tail">,
+  input: Analyzed,
+  env: Environment,
+): Promise<Analyzed> {
+  const value = await analyzeExpression(node.count, siteOf(env));
+  const count = constantOf(value, env);
+  const invalid = (subclass: string, reason: string): Error =>
+    analysisError(
+      `INVALID_LIMIT_LIKE_EXPRESSION.${subclass}`,
+      "42K0E",
+      `The limit like expression ${quoteExpression(value)} is invalid. The ${node.kind} expression ${reason}.`,
+    );
+  if (count === undefined) throw invalid("IS_UNFOLDABLE", "must evaluate to a constant value");
+  if (value.type.kind !== "int") throw invalid("DATA_TYPE", `must be integer type, but got ${quoteType(value.type)}`);
+  if (typeof count !== "number") throw invalid("IS_NULL", "must not be null");
+  if (count < 0) throw invalid("IS_NEGATIVE", `must be equal to or greater than 0, but got ${count}`);
+  return { plan: { kind: node.kind, input: input.plan, count }, scope: input.scope };
+}
+
+export function distinctRows({ plan, scope: { columns } }: Analyzed): Analyzed {
+  requireComparableRows(columns);
+  return { plan: { kind: "deduplicate", input: plan, keys: idsOf(columns) }, scope: { columns } };
+}
+
+export function analyzeDistinct({ subset }: RelationOf<"distinct">, { plan, scope }: Analyzed): Analyzed {
+  const keys = (subset ?? []).flatMap((name) => {
+    const found = scope.columns.filter((column) => isNamed(column, name));
+    if (found.length === 0) throw missingAmong(name, scope);
+    return found;
+  });
+  if (!subset) keys.push(...scope.columns);
+  requireComparableRows(keys);
+  return { plan: { kind: "deduplicate", input: plan, keys: idsOf(keys) }, scope };
+}
+
+export function analyzeSample(node: RelationOf<"sample">, { plan, scope }: Analyzed, env: Environment): Analyzed {
+  if (node.withReplacement) throw notSupported("sampling with replacement");
+  const fraction = node.upper - node.lower;
+  if (fraction < 0 || fraction > 1 + 1e-6) {
+    throw sparkError(
+      "INVALID_FRACTION",
+      `Sampling fraction (${fraction}) must be on interval [0, 1] without replacement`,
+      {
+        exception: "IllegalArgumentException",
+      },
+    );
+  }
+  const builder = new PlanBuilder(plan, env);
+  const draw = builder.lower(
+    applyFunction("rand", node.seed === undefined ? [] : [literal(BigInt(node.seed), LONG)], env),
+  );
+  const bound = (operator: string, limit: number): Typed =>
+    applyFunction(operator, [draw, literal(limit, DOUBLE)], env);
+  builder.filter(applyFunction("and", [bound(">=", node.lower), bound("<", node.upper)], env));
+  return { plan: builder.plan, scope };
+}
+
+export async function analyzePassThrough(
+  node: RelationOf<"passThrough">,
+  input: Analyzed,
+  env: Environment,
+): Promise<Analyzed> {
+  const values = node.expressions.map((each) => (each.kind === "sortOrder" ? each.child : each));
+  await analyzeList(values, siteOf(env, input.scope));
+  return input;
+}

@@ -1,0 +1,77 @@
+/** One SQL query block: FROM, WHERE, GROUP BY, HAVING, the select list, QUALIFY, DISTINCT. */
+import type { Expression } from "../../plan/expression";
+import { rejectGenerator, rejectWindow } from "../checks";
+import type { Environment, Site } from "../environment";
+import { analysisError } from "../errors";
+import { analyzeExpression } from "../expressions/analyze";
+import { unresolvedIn } from "../expressions/columns";
+import { Grouper } from "../grouper";
+import { PlanBuilder } from "../lowering";
+import { allColumnsOf, EMPTY_SCOPE, type Analyzed } from "../scope";
+import { findKind } from "../typed";
+import { ONE_ROW } from "../typed-plan";
+import { analyzeRelation, type RelationOf } from "./analyze";
+import { analyzeGroups, groupingInput } from "./grouping";
+import {
+  aliasScope,
+  analyzeItems,
+  hasAggregate,
+  outputName,
+  projectGroups,
+  projectItems,
+  type Item,
+} from "./projection";
+import { asCondition, distinctRows, filterRows } from "./rows";
+
+type Select = RelationOf<"select">;
+
+export async function analyzeSelect(node: Select, env: Environment): Promise<Analyzed> {
+  const from = node.from ? await analyzeRelation(node.from, env) : { plan: ONE_ROW, scope: EMPTY_SCOPE };
+  const filtered = node.where ? await filterRows(from, node.where, env) : from;
+  const input = node.groupBy ? await groupingInput(filtered, node.groupBy, env) : filtered;
+  const site: Site = { env, scopes: [input.scope], windows: node.windows };
+  const items = await analyzeItems(node.items, site);
+  const isGrouped = node.groupBy || node.having || hasAggregate(items);
+  const projected = isGrouped ? await selectGroups(node, input, items, site) : projectItems(input, items, env);
+  const result = node.qualify ? await qualify(projected, node.qualify, site) : projected;
+  return node.distinct ? distinctRows(result) : result;
+}
+
+async function selectGroups(node: Select, input: Analyzed, items: Item[], site: Site): Promise<Analyzed> {
+  const { keys, sets } = node.groupBy ? await analyzeGroups(node.groupBy, site, items) : { keys: [], sets: undefined };
+  const grouper = new Grouper(input, keys, sets, site.env);
+  if (!node.having) return projectGroups(grouper, input.scope, items, site.env);
+
+  const keyColumns = { columns: allColumnsOf(input.scope).filter(({ id }) => grouper.isKey(id)) };
+  const scopes = [keyColumns, aliasScope(items), input.scope];
+  const having = await analyzeExpression(node.having, {
+    ...site,
+    scopes,
+    aggregateScopes: [input.scope, aliasScope(items)],
+  });
+  rejectWindow(having, "HAVING");
+  rejectGenerator(having);
+  const shown = {
+    columns: items.map(({ id, value }) => ({ id, name: outputName(value), type: value.type, nullable: true })),
+  };
+  const condition = grouper.rewrite(asCondition(having, site.env), (column) => unresolvedIn(shown, [column.label]));
+  return projectGroups(grouper, input.scope, items, site.env, condition);
+}
+
+async function qualify({ plan, scope }: Analyzed, node: Expression, site: Site): Promise<Analyzed> {
+  const { grouper } = scope;
+  const [input] = site.scopes;
+  const scopes = grouper ? [scope, input] : [input, scope];
+  const written = asCondition(await analyzeExpression(node, { ...site, scopes, aggregateScopes: [input] }), site.env);
+  rejectGenerator(written);
+  if (!grouper && findKind(written, "aggregate")) {
+    throw analysisError(
+      "_LEGACY_ERROR_TEMP_DBR_0010",
+      undefined,
+      "Aggregate functions are not supported in the QUALIFY clause.",
+    );
+  }
+  const builder = new PlanBuilder(plan, site.env);
+  builder.filter(grouper ? grouper.rewrite(written) : written);
+  return { plan: builder.plan, scope };
+}

@@ -1,0 +1,58 @@
+import { findFunction } from "../../functions/registry";
+import type { Expression } from "../../plan/expression";
+import { field, isNumeric, LONG } from "../../types/data-type";
+import { newColumns, siteOf, type Environment } from "../environment";
+import { analysisError, ordinal, quoteExpression, quoteType } from "../errors";
+import { analyzeEach } from "../expressions/analyze";
+import { coerce } from "../expressions/casts";
+import { constantOf } from "../expressions/literals";
+import { requireArity } from "../expressions/special-forms";
+import { EMPTY_SCOPE, type Analyzed } from "../scope";
+import { ONE_ROW } from "../typed-plan";
+import type { RelationOf } from "./analyze";
+import { analyzeExternal, folded } from "./leaves";
+import { project } from "./projection";
+
+export async function analyzeTableFunction(node: RelationOf<"tableFunction">, env: Environment): Promise<Analyzed> {
+  const name = node.name.toLowerCase();
+  if (name === "range") return analyzeRange(node, env);
+  if (findFunction(name)?.family === "generator") {
+    const args = [...node.args, ...Object.values(node.namedArgs)];
+    const { plan, scope } = await project({ plan: ONE_ROW, scope: EMPTY_SCOPE }, [{ kind: "call", name, args }], env);
+    return { plan, scope: { columns: scope.columns } };
+  }
+  const fold = async (arg: Expression): Promise<Expression> => (arg.kind === "scalarSubquery" ? arg : folded(arg, env));
+  const args = await Promise.all(node.args.map(fold));
+  const named = await Promise.all(
+    Object.entries(node.namedArgs).map(async ([key, arg]) => [key, await fold(arg)] as const),
+  );
+  return analyzeExternal({ ...node, args, namedArgs: Object.fromEntries(named) }, env);
+}
+
+async function analyzeRange(node: RelationOf<"tableFunction">, env: Environment): Promise<Analyzed> {
+  requireArity({ kind: "call", name: "range", args: node.args }, 1, 4);
+  const numbers = (await analyzeEach(node.args, siteOf(env))).map((arg, i) => {
+    const isNumber = isNumeric(arg.type) || arg.type.kind === "string";
+    const value =
+      arg.kind === "literal" && typeof arg.value === "number" && arg.type.kind === "int"
+        ? BigInt(arg.value)
+        : isNumber
+          ? constantOf(coerce(arg, LONG, env), env)
+          : null;
+    if (typeof value === "bigint") return value;
+    throw analysisError(
+      value === undefined ? "NON_FOLDABLE_ARGUMENT" : "UNEXPECTED_INPUT_TYPE",
+      "42K09",
+      `The ${ordinal(i)} parameter of function \`range\` requires a constant of the "BIGINT" type, however ${quoteExpression(arg)} has the type ${quoteType(arg.type)}.`,
+    );
+  });
+  const [start, end, step = 1n] = numbers.length === 1 ? [0n, numbers[0]] : numbers;
+  if (step === 0n)
+    throw analysisError(
+      "FAILED_FUNCTION_CALL",
+      "38000",
+      "Failed preparing of the function `range` for call: its step cannot be 0.",
+    );
+  const columns = newColumns([field("id", LONG, false)], env);
+  return { plan: { kind: "range", start, end, step, id: columns[0].id }, scope: { columns } };
+}

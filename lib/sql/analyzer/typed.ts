@@ -1,0 +1,136 @@
+/** Expressions after analysis: every node knows its Spark type, and columns are numbers. */
+import type { Json } from "@/lib/common/json";
+import type { CastMode } from "../functions/cast/cast";
+import type { Resolution } from "../functions/definition";
+import type { PythonUdf } from "../plan/expression";
+import type { DataType } from "../types/data-type";
+import type { Value } from "../values/value";
+import type { Attribute } from "./scope";
+import type { Plan } from "./typed-plan";
+
+/** Numbers one column of one query. No two computed columns share a number. */
+export type ColumnId = number;
+
+export interface Direction {
+  descending: boolean;
+  nullsFirst: boolean;
+}
+
+export interface Frame {
+  unit: "rows" | "range";
+  start: FrameEdge;
+  end: FrameEdge;
+}
+
+export type FrameEdge =
+  | { kind: "unboundedPreceding" | "currentRow" | "unboundedFollowing" }
+  | { kind: "preceding" | "following"; offset: Value; type: DataType };
+
+/** A registry function. The children are its arguments, its WITHIN GROUP keys, then its FILTER. */
+interface Application {
+  function: string;
+  resolution: Resolution;
+  argumentCount: number;
+  distinct?: boolean;
+  ignoreNulls?: boolean;
+  hasFilter?: boolean;
+  isVolatile?: boolean;
+}
+
+type Node =
+  | { kind: "literal"; value: Value }
+  | { kind: "reference"; id: ColumnId; attribute?: Attribute; isOuter?: boolean }
+  /** An alias from earlier in the same select list. The child is what it stands for. */
+  | { kind: "lateralAlias"; id: ColumnId }
+  /** `place` is the same for the parameters of two lambdas that are written alike. */
+  | { kind: "parameter"; id: ColumnId; place: string }
+  | { kind: "lambda"; parameters: ColumnId[] }
+  | { kind: "cast"; mode: CastMode; isWritten?: boolean }
+  /** `column` holds this field by itself, so that a source need not make the whole struct. */
+  | { kind: "field"; index: number; column?: ColumnId }
+  | { kind: "struct" }
+  /** Pairs of a condition and a value, then perhaps one more value. */
+  | { kind: "case" }
+  | ({ kind: "call" } & Application)
+  | ({ kind: "aggregate" } & Application)
+  | ({ kind: "windowFunction" } & Application)
+  | ({ kind: "generator" } & Application)
+  /** The children are the function, the partition keys, then the order keys. */
+  | { kind: "window"; directions: Direction[]; frame: Frame }
+  | { kind: "grouping"; isId: boolean }
+  /** The list of the windows that hold the child, a timestamp. Lengths are in microseconds. */
+  | { kind: "timeWindows"; duration: bigint; slide: bigint; offset: bigint }
+  /** The children are the values that IN looks for, then the outer columns that the plan reads. */
+  | { kind: "subquery"; form: "scalar" | "exists" | "in"; plan: Plan; columns: ColumnId[] }
+  | { kind: "pythonUdf"; udf: PythonUdf }
+  /** Computes the leading children as the columns `ids`, which the last child reads. */
+  | { kind: "let"; ids: ColumnId[] };
+
+export type Typed = Node & {
+  type: DataType;
+  nullable: boolean;
+  children: Typed[];
+  /** How Spark prints it in a column name. */
+  label: string;
+  /** The name of the column, field or alias, when it is one. */
+  name?: string;
+  isAliased?: boolean;
+  metadata?: Record<string, Json>;
+};
+
+export type TypedOf<Kind extends Typed["kind"]> = Extract<Typed, { kind: Kind }>;
+
+export function referenceTo(
+  id: ColumnId,
+  { type, nullable, label }: Pick<Typed, "type" | "nullable" | "label">,
+): Typed {
+  return { kind: "reference", id, type, nullable, label, children: [] };
+}
+
+/** `replacement` under the names of `original`. */
+export function standingFor(original: Typed, replacement: Typed): Typed {
+  const { label, name, isAliased, metadata } = original;
+  return { ...replacement, label, name, isAliased, metadata };
+}
+
+export function mapChildren<T extends Typed>(node: T, change: (child: Typed) => Typed): T {
+  const children = node.children.map(change);
+  return children.every((child, i) => child === node.children[i]) ? node : { ...node, children };
+}
+
+export function findNode(node: Typed, test: (node: Typed) => boolean): Typed | undefined {
+  if (test(node)) return node;
+  if (node.kind === "lateralAlias") return undefined;
+  for (const child of node.children) {
+    const found = findNode(child, test);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+export function findKind(node: Typed, ...kinds: Typed["kind"][]): Typed | undefined {
+  return findNode(node, ({ kind }) => kinds.includes(kind));
+}
+
+export function isConstant(node: Typed): boolean {
+  if (node.kind === "call") return !node.isVolatile && node.children.every(isConstant);
+  return ["literal", "cast", "field", "struct", "case"].includes(node.kind) && node.children.every(isConstant);
+}
+
+export function isVolatile(node: Typed): boolean {
+  return findNode(node, (each) => each.kind === "call" && each.isVolatile === true) !== undefined;
+}
+
+/** Adds the columns that `node` reads to `ids`. */
+export function addColumnsOf(node: Typed, ids: Set<ColumnId>): Set<ColumnId> {
+  if (node.kind === "reference") return ids.add(node.id);
+  if (node.kind === "field" && node.column !== undefined) return ids.add(node.column);
+  for (const child of node.children) addColumnsOf(child, ids);
+  return ids;
+}
+
+export function conjunctsOf(condition: Typed): Typed[] {
+  return condition.kind === "call" && condition.function === "and"
+    ? condition.children.flatMap(conjunctsOf)
+    : [condition];
+}

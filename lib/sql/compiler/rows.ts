@@ -1,0 +1,65 @@
+import { conjunctsOf, type Typed } from "../analyzer/typed";
+import type { PlanOf } from "../analyzer/typed-plan";
+import { numbered, orderClause, select, settled, type Block, type Demand, type OrderColumn } from "./block";
+import type { Compilation } from "./compilation";
+import { compilePlan, neededWith } from "./compile";
+import { compileExpression } from "./expressions";
+
+/** Written as separate conjuncts, which DuckDB can push down and turn into join keys. */
+export function conditionSql(conditions: Typed[], compilation: Compilation): string {
+  const parts = conditions.flatMap(conjunctsOf).map((condition) => compileExpression(condition, compilation));
+  return parts.length > 0 ? parts.join(" AND ") : "TRUE";
+}
+
+export async function compileFilter(
+  plan: PlanOf<"filter">,
+  { needed, isOrdered }: Demand,
+  compilation: Compilation,
+): Promise<Block> {
+  const input = await compilePlan(plan.input, { isOrdered, needed: neededWith(needed, [plan.condition]) }, compilation);
+  return select(input, needed, { clauses: `WHERE ${conditionSql([plan.condition], compilation)}` });
+}
+
+export async function compileSort(
+  plan: PlanOf<"sort">,
+  { needed, isOrdered }: Demand,
+  compilation: Compilation,
+): Promise<Block> {
+  const values = plan.keys.map(({ value }) => value);
+  const rows = await compilePlan(plan.input, { isOrdered, needed: neededWith(needed, values) }, compilation);
+  // Spark's sort is stable and DuckDB's is not.
+  const input = isOrdered ? numbered(rows, compilation.freshName()) : rows;
+  const keys = plan.keys.map(({ value, ...direction }): OrderColumn => ({
+    name: compilation.freshName(),
+    type: value.type,
+    ...direction,
+  }));
+  const extra = values.map((value, i) => `${compileExpression(value, compilation)} AS ${keys[i].name}`);
+  return settled({ ...select(input, needed, { extra }), order: [...keys, ...(input.order ?? [])] });
+}
+
+async function slice(
+  plan: PlanOf<"limit" | "offset">,
+  clause: string,
+  demand: Demand,
+  compilation: Compilation,
+): Promise<Block> {
+  const input = await compilePlan(plan.input, { ...demand, isOrdered: true }, compilation);
+  return select({ ...input, order: undefined }, demand.needed, { clauses: `${orderClause(input.order)} ${clause}` });
+}
+
+export function compileLimit(plan: PlanOf<"limit">, demand: Demand, compilation: Compilation): Promise<Block> {
+  const limit = Math.min(plan.count, demand.limit ?? Infinity);
+  return slice(plan, `LIMIT ${limit}`, { ...demand, limit }, compilation);
+}
+
+export function compileOffset(plan: PlanOf<"offset">, demand: Demand, compilation: Compilation): Promise<Block> {
+  const limit = demand.limit === undefined ? undefined : demand.limit + plan.count;
+  return slice(plan, `OFFSET ${plan.count}`, { ...demand, limit }, compilation);
+}
+
+export async function compileTail(plan: PlanOf<"tail">, { needed }: Demand, compilation: Compilation): Promise<Block> {
+  const name = compilation.freshName();
+  const input = numbered(settled(await compilePlan(plan.input, { needed, isOrdered: true }, compilation)), name);
+  return settled(select(input, needed, { clauses: `ORDER BY ${name} DESC LIMIT ${plan.count}` }));
+}

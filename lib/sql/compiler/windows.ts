@@ -1,0 +1,98 @@
+import type { Frame, FrameEdge, Typed, TypedOf } from "../analyzer/typed";
+import type { PlanOf } from "../analyzer/typed-plan";
+import { sqlLiteral } from "../runtime/literal";
+import { Applications, dependsOnOrder } from "./applications";
+import { numbered, orderClause, select, type Block, type Demand, type OrderColumn, type Step } from "./block";
+import type { Compilation } from "./compilation";
+import { compilePlan, neededWith } from "./compile";
+import { compileExpression } from "./expressions";
+
+interface Window {
+  application: TypedOf<"windowFunction">;
+  partition: OrderColumn[];
+  order: OrderColumn[];
+  frame: Frame;
+}
+
+export async function compileWindow(plan: PlanOf<"window">, demand: Demand, compilation: Compilation): Promise<Block> {
+  const definitions = plan.definitions.filter(({ id }) => demand.needed.has(id));
+  if (definitions.length === 0) return compilePlan(plan.input, demand, compilation);
+  const windows = definitions.map(({ value }) => windowOf(value, compilation));
+  const isOrdered = demand.isOrdered || windows.some(breaksTies);
+  const needed = neededWith(
+    demand.needed,
+    definitions.map(({ value }) => value),
+  );
+  const rows = await compilePlan(plan.input, { needed, isOrdered }, compilation);
+  const input = isOrdered ? numbered(rows, compilation.freshName()) : rows;
+
+  const applications = new Applications(compilation);
+  const added: Step["added"] = windows.map((window, i) => [
+    definitions[i].id,
+    applications.compile(window.application, overSql(window, input.order ?? [])),
+  ]);
+  // Spark leaves the rows sorted for the last window that it computed.
+  const keys = windows.toReversed().flatMap(({ partition, order }) => [...partition, ...order]);
+  const order = demand.isOrdered ? withoutRepeats([...keys, ...(input.order ?? [])]) : undefined;
+  const computed = select({ ...input, order }, needed, { extra: applications.items });
+  return select(computed, demand.needed, { added });
+}
+
+const withoutRepeats = (order: OrderColumn[]): OrderColumn[] =>
+  order.filter(({ name }, i) => order.findIndex((other) => other.name === name) === i);
+
+function windowOf(
+  { children: [application, ...keys], directions, frame }: TypedOf<"window">,
+  compilation: Compilation,
+): Window {
+  if (application.kind !== "windowFunction") throw new Error("A window has no function.");
+  const column = (key: Typed): OrderColumn => ({
+    name: compileExpression(key, compilation),
+    type: key.type,
+    descending: false,
+    nullsFirst: true,
+  });
+  const split = keys.length - directions.length;
+  const order = keys.slice(split).map((key, i) => ({ ...column(key), ...directions[i] }));
+  return { application, partition: keys.slice(0, split).map(column), order, frame };
+}
+
+const isWhole = ({ start, end }: Frame): boolean =>
+  start.kind === "unboundedPreceding" && end.kind === "unboundedFollowing";
+
+const RANKS = new Set(["rank", "dense_rank", "percent_rank", "cume_dist"]);
+
+/** Whether the result depends on the order of rows with equal keys, which Spark leaves as they came. */
+function breaksTies({ application, frame }: Window): boolean {
+  if (isWhole(frame)) return dependsOnOrder(application);
+  return frame.unit === "rows" && !RANKS.has(application.function);
+}
+
+function overSql(window: Window, inputOrder: OrderColumn[]): string {
+  const { partition, order, frame } = window;
+  const clauses = [
+    partition.length > 0 ? `PARTITION BY ${partition.map(({ name }) => name).join(", ")}` : "",
+    orderClause(breaksTies(window) ? [...order, ...inputOrder] : order),
+    `${isWhole(frame) ? "ROWS" : frame.unit.toUpperCase()} BETWEEN ${edgeSql(frame.start)} AND ${edgeSql(frame.end)}`,
+  ];
+  return `OVER (${clauses.join(" ").trim()})`;
+}
+
+function edgeSql(edge: FrameEdge): string {
+  if (!("offset" in edge)) {
+    return {
+      unboundedPreceding: "UNBOUNDED PRECEDING",
+      currentRow: "CURRENT ROW",
+      unboundedFollowing: "UNBOUNDED FOLLOWING",
+    }[edge.kind];
+  }
+  const { offset, type } = edge;
+  const isNegative = (typeof offset === "number" || typeof offset === "bigint") && offset < 0;
+  const size = sqlLiteral(isNegative ? -offset : offset, type);
+  const amounts: Partial<Record<string, string>> = {
+    yearMonthInterval: `to_months(${size})`,
+    dayTimeInterval: `to_microseconds(${size})`,
+    calendarInterval: `(to_months((${size}).f0) + to_days((${size}).f1) + to_microseconds((${size}).f2))`,
+  };
+  return `${amounts[type.kind] ?? size} ${(edge.kind === "preceding") === isNegative ? "FOLLOWING" : "PRECEDING"}`;
+}
