@@ -7,6 +7,7 @@ import type { Context } from "@/lib/session/context";
 import { parseName } from "@/lib/sql/parser/parse";
 import type { ExternalRelation } from "@/lib/sql/plan/relation";
 import type { Source, View } from "@/lib/sql/source";
+import { streamsOf } from "@/lib/streaming/manager";
 
 const FILE_FORMATS = ["csv", "json", "parquet", "text", "binaryfile", "avro", "orc", "xml"];
 
@@ -17,12 +18,14 @@ function readsFiles(relation: ExternalRelation): boolean {
   return parts.length === 2 && FILE_FORMATS.includes(parts[0].toLowerCase()) && parts[1].includes("/");
 }
 
-export function resolveRelation(relation: ExternalRelation, context: Context): Promise<Source | View> {
+export async function resolveRelation(relation: ExternalRelation, context: Context): Promise<Source | View> {
   if (relation.isStreaming) return resolveStream(relation, context);
   if (relation.kind === "tableFunction" && relation.name.toLowerCase() === "cloud_files_state") {
     return resolveCloudFilesState(relation, context);
   }
-  return readsFiles(relation) ? resolveFiles(relation, context) : resolveTable(relation, context);
+  if (readsFiles(relation)) return resolveFiles(relation, context);
+  const table = await resolveTable(relation, context);
+  return table.kind === "source" ? streamsOf(context).watchingReads(context, table) : table;
 }
 
 /** What a DataFrame learns when it is defined and keeps for life; null when there is nothing to keep. */

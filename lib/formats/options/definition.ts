@@ -22,6 +22,7 @@ export const WRITER_SCOPES = [
   "parquetWriter",
   "deltaWriter",
   "streamWriter",
+  "consoleWriter",
 ] as const;
 
 type ReaderScope = (typeof READER_SCOPES)[number];

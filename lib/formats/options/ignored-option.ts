@@ -19,10 +19,10 @@ export function explainIgnoredOption(key: string, scopes: readonly Scope[], tabl
   const bare = key.toLowerCase().startsWith(PREFIX.toLowerCase()) && find(key.slice(PREFIX.length), scopes);
   if (bare) return `${ignored} Drop the prefix: \`${bare}\`.`;
 
+  if (scopes.includes("copy") && find(key, READER_SCOPES)) return `${ignored} It belongs in \`FORMAT_OPTIONS\`.`;
   if (find(key, isWriter ? WRITER_SCOPES : READER_SCOPES)) {
     return `${ignored} It belongs to another format or another kind of ${isWriter ? "writer" : "reader"}.`;
   }
-  if (scopes.includes("copy") && find(key, READER_SCOPES)) return `${ignored} It belongs in \`FORMAT_OPTIONS\`.`;
   if (isWriter && (find(key, READER_SCOPES) || find(PREFIX + key, READER_SCOPES))) {
     return `${ignored} It is a reader's option: set it before \`.load()\`.`;
   }

@@ -45,4 +45,8 @@ export const STREAM_OPTIONS = [
     ["checkpointLocation", "text", undefined, "The folder where the stream records what it has loaded. One for each query."],
     ["queryName", "text", undefined, "The stream's name."],
   ]),
+  ...optionsFor(["consoleWriter"], [
+    ["numRows", "integer", "20", "The most rows that the console sink shows of each batch."],
+    ["truncate", "boolean", "true", "Shortens long values. The lab shows the console's rows in a grid, so it changes nothing."],
+  ]),
 ];

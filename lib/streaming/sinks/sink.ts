@@ -1,0 +1,35 @@
+import type { Context } from "@/lib/session/context";
+import type { Relation } from "@/lib/sql/plan/relation";
+import type { TableData } from "@/lib/sql/table-data";
+
+export type OutputMode = "append" | "complete" | "update";
+
+/** Where a stream writes, as the workspace's list of pipelines keeps it. */
+export interface Destination {
+  kind: "table" | "files" | "foreachBatch" | "memory" | "console" | "display" | "noop";
+  label: string;
+  /** The folder of a table or of files. */
+  path?: string;
+  /** Tells a table from an earlier one of the same name. */
+  tableId?: string;
+}
+
+export interface Batch {
+  id: number;
+  queryId: string;
+  /** Resolves the streaming leaves of `rows` to this batch's share of them. */
+  context: Context;
+  rows: Relation;
+  /** Set only while the crash switch wants the moment between writing data and committing it. */
+  afterWrite?: () => void;
+}
+
+export interface Sink {
+  /** As progress reports show it. */
+  description: string;
+  destination: Destination;
+  /** Returns the number of rows written, or -1 when the sink cannot tell. A batch may come twice. */
+  addBatch(batch: Batch): Promise<number>;
+  /** The rows to show under the stream's cell. */
+  shown?(): TableData;
+}
