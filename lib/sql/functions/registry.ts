@@ -2,15 +2,25 @@
 import { notSupported, sparkError } from "@/lib/common/errors";
 import { nearMiss } from "@/lib/common/suggest";
 import { BASIC_AGGREGATES } from "./aggregate/basic";
+import { COLLECTING_AGGREGATES } from "./aggregate/collecting";
+import { STATISTICAL_AGGREGATES } from "./aggregate/statistics";
+import { ACCESS_FUNCTIONS } from "./collection/access";
+import { ARRAY_FUNCTIONS } from "./collection/arrays";
+import { COLLECTION_CONSTRUCTORS } from "./collection/constructors";
+import { HIGHER_ORDER_FUNCTIONS } from "./collection/higher-order";
+import { SEQUENCE_FUNCTION } from "./collection/sequence";
 import { CONDITIONAL_FUNCTIONS } from "./conditional";
 import { DATE_ARITHMETIC_FUNCTIONS } from "./date/arithmetic";
-import { CONSTRUCTOR_FUNCTIONS } from "./date/constructors";
+import { DATE_CONSTRUCTORS } from "./date/constructors";
 import { FIELD_FUNCTIONS } from "./date/fields";
 import { INSTANT_FUNCTIONS } from "./date/instants";
 import { PATTERN_FUNCTIONS } from "./date/patterns";
 import type { FunctionDefinition } from "./definition";
+import { GENERATOR_FUNCTIONS } from "./generators";
+import { HASH_FUNCTIONS } from "./hash/hashes";
 import { JSON_FUNCTIONS } from "./json/json-functions";
 import { INTEGER_FUNCTIONS } from "./math/integers";
+import { RANDOM_FUNCTIONS } from "./math/random";
 import { REAL_FUNCTIONS } from "./math/real";
 import { ROUNDING_FUNCTIONS } from "./math/rounding";
 import { MISC_FUNCTIONS } from "./misc";
@@ -18,6 +28,12 @@ import { MISSING_FUNCTIONS } from "./missing";
 import { ARITHMETIC_FUNCTIONS } from "./operators/arithmetic";
 import { COMPARISON_FUNCTIONS } from "./operators/comparison";
 import { LOGIC_FUNCTIONS } from "./operators/logic";
+import { BASIC_STRING_FUNCTIONS } from "./string/basic";
+import { CODE_FUNCTIONS } from "./string/codes";
+import { FORMATTING_FUNCTIONS } from "./string/formatting";
+import { MATCHING_FUNCTIONS } from "./string/matching";
+import { SEARCHING_FUNCTIONS } from "./string/searching";
+import { URL_FUNCTIONS } from "./string/urls";
 import { WINDOW_FUNCTIONS } from "./window";
 
 const FUNCTIONS: FunctionDefinition[] = [
@@ -32,8 +48,24 @@ const FUNCTIONS: FunctionDefinition[] = [
   ...FIELD_FUNCTIONS,
   ...DATE_ARITHMETIC_FUNCTIONS,
   ...INSTANT_FUNCTIONS,
-  ...CONSTRUCTOR_FUNCTIONS,
+  ...DATE_CONSTRUCTORS,
   ...BASIC_AGGREGATES,
+  ...COLLECTING_AGGREGATES,
+  ...STATISTICAL_AGGREGATES,
+  ...ACCESS_FUNCTIONS,
+  ...ARRAY_FUNCTIONS,
+  ...COLLECTION_CONSTRUCTORS,
+  ...HIGHER_ORDER_FUNCTIONS,
+  SEQUENCE_FUNCTION,
+  ...GENERATOR_FUNCTIONS,
+  ...HASH_FUNCTIONS,
+  ...RANDOM_FUNCTIONS,
+  ...BASIC_STRING_FUNCTIONS,
+  ...CODE_FUNCTIONS,
+  ...FORMATTING_FUNCTIONS,
+  ...MATCHING_FUNCTIONS,
+  ...SEARCHING_FUNCTIONS,
+  ...URL_FUNCTIONS,
   ...WINDOW_FUNCTIONS,
   ...JSON_FUNCTIONS,
   ...MISC_FUNCTIONS,

@@ -15,7 +15,7 @@ const doubleText = inJavaScript(["double"], "string", formatDouble);
 const floatText = inJavaScript(["double"], "string", formatFloat);
 const dateText = inJavaScript(["date"], "string", formatDate);
 const timestampText = inJavaScript(["timestamp"], "string", formatTimestamp);
-const repairedText = inJavaScript(["binary"], "string", decodeText);
+export const repairedText = inJavaScript(["binary"], "string", decodeText);
 const calendarText = inJavaScript(["int", "int", "long"], "string", formatCalendarInterval);
 
 export const typeOfJson = remembered((json) => JSON.parse(json) as DataType);

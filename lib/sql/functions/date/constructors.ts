@@ -85,7 +85,7 @@ const PARTS = "years, months, days, hours, mins, secs";
 const SPANS = "years?, months?, weeks?, days?, hours?, mins?, secs?";
 const OR_NULL = "A timestamp from its parts, or null when they are invalid.";
 
-export const CONSTRUCTOR_FUNCTIONS = [
+export const DATE_CONSTRUCTORS = [
   define("make_date(year, month, day)", "A date from its parts.", {
     takes: [INT],
     returns: DATE,

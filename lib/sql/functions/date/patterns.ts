@@ -114,6 +114,16 @@ const unixTimestamp = define(
   },
 );
 
+export const dateFormat = define(
+  "date_format(date, 'format)",
+  "Writes a date or a timestamp by a pattern such as `yyyy-MM-dd`.",
+  {
+    takes: [ANY_TIMESTAMP, STRING],
+    returns: STRING,
+    sql: ([at, pattern], writer) => formatted(at, pattern, writer),
+  },
+);
+
 export const PATTERN_FUNCTIONS = [
   define("to_date(col, 'format?)", "Reads a date, by a pattern or as CAST does.", reading(DATE)),
   define("try_to_date(col, 'format?)", "Reads a date, giving null for bad text.", reading(DATE, true)),
@@ -123,11 +133,7 @@ export const PATTERN_FUNCTIONS = [
   define("to_timestamp_ntz(timestamp, format?)", "Reads a timestamp that has no time zone.", reading(TIMESTAMP_NTZ)),
   toUnixTimestamp,
   { ...unixTimestamp, resolve: (call) => (call.args.length > 0 ? toUnixTimestamp : unixTimestamp).resolve(call) },
-  define("date_format(date, 'format)", "Writes a date or a timestamp by a pattern such as `yyyy-MM-dd`.", {
-    takes: [ANY_TIMESTAMP, STRING],
-    returns: STRING,
-    sql: ([at, pattern], writer) => formatted(at, pattern, writer),
-  }),
+  dateFormat,
   define("from_unixtime(timestamp, 'format?)", "Writes seconds since 1970 as the text of a time.", {
     takes: [LONG, STRING],
     defaults: [USUAL_PATTERN],

@@ -30,6 +30,7 @@ const RUNTIME_ERRORS = {
   INVALID_INTERVAL_FORMAT: ["IllegalArgumentException", "22006"],
   INVALID_INTERVAL_WITH_MICROSECONDS_ADDITION: ["IllegalArgumentException", "22006"],
   INVALID_PARAMETER_VALUE: ["SparkRuntimeException", "22023"],
+  INVALID_REGEXP_REPLACE: ["SparkRuntimeException", "22023"],
   INVALID_TIMEZONE: ["DateTimeException", "22009"],
   INVALID_URL: ["IllegalArgumentException", "22P02"],
   INVALID_UTF8_STRING: ["IllegalArgumentException", "22029"],

@@ -18,6 +18,8 @@ interface Carried {
   /** Microseconds since 1970. */
   timestamp: bigint;
   binary: Uint8Array;
+  /** A list without nulls. As an argument, it is the concatenation of each element `packed`. */
+  strings: string[];
   /** A decimal without its point. The result is for the caller to scale. */
   unscaled: bigint;
 }
@@ -38,6 +40,9 @@ interface Carrier<T> {
 const same = <T>(value: T): T => value;
 const AS_NUMBER = { receive: same, read: Number, write: same };
 const AS_DIGITS = { channel: "string", read: BigInt, write: String } as const;
+
+export const packed = (sql: string): string => `(',' || replace(replace(${sql}, '%', '%p'), ',', '%c'))`;
+const unpack = (piece: string): string => piece.replaceAll("%c", ",").replaceAll("%p", "%");
 
 const CARRIERS: { [Kind in keyof Carried]: Carrier<Carried[Kind]> } = {
   string: { channel: "string", send: asText, receive: same, read: String, write: same },
@@ -63,6 +68,14 @@ const CARRIERS: { [Kind in keyof Carried]: Carrier<Carried[Kind]> } = {
     receive: (sql) => `unhex(${sql})`,
     read: (raw) => hexToBytes(String(raw)),
     write: bytesToHex,
+  },
+  strings: {
+    channel: "string",
+    send: same,
+    receive: (sql) =>
+      `list_transform(string_split(${sql}, ',')[2:], lambda piece: replace(replace(piece, '%c', ','), '%p', '%'))`,
+    read: (raw) => String(raw).split(",").slice(1).map(unpack),
+    write: (pieces) => pieces.map((piece) => `,${piece.replaceAll("%", "%p").replaceAll(",", "%c")}`).join(""),
   },
 };
 

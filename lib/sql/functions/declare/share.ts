@@ -7,8 +7,8 @@ import type { Emitter } from "../definition";
 export type Namer = Pick<Emitter, "freshName">;
 
 const STRING_LITERAL = /'[^']*'/g;
-/** Any call but a cast, a subquery, or the mark of a value that an outer `share` holds. */
-const DOES_WORK = /(?<!\bCAST)(?<=\w)\(|\bSELECT\b|\0/;
+/** A call other than a cast or a field access, a subquery, or the mark of a value that an outer `share` holds. */
+const DOES_WORK = /(?<!\bCAST|\bstruct_extract)(?<=\w)\(|\bSELECT\b|\0/;
 const MAX_PASTED_LENGTH = 100;
 
 const withoutStrings = (sql: string): string => sql.replace(STRING_LITERAL, "''");

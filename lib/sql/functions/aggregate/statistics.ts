@@ -1,0 +1,212 @@
+/**
+ * Spread and correlation. DuckDB's formulas differ from Spark's in the last digit, so a group
+ * small enough for someone to compare by eye is computed again in Spark's way.
+ */
+import { DOUBLE, LONG } from "../../types/data-type";
+import { family, type Form, type Rule } from "../declare/define";
+import { ANSI_ADVICE, raise } from "../declare/errors";
+import { inJavaScript } from "../declare/javascript";
+import { asText, choose, NAN, when } from "../declare/sql";
+import type { Emitter } from "../definition";
+import { present } from "./basic";
+import { momentsOf, type Moments } from "./moments";
+
+const define = family("aggregate");
+
+const MAX_RECOMPUTED_ROWS = 1000;
+
+type Statistic = Pick<Rule, "takes"> & Form;
+type Formula = (moments: Moments) => number | null;
+/** Gives the SQL of one of DuckDB's aggregates, over the given arguments or else all of them. */
+type Aggregator = (name: string, ...args: string[]) => string;
+
+const numbersOf = (list: string): number[] =>
+  list
+    .slice(1, -1)
+    .split(", ")
+    .map((text) => Number(text.replace("inf", "Infinity")));
+
+function statistic(quick: string | ((aggregate: Aggregator, args: string[]) => string), formula: Formula): Statistic {
+  const recompute = inJavaScript(["string", "string"], "double", (xs, ys) =>
+    formula(momentsOf(numbersOf(xs), numbersOf(ys))),
+  );
+  return {
+    takes: [DOUBLE],
+    returns: DOUBLE,
+    nullable: true,
+    sql: (args, { emit }) => {
+      const aggregate = aggregator(emit, args);
+      const native = typeof quick === "string" ? aggregate(quick) : quick(aggregate, args);
+      if (emit.isWindowed) return native;
+      const [xs, ys = xs] = args.map((arg) => asText(aggregate("list", arg)));
+      return when(`${aggregate("count", args[0])} <= ${MAX_RECOMPUTED_ROWS}`, recompute(xs, ys), native);
+    },
+  };
+}
+
+/** DuckDB's variance fails on an infinity or a NaN, where Spark gives NaN. */
+function aggregator(emit: Emitter, args: string[]): Aggregator {
+  return (name, ...own) => {
+    const over = (filter: string): string => emit.aggregate(name, own.length > 0 ? own : args, { filter });
+    if (name === "list" || name === "count" || name === "avg") return over(present(...args));
+    const isFinite = args.map((arg) => `abs(${arg}) < 1e150`).join(" AND ");
+    const hasOthers = emit.aggregate("bool_or", [`NOT (${isFinite})`], { filter: present(...args) });
+    return when(hasOthers, NAN, over(isFinite));
+  };
+}
+
+const ofSample =
+  (formula: Formula): Formula =>
+  (m) =>
+    m.n === 1 ? null : formula(m);
+const whenVarying =
+  (formula: Formula): Formula =>
+  (m) =>
+    m.m2 === 0 ? null : formula(m);
+
+/** The regression functions take y first. */
+const reversed = (rule: Statistic): Statistic => ({
+  ...rule,
+  sql: (args, writer) => rule.sql(args.toReversed(), writer),
+});
+
+const regression = (name: string, formula: Formula): Statistic =>
+  reversed(
+    statistic(
+      (aggregate, [x, y]) => when(`${aggregate("var_pop", x)} <> 0`, aggregate(name, y, x)),
+      whenVarying(formula),
+    ),
+  );
+
+const pairedMean = (index: number): Rule => ({
+  takes: [DOUBLE],
+  returns: DOUBLE,
+  nullable: true,
+  sql: (args, { emit }) => aggregator(emit, args)("avg", args[index]),
+});
+
+const CORRELATION = statistic(
+  "corr",
+  ofSample(({ xy, xx, yy }) => xy / Math.sqrt(xx * yy)),
+);
+
+function populationSkewness(aggregate: Aggregator, [x]: string[]): string {
+  const n = aggregate("count");
+  return choose(
+    [
+      [`${aggregate("var_pop", x)} = 0`, "NULL"],
+      [`${n} = 2`, "0"],
+    ],
+    `${aggregate("skewness")} * (${n} - 2) / sqrt(${n} * (${n} - 1))`,
+  );
+}
+
+export const STATISTICAL_AGGREGATES = [
+  define("stddev(col)", "The standard deviation of a sample.", {
+    ...statistic(
+      "stddev_samp",
+      ofSample(({ m2, n }) => Math.sqrt(m2 / (n - 1))),
+    ),
+    aliases: ["std", "stddev_samp"],
+  }),
+  define(
+    "stddev_pop(col)",
+    "The standard deviation of a population.",
+    statistic("stddev_pop", ({ m2, n }) => Math.sqrt(m2 / n)),
+  ),
+  define("variance(col)", "The variance of a sample.", {
+    ...statistic(
+      "var_samp",
+      ofSample(({ m2, n }) => m2 / (n - 1)),
+    ),
+    aliases: ["var_samp"],
+  }),
+  define(
+    "var_pop(col)",
+    "The variance of a population.",
+    statistic("var_pop", ({ m2, n }) => m2 / n),
+  ),
+  define(
+    "skewness(col)",
+    "How lopsided the values are.",
+    statistic(
+      populationSkewness,
+      whenVarying(({ n, m2, m3 }) => (Math.sqrt(n) * m3) / Math.sqrt(m2 * m2 * m2)),
+    ),
+  ),
+  define(
+    "kurtosis(col)",
+    "The excess kurtosis of the values.",
+    statistic(
+      "kurtosis_pop",
+      whenVarying(({ n, m2, m4 }) => (n * m4) / (m2 * m2) - 3),
+    ),
+  ),
+  define(
+    "covar_pop(col1, col2)",
+    "The covariance of a population.",
+    statistic("covar_pop", ({ xy, n }) => xy / n),
+  ),
+  define(
+    "covar_samp(col1, col2)",
+    "The covariance of a sample.",
+    statistic(
+      "covar_samp",
+      ofSample(({ xy, n }) => xy / (n - 1)),
+    ),
+  ),
+  define("corr(col1, col2)", "Pearson's correlation coefficient.", {
+    ...CORRELATION,
+    sql: (args, writer) => {
+      const aggregate = aggregator(writer.emit, args);
+      const failure = writer.ansi
+        ? raise("DIVIDE_BY_ZERO", `Division by zero. A column of \`corr\` does not vary. ${ANSI_ADVICE}`)
+        : "NULL";
+      const isFlat = args.map((arg) => `${aggregate("var_samp", arg)} = 0`).join(" OR ");
+      return choose(
+        [
+          [`${aggregate("count", args[0])} < 2`, "NULL"],
+          [isFlat, failure],
+        ],
+        CORRELATION.sql(args, writer),
+      );
+    },
+  }),
+  define("regr_count(y, x)", "How many pairs have no null.", {
+    takes: [DOUBLE],
+    returns: LONG,
+    nullable: false,
+    sql: (args, { emit }) => aggregator(emit, args)("count", args[0]),
+  }),
+  define("regr_avgy(y, x)", "The mean of y over the pairs without a null.", pairedMean(0)),
+  define("regr_avgx(y, x)", "The mean of x over the pairs without a null.", pairedMean(1)),
+  define(
+    "regr_slope(y, x)",
+    "The slope of the least-squares line.",
+    regression("regr_slope", ({ xy, m2 }) => xy / m2),
+  ),
+  define(
+    "regr_intercept(y, x)",
+    "Where the least-squares line crosses x = 0.",
+    regression("regr_intercept", ({ meanX, meanY, xy, m2 }) => meanY - (xy / m2) * meanX),
+  ),
+  define(
+    "regr_r2(y, x)",
+    "The share of variation that the least-squares line explains.",
+    statistic(
+      (aggregate, [y, x]) => aggregate("regr_r2", x, y),
+      ({ xy, xx, yy }) => (xx === 0 ? null : yy === 0 ? 1 : (xy * xy) / (xx * yy)),
+    ),
+  ),
+  define(
+    "regr_sxy(y, x)",
+    "The sum of the products of the deviations of x and y.",
+    statistic("regr_sxy", ({ xy }) => xy),
+  ),
+  define(
+    "regr_syy(y, x)",
+    "The sum of the squared deviations of y.",
+    statistic("regr_syy", ({ m2 }) => m2),
+  ),
+  define("regr_sxx(y, x)", "The sum of the squared deviations of x.", reversed(statistic("regr_syy", ({ m2 }) => m2))),
+];

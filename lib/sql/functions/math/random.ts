@@ -1,0 +1,144 @@
+/** Random values. With a seed they are the ones that Spark draws for a single partition. */
+import { notSupported } from "@/lib/common/errors";
+import { DOUBLE, INT, isIntegral, LONG, STRING } from "../../types/data-type";
+import { castSql } from "../cast/cast";
+import { commonType, constantAt, constantText } from "../declare/arguments";
+import { family, firstType, type Call, type Rule } from "../declare/define";
+import { ARRAY, exactly, NUMERIC } from "../declare/expected";
+import { inJavaScript } from "../declare/javascript";
+import { asDouble, asText, mapList } from "../declare/sql";
+import { murmur3 } from "../hash/algorithms";
+
+const ARRAY_SEED = 0x3c074a61;
+const ALPHANUMERIC = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/** Spark's XORShiftRandom. */
+class Generator {
+  private state: bigint;
+  private spareGaussian?: number;
+
+  constructor(seed: bigint) {
+    const bytes = new Uint8Array(BigInt64Array.of(seed).buffer).reverse();
+    const low = murmur3(bytes, ARRAY_SEED);
+    this.state = (BigInt(murmur3(bytes, low) >>> 0) << 32n) | BigInt(low >>> 0);
+  }
+
+  bits(count: number): number {
+    this.state ^= BigInt.asUintN(64, this.state << 21n);
+    this.state ^= this.state >> 35n;
+    this.state ^= BigInt.asUintN(64, this.state << 4n);
+    return Number(BigInt.asUintN(count, this.state));
+  }
+
+  uniform(): number {
+    return (this.bits(26) * 2 ** 27 + this.bits(27)) / 2 ** 53;
+  }
+
+  gaussian(): number {
+    const spare = this.spareGaussian;
+    this.spareGaussian = undefined;
+    if (spare !== undefined) return spare;
+    for (;;) {
+      const [x, y] = [2 * this.uniform() - 1, 2 * this.uniform() - 1];
+      const square = x * x + y * y;
+      if (square >= 1 || square === 0) continue;
+      const factor = Math.sqrt((-2 * Math.log(square)) / square);
+      this.spareGaussian = y * factor;
+      return x * factor;
+    }
+  }
+}
+
+/** Each compiled call draws from a generator of its own. Those of long-finished queries are replaced. */
+const generators: Generator[] = [];
+const MAX_GENERATORS = 4096;
+let compiledCalls = 0;
+
+/** The arguments of a draw. `random()` is there only to make DuckDB call it for every row. */
+function source(call: Call, seedIndex: number): [number, string] {
+  const seed =
+    call.args.length > seedIndex ? (constantText(call, seedIndex) ?? 0) : Math.floor(Math.random() * 2 ** 53);
+  const slot = compiledCalls++ % MAX_GENERATORS;
+  generators[slot] = new Generator(BigInt(seed));
+  return [slot, "random()"];
+}
+
+const drawUniform = inJavaScript(["int", "double"], "double", (slot) => generators[slot].uniform());
+const drawGaussian = inJavaScript(["int", "double"], "double", (slot) => generators[slot].gaussian());
+const drawText = inJavaScript(["int", "int", "double"], "string", (length, slot) =>
+  Array.from({ length }, () => ALPHANUMERIC[Math.abs((generators[slot].bits(32) | 0) % 62)]).join(""),
+);
+
+const SEED = [exactly(INT), exactly(LONG)];
+
+const uniformSql = (call: Call, seedIndex: number): string =>
+  call.args.length > seedIndex ? drawUniform(...source(call, seedIndex)) : "random()";
+
+const drawing = (sql: (call: Call) => string): Rule => ({
+  isVolatile: true,
+  takes: [SEED],
+  returns: DOUBLE,
+  nullable: false,
+  sql: (_, call) => sql(call),
+});
+
+function refuseSeed(call: Call, index: number): void {
+  if (call.args.length > index) throw notSupported(`a seed for ${call.name}`);
+}
+
+export const RANDOM_FUNCTIONS = [
+  family("math")("rand('seed?)", "A random number from 0 up to 1.", {
+    ...drawing((call) => uniformSql(call, 0)),
+    aliases: ["random"],
+  }),
+  family("math")(
+    "randn('seed?)",
+    "A random number from the standard normal distribution.",
+    drawing((call) => drawGaussian(...source(call, 0))),
+  ),
+  family("math")("uniform('min, 'max, 'seed?)", "A random number between two constants; whole if both are.", {
+    isVolatile: true,
+    takes: [NUMERIC, NUMERIC, SEED],
+    form: (call) => {
+      const hasNull = [0, 1].some((i) => constantAt(call, i) === null);
+      const returns = commonType(call, call.types.slice(0, 2));
+      return {
+        returns,
+        nullable: hasNull || isIntegral(returns) || returns.kind === "decimal",
+        sql: ([low, high], { emit, mode }) =>
+          castSql(
+            `${asDouble(low)} + (${asDouble(high)} - ${low}) * ${uniformSql(call, 2)}`,
+            DOUBLE,
+            returns,
+            mode,
+            emit,
+          ),
+      };
+    },
+  }),
+  family("string")("randstr('length, 'seed?)", "Random letters and digits.", {
+    isVolatile: true,
+    takes: [INT, SEED],
+    returns: STRING,
+    nullable: false,
+    sql: ([length], call) => drawText(length, ...source(call, 1)),
+  }),
+  family("misc")("uuid('seed?)", "A random UUID.", {
+    isVolatile: true,
+    form: (call) => {
+      refuseSeed(call, 0);
+      return { returns: STRING, sql: () => asText("uuid()") };
+    },
+  }),
+  family("collection")("shuffle(col, 'seed?)", "The elements in random order.", {
+    isVolatile: true,
+    takes: [ARRAY, SEED],
+    form: (call) => {
+      refuseSeed(call, 1);
+      return {
+        returns: firstType,
+        sql: ([list], { emit }) => `list_select(${list}, list_grade_up(${mapList(emit, list, () => "random()")}))`,
+      };
+    },
+  }),
+];

@@ -1,0 +1,94 @@
+/** Matching, replacing and splitting as `java.util.regex` does. */
+import { runtimeError } from "../declare/errors";
+import { remembered } from "../declare/javascript";
+import { translateRegex } from "./translate";
+
+export interface JavaRegex {
+  /** Has the global flag. */
+  expression: RegExp;
+  groupCount: number;
+  /** For DuckDB, when it finds the same first match and groups there. */
+  re2?: string;
+  /** Whether DuckDB also finds the same run of whole matches. */
+  isPlain: boolean;
+}
+
+export const javaRegex = remembered((pattern): JavaRegex => {
+  try {
+    const { source, hasAnchor } = translateRegex(pattern, false);
+    const forRe2 = translateRegex(pattern, true);
+    const expression = new RegExp(source, "gv");
+    const groupCount = (new RegExp(`${source}|`, "v").exec("")?.length ?? 1) - 1;
+    const isPlain = forRe2.suitsRe2 && !hasAnchor && "".search(expression) < 0;
+    return { expression, groupCount, re2: forRe2.suitsRe2 ? forRe2.source : undefined, isPlain };
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw runtimeError(
+      "INVALID_PARAMETER_VALUE.PATTERN",
+      `The value of parameter(s) \`regexp\` is invalid: '${pattern}'.`,
+    );
+  }
+});
+
+export const matchesOf = (text: string, pattern: string) => text.matchAll(javaRegex(pattern).expression);
+
+export function groupOf(match: RegExpExecArray, index: number): string {
+  if (index >= 0 && index < match.length) return match[index] ?? "";
+  const text = `The value of parameter(s) \`idx\` is invalid: Expects group index between 0 and ${match.length - 1}, but got ${index}.`;
+  throw runtimeError("INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX", text);
+}
+
+export type ReplacementPart = { text: string } | { group: number | string };
+
+/** Undefined when the replacement is malformed or names a group by a number that is too high. */
+export function parseReplacement(replacement: string, groupCount: number): ReplacementPart[] | undefined {
+  const parts: ReplacementPart[] = [];
+  for (const [piece, escaped, name, digits] of replacement.matchAll(/\\([^])|\$\{(\w+)\}|\$(\d+)|[^\\$]+|[^]/g)) {
+    if (piece === "$" || piece === "\\" || Number(digits?.[0]) > groupCount) return undefined;
+    if (digits === undefined) parts.push(name === undefined ? { text: escaped ?? piece } : { group: name });
+    else {
+      let length = digits.length;
+      while (Number(digits.slice(0, length)) > groupCount) length--;
+      parts.push({ group: Number(digits.slice(0, length)) }, { text: digits.slice(length) });
+    }
+  }
+  return parts;
+}
+
+/** `position` counts from 1. */
+export function replaceAll(text: string, pattern: string, replacement: string, position: number): string {
+  const { expression, groupCount } = javaRegex(pattern);
+  if (position > 1 && position > text.length) return text;
+  const parts = parseReplacement(replacement, groupCount);
+  const subject = text.slice(position - 1);
+  let [result, end] = [text.slice(0, position - 1), 0];
+  for (const match of subject.matchAll(expression)) {
+    result += subject.slice(end, match.index);
+    end = match.index + match[0].length;
+    const filled = parts?.map((part) => fill(part, match));
+    if (!filled || filled.includes(undefined)) {
+      const call = `source = "${text}", pattern = "${pattern}", replacement = "${replacement}" and position = ${position}`;
+      throw runtimeError("INVALID_REGEXP_REPLACE", `Could not perform regexp_replace for ${call}.`);
+    }
+    result += filled.join("");
+  }
+  return result + subject.slice(end);
+}
+
+function fill(part: ReplacementPart, match: RegExpExecArray): string | undefined {
+  if ("text" in part) return part.text;
+  if (typeof part.group === "number") return match[part.group] ?? "";
+  return match.groups && part.group in match.groups ? (match.groups[part.group] ?? "") : undefined;
+}
+
+export function splitText(text: string, pattern: string, limit: number): string[] {
+  const pieces: string[] = [];
+  let end = 0;
+  for (const match of matchesOf(text, pattern)) {
+    if (pieces.length === limit - 1 || (pattern === "" && match.index === text.length)) break;
+    if (match.index === 0 && match[0] === "") continue;
+    pieces.push(text.slice(end, match.index));
+    end = match.index + match[0].length;
+  }
+  return [...pieces, text.slice(end)];
+}

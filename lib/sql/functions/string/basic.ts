@@ -1,0 +1,131 @@
+/** Case, length, padding and joining. */
+import { notSupported } from "@/lib/common/errors";
+import { arrayOf, BINARY, INT, LONG, STRING } from "../../types/data-type";
+import { family, firstType, type Call, type Rule } from "../declare/define";
+import { inJavaScript } from "../declare/javascript";
+import { share } from "../declare/share";
+import { asInt, choose, filterList, joinList, unlessNull, when } from "../declare/sql";
+
+const define = family("string");
+
+export const TEXT_OR_BYTES = [STRING, BINARY];
+
+export const isAscii = (text: string): string => `coalesce(strlen(${text}) = length(${text}), TRUE)`;
+
+const toUpper = inJavaScript(["string"], "string", (text) => text.toUpperCase());
+const toLower = inJavaScript(["string"], "string", (text) => text.toLowerCase());
+const toTitle = inJavaScript(["string"], "string", (text) =>
+  text.toLowerCase().replace(/(?<=^| )[^ ]/gu, (first) => {
+    const [capital, ...rest] = first.toUpperCase();
+    return capital + rest.join("").toLowerCase();
+  }),
+);
+
+/** DuckDB maps one letter to one letter, which is right only for ASCII. */
+export const lowerCase = (text: string): string => when(isAscii(text), `lower(${text})`, toLower(text));
+const upperCase = (text: string): string => when(isAscii(text), `upper(${text})`, toUpper(text));
+
+const textToText = (sql: (text: string) => string): Rule => ({
+  takes: [STRING],
+  returns: STRING,
+  sql: ([text]) => sql(text),
+});
+
+const isBinary = ({ types }: Call): boolean => types[0].kind === "binary";
+const byteCount = (value: string, call: Call): string => `${isBinary(call) ? "octet_length" : "strlen"}(${value})`;
+
+const measure = (sql: (value: string, call: Call) => string): Rule => ({
+  takes: [TEXT_OR_BYTES],
+  returns: INT,
+  sql: ([value], call) => asInt(sql(value, call)),
+});
+
+/** In SQL the characters to remove come first. */
+const trimming = (name: string, side: string): Rule => ({
+  takes: [STRING],
+  returns: STRING,
+  label: ([first, text]) => (text === undefined ? `${name}(${first})` : `TRIM(${side} ${first} FROM ${text})`),
+  sql: ([first, text]) => (text ? `${name}(${text}, ${first})` : `${name}(${first}, ' ')`),
+});
+
+const padding = (name: string): Rule => ({
+  takes: [TEXT_OR_BYTES, INT, STRING],
+  defaults: [" "],
+  form: (call) => {
+    if (isBinary(call)) throw notSupported(`${name} of BINARY values`);
+    return {
+      returns: STRING,
+      sql: ([text, size, pad]) =>
+        choose(
+          [[`${pad} = ''`, `left(${text}, ${when(`${size} < 0`, "0", size)})`]],
+          `${name}(${text}, ${size}, ${pad})`,
+        ),
+    };
+  },
+});
+
+export const BASIC_STRING_FUNCTIONS = [
+  define("upper(col)", "The text in upper case.", { ...textToText(upperCase), aliases: ["ucase"] }),
+  define("lower(col)", "The text in lower case.", { ...textToText(lowerCase), aliases: ["lcase"] }),
+  define("initcap(col)", "The text with a capital after each space, and the rest in lower case.", textToText(toTitle)),
+  define("length(col)", "How many characters a string has, or how many bytes a binary value has.", {
+    ...measure((value, call) => (isBinary(call) ? byteCount(value, call) : `length(${value})`)),
+    aliases: ["char_length", "character_length", "len"],
+  }),
+  define("octet_length(col)", "The size in bytes.", measure(byteCount)),
+  define(
+    "bit_length(col)",
+    "The size in bits.",
+    measure((value, call) => `8 * ${byteCount(value, call)}`),
+  ),
+  define("trim(col, trim?)", "Removes spaces, or the given characters, from both ends.", trimming("trim", "BOTH")),
+  define("ltrim(col, trim?)", "Removes spaces, or the given characters, from the start.", trimming("ltrim", "LEADING")),
+  define("rtrim(col, trim?)", "Removes spaces, or the given characters, from the end.", trimming("rtrim", "TRAILING")),
+  define("btrim(str, trim?)", "Removes spaces, or the given characters, from both ends.", {
+    takes: [STRING],
+    returns: STRING,
+    sql: ([text, characters = "' '"]) => `trim(${text}, ${characters})`,
+  }),
+  define("lpad(col, 'len, 'pad?)", "Pads on the left, or cuts, to a length.", padding("lpad")),
+  define("rpad(col, 'len, 'pad?)", "Pads on the right, or cuts, to a length.", padding("rpad")),
+  define("repeat(col, n)", "The text several times over.", {
+    takes: [STRING, INT],
+    returns: firstType,
+    sql: ([text, count]) => `repeat(${text}, ${count})`,
+  }),
+  define("space(n)", "A number of spaces.", {
+    sqlOnly: true,
+    takes: [INT],
+    returns: STRING,
+    sql: ([count]) => `repeat(' ', ${count})`,
+  }),
+  define("ascii(col)", "The code point of the first character.", {
+    takes: [STRING],
+    returns: INT,
+    sql: ([text]) => `ascii(${text})`,
+  }),
+  define("char(col)", "The character with a code, taken modulo 256.", {
+    aliases: ["chr"],
+    takes: [LONG],
+    returns: STRING,
+    sql: ([code]) => when(`${code} < 0`, "''", `chr(${asInt(`${code} % 256`)})`),
+  }),
+  define("concat_ws('sep, ...cols)", "Joins strings and arrays of strings with a separator, skipping nulls.", {
+    takes: [STRING, [STRING, arrayOf(STRING)]],
+    returns: STRING,
+    nullable: ({ args }) => args[0].nullable,
+    sql: ([separator, ...parts], { types, emit }) => {
+      if (types.every(({ kind }) => kind !== "array")) return `concat_ws(${separator}, ${parts.join(", ") || "''"})`;
+      const lists = parts.map((part, i) => (types[i + 1].kind === "array" ? part : `[${part}]`));
+      const present = filterList(emit, `flatten([${lists.join(", ")}])`, (part) => `${part} IS NOT NULL`);
+      return unlessNull(
+        [separator],
+        share(emit, [present], (list) => joinList(emit, list, separator)),
+      );
+    },
+  }),
+  define("quote(col)", "The text in single quotes, with a backslash before each quote inside it.", {
+    ...textToText((text) => `('''' || replace(${text}, '''', '\\''') || '''')`),
+    nullable: true,
+  }),
+];
