@@ -30,7 +30,7 @@ const sources = SOURCES.flatMap((path) => filesIn(join(ROOT, path))).filter(
 const stamp = JSON.stringify({ basePath, headers, sources: fingerprint(sources) });
 
 if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== stamp) {
-  console.log("Building Bronze Lab…");
+  console.error("Building Bronze Lab…");
   rmSync(RUNTIME, { recursive: true, force: true });
   await Promise.all([buildBundles(), copyRuntimes()]);
   const env = { ...process.env, NEXT_TELEMETRY_DISABLED: "1" };

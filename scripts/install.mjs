@@ -1,13 +1,19 @@
-/** Installs the dependencies when they are missing, or older than the lockfile. It can use none of them. */
+/** Installs the dependencies when any is missing or differs from the lockfile. It can use none of them. */
 import { execSync } from "node:child_process";
-import { createHash } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 
-const STAMP = "node_modules/.installed-from";
-const lockfile = createHash("sha256").update(readFileSync("package-lock.json")).digest("hex");
+/**
+ * @param {string} file
+ * @returns {Record<string, { version?: string, optional?: boolean }>}
+ */
+const packagesIn = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, "utf8")).packages : {});
 
-if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== lockfile) {
-  console.log("Installing dependencies…");
-  execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error", { stdio: "inherit" });
-  writeFileSync(STAMP, lockfile);
+const installed = packagesIn("node_modules/.package-lock.json");
+const isCurrent = Object.entries(packagesIn("package-lock.json")).every(
+  ([path, { version, optional }]) => path === "" || optional || installed[path]?.version === version,
+);
+
+if (!isCurrent) {
+  console.error("Installing dependencies…");
+  execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error", { stdio: ["ignore", 2, 2] });
 }

@@ -58,4 +58,5 @@ def _message(error: BaseException) -> str:
     """With Python's "Did you mean", which only the formatted exception has."""
     if isinstance(error, PySparkException) or not isinstance(error, NameError | AttributeError | SyntaxError):
         return str(error)
-    return traceback.format_exception_only(error)[-1].partition(": ")[2].rstrip()
+    *_, last_line = traceback.TracebackException.from_exception(error).format_exception_only()
+    return last_line.partition(": ")[2].rstrip()
