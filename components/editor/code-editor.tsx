@@ -30,7 +30,7 @@ export interface EditorHandle {
   selectedText(): string;
 }
 
-interface CodeEditorProps extends EditorSettings, Pick<EditorOptions, "request" | "onChange"> {
+interface CodeEditorProps extends EditorSettings, Pick<EditorOptions, "request" | "earlierCode" | "onChange"> {
   ref?: Ref<EditorHandle>;
   /** Whether this is the one editor that is being typed in. */
   isActive: boolean;
@@ -43,15 +43,15 @@ const SIZES = Object.fromEntries(Object.entries(METRICS).map(([name, pixels]) =>
  * At rest, a transparent text area over coloured text: cheap enough for hundreds of cells, and
  * editable from the first paint. Monaco takes its place, selection and all, while it is active.
  */
-export function CodeEditor({ ref, isActive, readOnly, request, onChange, ...settings }: CodeEditorProps): ReactNode {
-  const { label, value, placeholder } = settings;
+export function CodeEditor({ ref, isActive, readOnly, ...settings }: CodeEditorProps): ReactNode {
+  const { label, value, placeholder, onChange } = settings;
   const textArea = useRef<HTMLTextAreaElement>(null);
   const host = useRef<HTMLDivElement>(null);
   const live = useRef<LiveEditor>(undefined);
   // A drag or an accent that is half done must end in the text area where it began.
   const [isMidGesture, setMidGesture] = useState(false);
   const monaco = useMonaco((state) => (isActive && !isMidGesture ? state.monaco : undefined));
-  const latest = useEffectEvent(() => ({ ...settings, request, onChange }));
+  const latest = useEffectEvent(() => settings);
 
   useLayoutEffect(() => {
     const area = textArea.current;

@@ -5,12 +5,12 @@ import { CodeEditor, type EditorHandle } from "@/components/editor/code-editor";
 import { CellOutputs } from "@/components/output/cell-outputs";
 import { classNames } from "@/components/ui/class-names";
 import { Markdown } from "@/components/ui/markdown";
-import { cellKind, findCell, indexOfCell, withoutMagic } from "@/lib/notebook/cells";
+import { cellKind, findCell, indexOfCell, pythonAbove, withoutMagic } from "@/lib/notebook/cells";
 import type { Cell } from "@/lib/notebook/notebook";
 import { isLocked } from "@/lib/notebook/state";
 import { CellHeader, KIND_NAMES, TextCellControls } from "./cell-header";
 import styles from "./cell.module.css";
-import { useNotebook, useNotebookActions } from "./context";
+import { useNotebook, useNotebookStore } from "./context";
 import { isInEditor, useCellKeys } from "./use-cell-keys";
 import { useEngine } from "./use-engine-query";
 
@@ -34,7 +34,8 @@ export const CellView = memo(function CellView({ id, footer }: CellViewProps): R
 
 function PresentCell({ cell }: { cell: Cell }): ReactNode {
   const { id, source, title, outputs } = cell;
-  const actions = useNotebookActions();
+  const store = useNotebookStore();
+  const { actions } = store;
   const request = useEngine();
   const number = useNotebook((state) => indexOfCell(state.notebook.cells, id) + 1);
   const kind = useNotebook((state) => cellKind(source, state.notebook.language));
@@ -100,6 +101,7 @@ function PresentCell({ cell }: { cell: Cell }): ReactNode {
               showsLineNumbers={showsLineNumbers}
               errorLine={errorLine}
               request={request}
+              earlierCode={() => pythonAbove(store.getState().notebook, id)}
               onChange={(text) => actions.setSource(id, text)}
             />
           </div>

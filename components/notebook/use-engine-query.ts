@@ -18,11 +18,8 @@ const PAUSE_MILLISECONDS = 250;
 export function useEngine(): Kernel["request"] {
   const store = useNotebookStore();
   return useCallback(
-    async (method, params) => {
-      const { kernel } = store.getState();
-      if (!kernel) throw new Error("The workspace is not open yet.");
-      return kernel.request(method, params);
-    },
+    (method, params) =>
+      store.getState().kernel?.request(method, params) ?? Promise.reject(new Error("The workspace is not open yet.")),
     [store],
   );
 }

@@ -11,6 +11,7 @@ interface FileButtonProps extends ButtonLook {
   /** Names the file input itself. */
   label: string;
   choosesFolder?: boolean;
+  disabled?: boolean;
   onChoose(files: ChosenFile[]): void;
   children: ReactNode;
 }

@@ -30,6 +30,8 @@ export interface EditorOptions extends EditorSettings {
   selection: TextSelection;
   /** Lets completion ask about tables, columns and files. */
   request: Kernel["request"];
+  /** The Python of the cells above. */
+  earlierCode(): string;
   onChange(text: string): void;
 }
 

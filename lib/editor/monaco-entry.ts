@@ -49,7 +49,7 @@ const FIXED_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   wrappingIndent: "none",
   wordWrapBreakAfterCharacters: " \t-?",
   wordWrapBreakBeforeCharacters: "",
-  wordBasedSuggestions: "currentDocument",
+  wordBasedSuggestions: "off",
   quickSuggestions: { other: true, strings: true, comments: false },
   // Enter at the end of a finished word means a new line.
   acceptSuggestionOnEnter: "smart",
@@ -61,7 +61,8 @@ export function mountEditor(host: HTMLElement, options: EditorOptions): LiveEdit
   const model = models.get(options.historyKey) ?? createModel(options);
   const view = editor.create(host, { ...FIXED_OPTIONS, model, fontFamily: getComputedStyle(host).fontFamily });
   const errorMark = view.createDecorationsCollection();
-  const stopAssisting = provideAssistance(model, options.request);
+  let currentLanguage = options.language;
+  const stopAssisting = provideAssistance(options, () => currentLanguage);
   let isUpdating = false;
   let appliedLook = "";
 
@@ -74,6 +75,7 @@ export function mountEditor(host: HTMLElement, options: EditorOptions): LiveEdit
     const look = JSON.stringify([language, label, showsLineNumbers, errorLine]);
     if (look === appliedLook) return;
     appliedLook = look;
+    currentLanguage = language;
     editor.setModelLanguage(model, language === "python" || language === "sql" ? language : "plaintext");
     view.updateOptions({
       ariaLabel: label,

@@ -1,7 +1,9 @@
 /** Every request that Python or the page can make. The protocol's types are those of the handlers. */
 import { catalogRequests } from "./requests/catalog";
 import { dataframeRequests } from "./requests/dataframe";
+import { editorRequests } from "./requests/editor";
 import { fileRequests } from "./requests/files";
+import { pipelineRequests } from "./requests/pipelines";
 import { sessionRequests } from "./requests/session";
 import { streamRequests } from "./requests/streams";
 import { workspaceRequests } from "./requests/workspace";
@@ -9,7 +11,9 @@ import { workspaceRequests } from "./requests/workspace";
 export const REQUESTS = {
   ...catalogRequests,
   ...dataframeRequests,
+  ...editorRequests,
   ...fileRequests,
+  ...pipelineRequests,
   ...sessionRequests,
   ...streamRequests,
   ...workspaceRequests,

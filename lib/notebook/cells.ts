@@ -1,5 +1,6 @@
 /** Changes to a notebook's list of cells. Untouched cells keep their identity, so their views do not re-render. */
 import type { Language } from "@/lib/kernel/kernel";
+import { splitMagic } from "@/lib/kernel/magic";
 import { OWN_WORKSPACE, type Cell, type Notebook } from "./notebook";
 
 /** `other` is any further magic, such as `%fs` or `%run`. */
@@ -18,8 +19,7 @@ export const magicOf = (source: string): string | undefined => MAGIC.exec(source
 export const withoutMagic = (source: string): string => source.replace(MAGIC, "");
 
 export function cellKind(source: string, language: Language): CellKind {
-  const magic = magicOf(source);
-  return magic === undefined ? language : (KIND_OF_MAGIC.get(magic) ?? "other");
+  return KIND_OF_MAGIC.get(splitMagic(source, language).magic) ?? "other";
 }
 
 /** `source` with the magic line that makes it a cell of `kind`. */
@@ -82,4 +82,9 @@ export function moveCell(cells: Cell[], id: string, offset: number): Cell[] {
   const to = from + offset;
   if (from < 0 || to < 0 || to >= cells.length) return cells;
   return cells.toSpliced(from, 1).toSpliced(to, 0, cells[from]);
+}
+
+export function pythonAbove({ cells, language }: Notebook, id: string): string {
+  const sources = cells.slice(0, indexOfCell(cells, id)).map(({ source }) => source);
+  return sources.filter((source) => cellKind(source, language) === "python").join("\n");
 }

@@ -4,6 +4,7 @@ import { SparkError } from "@/lib/common/errors";
 import { limitExceeded, LIMITS, megabytes } from "@/lib/common/limits";
 import { countOf } from "@/lib/common/text";
 import { normalizePath } from "@/lib/storage/path";
+import { checkFileSize } from "./upload";
 
 export interface ImportedFile {
   path: string;
@@ -32,10 +33,6 @@ export function unpack(zip: Uint8Array, allowance: Allowance): ImportedFile[] {
     if (error instanceof SparkError) throw error;
     throw new Error("It is not a zip archive, or it is damaged or has a password.", { cause: error });
   }
-}
-
-export function checkFileSize(name: string, size: number): void {
-  if (size > LIMITS.fileBytes) throw limitExceeded(`The file ${name}`, megabytes(LIMITS.fileBytes));
 }
 
 function spend(allowance: Allowance, name: string, size: number): false {

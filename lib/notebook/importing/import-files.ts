@@ -2,8 +2,9 @@
 import { limitExceeded, LIMITS, megabytes } from "@/lib/common/limits";
 import { OWN_WORKSPACE } from "../notebook";
 import type { NotebookLibrary } from "../saving/library";
-import { checkFileSize, type ImportedFile } from "./archive";
+import type { ImportedFile } from "./archive";
 import { describeProblem, readImport, type ImportContents } from "./read-import";
+import { checkFileSize } from "./upload";
 
 /** `path` is the file's name, under its folders when a folder was chosen. */
 export interface ChosenFile {

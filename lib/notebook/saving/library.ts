@@ -57,8 +57,10 @@ export class NotebookLibrary {
   /** The notebooks of one workspace or of all, without outputs, the latest first. */
   async list(workspaceId?: string): Promise<NotebookText[]> {
     return (await this.records.entries(textKey("")))
-      .map(([, record]) => (record as SavedText).notebook)
-      .filter((notebook) => notebook && (workspaceId === undefined || notebook.workspaceId === workspaceId))
+      .map(([, record]) => record as SavedText)
+      .filter(({ format }) => format <= NOTEBOOK_FORMAT)
+      .map(({ notebook }) => notebook)
+      .filter((notebook) => workspaceId === undefined || notebook.workspaceId === workspaceId)
       .sort((a, b) => b.updatedAt - a.updatedAt);
   }
 

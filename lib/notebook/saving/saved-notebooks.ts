@@ -40,7 +40,6 @@ export async function listNotebooks(workspaceId?: string): Promise<NotebookText[
 
 /** The notebook that `%run` means by `path`. */
 export async function findNotebookAt(workspaceId: string, path: string): ReturnType<KernelOptions["findNotebook"]> {
-  const wanted = [path, path.replace(/\.(py|sql|ipynb)$/, "")];
-  const found = (await listNotebooks(workspaceId)).find((notebook) => wanted.includes(notebookPath(notebook)));
+  const found = (await listNotebooks(workspaceId)).find((notebook) => notebookPath(notebook) === path);
   return found && { language: found.language, sources: found.cells.map(({ source }) => source) };
 }
