@@ -22,7 +22,7 @@ export function extractElement(child: Argument, key: Argument, ansi: boolean): R
   if (!indexType) throw unexpectedInput(call, 1, '"INTEGRAL"');
   return {
     type: child.type.element,
-    nullable: !ansi || child.type.containsNull || child.nullable || key.nullable,
+    nullable: elementIsNullable(child, key, ansi),
     inputs: [undefined, indexType],
     label,
     sql: (args, emit) => share(emit, args, (list, index) => elementFromZero(list, asLong(index), ansi)),
@@ -49,4 +49,12 @@ export function elementFromZero(list: string, index: string, mustExist: boolean)
     [`${index} >= 0 AND ${index} < len(${list})`, `list_extract(${list}, ${index} + 1)`],
     [`${list} IS NOT NULL AND ${index} IS NOT NULL`, mustExist ? failure : "NULL"],
   ]);
+}
+
+/** Spark looks into an array only when both it and the index are written out. */
+export function elementIsNullable(list: Argument, index: Argument, mustExist: boolean): boolean {
+  if (list.type.kind !== "array" || list.type.containsNull || list.nullable || index.nullable) return true;
+  if (!index.isLiteral) return !mustExist;
+  const elements = list.label.startsWith("array(") ? list.constant() : undefined;
+  return !Array.isArray(elements) || Math.abs(Number(index.constant())) >= elements.length;
 }

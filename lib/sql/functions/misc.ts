@@ -85,6 +85,7 @@ export const MISC_FUNCTIONS = [
     returns: NULL,
     nullable: true,
     isVolatile: true,
+    label: ([reason]) => `raise_error(USER_RAISED_EXCEPTION, map(errorMessage, ${reason}))`,
     sql: ([reason]) => typed(raised(reason), NULL),
   }),
   define("assert_true(col, 'errMsg?)", "Null when the condition is true; otherwise it fails.", {

@@ -7,6 +7,18 @@ const ANSI_ADVICE = 'If necessary set "spark.sql.ansi.enabled" to "false" to byp
 /** DuckDB's own checks that stand in for Spark's, by the text of their messages. */
 const EQUIVALENTS: [RegExp, () => SparkError][] = [
   [
+    /Out of Range Error: Overflow in (addition|subtraction|multiplication) of INT(8|16)\b/,
+    () =>
+      sparkError("BINARY_ARITHMETIC_OVERFLOW", `The operation caused overflow. ${ANSI_ADVICE}`, {
+        exception: "ArithmeticException",
+        sqlState: "22003",
+      }),
+  ],
+  [
+    /Conversion Error: .*(Date|Timestamp|Interval).* (out of range|[Oo]verflow)|Out of Range Error: (Date|Timestamp|Interval)/,
+    () => limitExceeded("A date or a timestamp", "about 290,000 years from 1970"),
+  ],
+  [
     /Out of Range Error: Overflow (in|on)/,
     () =>
       sparkError("ARITHMETIC_OVERFLOW", `overflow. ${ANSI_ADVICE}`, {

@@ -87,7 +87,9 @@ const atEnd = (end: "first" | "last"): Rule => ({
   form: (call) => {
     const isSkipping = skipsNulls(call);
     const sql = ([x]: string[], { emit }: Writer): string =>
-      emit.aggregate(end, [x], { filter: isSkipping ? present(x) : undefined });
+      emit.isWindowed
+        ? emit.aggregate(`${end}_value`, [x], { ignoreNulls: isSkipping })
+        : emit.aggregate(end, [x], { filter: isSkipping ? present(x) : undefined });
     return { returns: firstType, nullable: true, sql };
   },
 });

@@ -90,6 +90,11 @@ const CORRELATION = statistic(
   ofSample(({ xy, xx, yy }) => xy / Math.sqrt(xx * yy)),
 );
 
+function explainedShare({ xy, xx, yy }: Moments): number | null {
+  const correlation = xy / Math.sqrt(xx * yy);
+  return yy === 0 ? null : xx === 0 ? 1 : correlation * correlation;
+}
+
 function populationSkewness(aggregate: Aggregator, [x]: string[]): string {
   const n = aggregate("count");
   return choose(
@@ -193,10 +198,7 @@ export const STATISTICAL_AGGREGATES = [
   define(
     "regr_r2(y, x)",
     "The share of variation that the least-squares line explains.",
-    statistic(
-      (aggregate, [y, x]) => aggregate("regr_r2", x, y),
-      ({ xy, xx, yy }) => (xx === 0 ? null : yy === 0 ? 1 : (xy * xy) / (xx * yy)),
-    ),
+    statistic((aggregate, [y, x]) => aggregate("regr_r2", y, x), explainedShare),
   ),
   define(
     "regr_sxy(y, x)",

@@ -1,7 +1,7 @@
 /** CAST and TRY_CAST as DuckDB SQL. */
 import { duckType } from "../../runtime/physical";
 import { isAnsiInterval, isDatetime } from "../../types/coercion";
-import { isFloating, isIntegral, isNested, sameType, type DataType } from "../../types/data-type";
+import { isFloating, isIntegral, isNested, isNumeric, sameType, type DataType } from "../../types/data-type";
 import { mismatch, quotedType } from "../declare/errors";
 import { share, type Namer } from "../declare/share";
 import { entrySql, fieldOf, mapEntries, mapList, structSql, typed, unlessNull } from "../declare/sql";
@@ -19,7 +19,7 @@ export { canCast, castIsNullable, type CastMode } from "./can-cast";
 export function requireCast(from: DataType, to: DataType, mode: CastMode, label: string): void {
   if (canCast(from, to, mode)) return;
   const text = `cannot cast ${quotedType(from)} to ${quotedType(to)}`;
-  if (from.kind === "date" ? isIntegral(to) || isFloating(to) : to.kind === "date" && isIntegral(from)) {
+  if (mode !== "legacy" && (from.kind === "date" ? isNumeric(to) : to.kind === "date" && isNumeric(from))) {
     const helper = from.kind === "date" ? "UNIX_DATE" : "DATE_FROM_UNIX_DATE";
     throw mismatch({ label }, "CAST_WITH_FUNC_SUGGESTION", `${text}. To convert, use the function \`${helper}\`.`);
   }

@@ -2,7 +2,8 @@
  * CAST from STRING. DuckDB reads much that Spark refuses, so it gets only text in the
  * everyday form, and the parsers in `values/` decide about the rest.
  */
-import { sqlString } from "../../runtime/literal";
+import { sqlLiteral, sqlString } from "../../runtime/literal";
+import { isDatetime } from "../../types/coercion";
 import { DOUBLE, STRING, type DataType, type DecimalType } from "../../types/data-type";
 import { parseDateText, parseTimestampText } from "../../values/datetime";
 import { fitsPrecision, formatDecimal, parseDecimal, rescale } from "../../values/decimal";
@@ -64,11 +65,26 @@ export function invalidInput(textSql: string, from: DataType, to: DataType): str
   const value = shown(from.kind === "string" ? `'''' || ${textSql} || ''''` : textSql);
   const text = message`The value ${value} of the type ${quotedType(from)} cannot be cast to ${quotedType(to)} because it is malformed. ${advice}`;
   if (to.kind === "boolean") return raise("CAST_INVALID_INPUT", text, "SparkRuntimeException");
-  const isTime = to.kind === "date" || to.kind === "timestamp" || to.kind === "timestampNtz";
-  return raise("CAST_INVALID_INPUT", text, isTime ? "DateTimeException" : undefined);
+  return raise("CAST_INVALID_INPUT", text, isDatetime(to) ? "DateTimeException" : undefined);
+}
+
+/** Spark reads these words only in a constant. */
+function namedMoment(sql: string): string | undefined {
+  const today = "CAST(make_timestamp(epoch_us(now())) AS DATE)";
+  const moments = {
+    epoch: "DATE '1970-01-01'",
+    now: "make_timestamp(epoch_us(now()))",
+    today,
+    yesterday: `${today} - 1`,
+    tomorrow: `${today} + 1`,
+  };
+  const constant = sql.toLowerCase().replace(/^\((.*)\)$/, "$1");
+  return Object.entries(moments).find(([word]) => constant === sqlLiteral(word, STRING).toLowerCase())?.[1];
 }
 
 export function fromText({ sql, to, mode, emit }: Conversion): string {
+  const moment = isDatetime(to) && namedMoment(sql);
+  if (moment) return typed(moment, to);
   const checked = (attempt: string): string => orFail(mode, attempt, sql, invalidInput(sql, STRING, to));
   const plainly = (isPlain: string, careful: string, type = to): string => readPlainFirst(sql, type, isPlain, careful);
   switch (to.kind) {

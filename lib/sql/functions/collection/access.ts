@@ -5,7 +5,7 @@ import { family, type Call, type Form, type Rule } from "../declare/define";
 import { mismatch, quotedType, raise, unexpectedInput } from "../declare/errors";
 import { ANY, ARRAY, MAP } from "../declare/expected";
 import { anyNull, asInt, asLong, choose, mapEntries, structSql, unlessNull } from "../declare/sql";
-import { elementFromZero, mapValue, outOfBounds } from "../extract";
+import { elementFromZero, elementIsNullable, mapValue, outOfBounds } from "../extract";
 import { zeroIndex } from "../string/searching";
 import { arrayType, mapType, refuseNullType } from "./types";
 
@@ -28,11 +28,11 @@ function elementAt(call: Call): Form {
   if (type.kind === "map")
     return { inputs: lookupInputs(call), returns: type.value, nullable: true, sql: ([map, key]) => mapValue(map, key) };
   if (!["byte", "short", "int", "null"].includes(indexType.kind)) throw unexpectedInput(call, 1, '"INT"');
-  const { element, containsNull } = arrayType(type);
+  const { element } = arrayType(type);
   return {
     inputs: [type, INT],
     returns: element,
-    nullable: call.mode !== "ansi" || containsNull || undefined,
+    nullable: call.mode === "try" || elementIsNullable(call.args[0], call.args[1], call.ansi),
     sql: ([list, index]) => {
       const failure = raise("INVALID_ARRAY_INDEX_IN_ELEMENT_AT", outOfBounds(list, index, "Use `try_element_at`"));
       return choose(

@@ -134,7 +134,7 @@ export const COLLECTION_CONSTRUCTORS = [
   define("map_concat(...cols)", "The entries of all the maps.", {
     takes: [MAP],
     form: (call) => {
-      const type = call.types.length > 0 ? commonType(call) : mapOf(STRING, STRING, false);
+      const type = call.types.length > 0 ? commonType(call) : mapOf(STRING, STRING);
       return {
         inputs: call.types.map(() => type),
         returns: type,

@@ -83,7 +83,7 @@ const overEntries = (
 /** An element's place is the number of elements that the comparator puts before it. */
 function sortedByComparator(list: string, { emit }: Writer): string {
   const failure = raise(
-    "COMPARATOR_RETURNS_NULL",
+    "INVALID_ARGUMENT",
     "The comparator has returned a NULL for a comparison between two elements.",
   );
   const rank = (element: string, at: string): string => {

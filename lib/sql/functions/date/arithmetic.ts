@@ -4,7 +4,7 @@ import { BOOLEAN, BYTE, DATE, DOUBLE, INT, LONG, SHORT, STRING, TIMESTAMP } from
 import { MICROS_PER_DAY, MICROS_PER_HOUR, MICROS_PER_MINUTE, MICROS_PER_SECOND } from "../../values/calendar";
 import { DAY_NAMES } from "../../values/date-pattern/tokens";
 import { constantText } from "../declare/arguments";
-import { family, type Call, type Rule } from "../declare/define";
+import { family, labelledAs, type Call, type Rule } from "../declare/define";
 import { message, raise, shown } from "../declare/errors";
 import { ANY_TIMESTAMP, exactly, type TypeClass } from "../declare/expected";
 import { asDouble, asInt, asLong, choose, typed, when, type Branch } from "../declare/sql";
@@ -92,7 +92,7 @@ function wholeMonths(start: string, end: string): string {
 const timestampAdd = define("timestampadd('unit, quantity, ts)", "Adds a number of some unit to a timestamp.", {
   sqlOnly: true,
   takes: [STRING, LONG, ANY_TIMESTAMP],
-  label: (labels) => `timestampadd(${labels.join(", ")})`,
+  label: labelledAs("timestampadd"),
   form: (call) => {
     const unit = unitOf(call);
     const span = (count: string): string =>
@@ -106,7 +106,7 @@ const timestampAdd = define("timestampadd('unit, quantity, ts)", "Adds a number 
 const timestampDiff = define("timestampdiff('unit, start, end)", "How many whole units lie between two timestamps.", {
   sqlOnly: true,
   takes: [STRING, ANY_TIMESTAMP],
-  label: (labels) => `timestampdiff(${labels.join(", ")})`,
+  label: labelledAs("timestampdiff"),
   form: (call) => {
     const unit = unitOf(call);
     const count = (start: string, end: string): string =>
@@ -124,7 +124,11 @@ function orWithUnit(usual: FunctionDefinition, withUnit: FunctionDefinition): Fu
 
 export const DATE_ARITHMETIC_FUNCTIONS = [
   orWithUnit(
-    define("date_add(start, days)", "The date some days later.", { ...movedByDays("+"), aliases: ["dateadd"] }),
+    define("date_add(start, days)", "The date some days later.", {
+      ...movedByDays("+"),
+      aliases: ["dateadd"],
+      label: labelledAs("date_add"),
+    }),
     timestampAdd,
   ),
   define("date_sub(start, days)", "The date some days earlier.", movedByDays("-")),

@@ -111,10 +111,8 @@ export const FIELD_FUNCTIONS = [
   define("second(col)", "The whole second of a timestamp.", ofClock(plain("second"))),
   define("extract(field, source)", "A part of a date, a timestamp or an interval.", {
     ...EXTRACT,
-    label: ([field, source]) => `extract(${field} FROM ${source})`,
-  }),
-  define("date_part(field, source)", "A part of a date, a timestamp or an interval.", {
-    ...EXTRACT,
     aliases: ["datepart"],
+    label: ([field, source], { name }) => `${name}(${field} FROM ${source})`,
   }),
+  define("date_part(field, source)", "A part of a date, a timestamp or an interval.", EXTRACT),
 ];

@@ -1,10 +1,10 @@
 /** Text to and from timestamps by a Java pattern. A literal pattern of plain fields runs in DuckDB. */
 import { sqlString } from "../../runtime/literal";
-import { isDatetime, isTimestamp } from "../../types/coercion";
+import { isDatetime } from "../../types/coercion";
 import { DATE, isNumeric, LONG, STRING, TIMESTAMP, TIMESTAMP_NTZ, type DataType } from "../../types/data-type";
 import { compileDatePattern } from "../../values/date-pattern";
 import { tokenizePattern } from "../../values/date-pattern/tokens";
-import { castSql } from "../cast/cast";
+import { castIsNullable, castSql } from "../cast/cast";
 import { orFail } from "../cast/conversion";
 import { hasFourDigitYear } from "../cast/to-text";
 import { literalText } from "../declare/arguments";
@@ -13,7 +13,7 @@ import { message, raise, shown } from "../declare/errors";
 import { ANY_TIMESTAMP, type TypeClass } from "../declare/expected";
 import { inJavaScript, remembered } from "../declare/javascript";
 import { share } from "../declare/share";
-import { asLong, floorDiv, typed, when } from "../declare/sql";
+import { asLong, typed, when } from "../declare/sql";
 import type { FunctionDefinition } from "../definition";
 
 const define = family("date");
@@ -76,26 +76,22 @@ const EPOCH_SECONDS: TypeClass = { name: "NUMERIC", accepts: isNumeric };
 const reading = (returns: DataType, isTry = false): Rule => ({
   takes: [returns === TIMESTAMP ? [STRING, DATETIME_VALUE, EPOCH_SECONDS] : [STRING, DATETIME_VALUE], STRING],
   isTry,
-  form: ({ types, args }) => ({
+  form: ({ types, args, mode }) => ({
     inputs: args.length > 1 && isNumeric(types[0]) ? [STRING] : [],
     returns,
-    nullable:
-      isTry || args.length > 1 || args[0].nullable || !(isTimestamp(types[0]) || types[0].kind === returns.kind),
+    nullable: isTry || (args.length > 1 ? mode !== "ansi" : castIsNullable(types[0], returns, mode)) || undefined,
     sql: (values, writer) => parsed(values, returns, writer),
   }),
 });
 
 const USUAL_PATTERN = "yyyy-MM-dd HH:mm:ss";
 
-const epochSeconds = (at: string, { emit }: Writer): string =>
-  share(emit, [`epoch_us(${at})`], (micros) => floorDiv(micros, 1_000_000));
-
 const TO_SECONDS: Rule = {
   takes: [[STRING, DATETIME_VALUE], STRING],
   defaults: [USUAL_PATTERN],
   returns: LONG,
   nullable: ({ ansi, args }) => !ansi || args.some((arg) => arg.nullable),
-  sql: (args, writer) => epochSeconds(parsed(args, TIMESTAMP, writer), writer),
+  sql: (args, writer) => `(epoch_us(${parsed(args, TIMESTAMP, writer)}) // 1000000)`,
 };
 
 const toUnixTimestamp = define(

@@ -8,13 +8,13 @@ import type { Argument } from "../definition";
 
 const RUNTIME_ERRORS = {
   ARITHMETIC_OVERFLOW: ["ArithmeticException", "22003"],
-  BINARY_ARITHMETIC_OVERFLOW: ["ArithmeticException", "22003"],
+
   CANNOT_PARSE_TIMESTAMP: ["DateTimeException", "22007"],
   CAST_INVALID_INPUT: ["NumberFormatException", "22018"],
   CAST_OVERFLOW: ["ArithmeticException", "22003"],
   CAST_OVERFLOW_IN_TABLE_INSERT: ["ArithmeticException", "22003"],
   CANNOT_DECODE_URL: ["IllegalArgumentException", "22546"],
-  COMPARATOR_RETURNS_NULL: ["SparkException", "22004"],
+
   CONVERSION_INVALID_INPUT: ["IllegalArgumentException", "22018"],
   DATETIME_FIELD_OUT_OF_BOUNDS: ["DateTimeException", "22023"],
   DIVIDE_BY_ZERO: ["ArithmeticException", "22012"],

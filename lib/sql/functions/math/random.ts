@@ -1,9 +1,9 @@
 /** Random values. With a seed they are the ones that Spark draws for a single partition. */
 import { notSupported } from "@/lib/common/errors";
-import { DOUBLE, INT, isIntegral, LONG, STRING } from "../../types/data-type";
+import { DOUBLE, INT, LONG, STRING } from "../../types/data-type";
 import { castSql } from "../cast/cast";
 import { commonType, constantAt, constantText } from "../declare/arguments";
-import { family, firstType, type Call, type Rule } from "../declare/define";
+import { family, firstType, labelledAs, type Call, type Rule } from "../declare/define";
 import { ARRAY, exactly, NUMERIC } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { asDouble, asText, mapList } from "../declare/sql";
@@ -90,6 +90,7 @@ export const RANDOM_FUNCTIONS = [
   family("math")("rand('seed?)", "A random number from 0 up to 1.", {
     ...drawing((call) => uniformSql(call, 0)),
     aliases: ["random"],
+    label: labelledAs("rand"),
   }),
   family("math")(
     "randn('seed?)",
@@ -104,7 +105,7 @@ export const RANDOM_FUNCTIONS = [
       const returns = commonType(call, call.types.slice(0, 2));
       return {
         returns,
-        nullable: hasNull || isIntegral(returns) || returns.kind === "decimal",
+        nullable: hasNull,
         sql: ([low, high], { emit, mode }) =>
           castSql(
             `${asDouble(low)} + (${asDouble(high)} - ${low}) * ${uniformSql(call, 2)}`,

@@ -1,4 +1,4 @@
-import { isInterval } from "../../types/coercion";
+import { isDatetime, isInterval } from "../../types/coercion";
 import { isIntegral } from "../../types/data-type";
 import { wrapped } from "../cast/numbers";
 import { family, firstType, type Call, type Form, type Rule } from "../declare/define";
@@ -34,7 +34,9 @@ function arithmeticLabel(symbol: Operator): Rule["label"] {
     if (kinds[point] === "date" && isIntegral(type)) {
       return `${symbol === "+" ? "date_add" : "date_sub"}(${labels[point]}, ${labels[other]})`;
     }
-    const isShift = isInterval(type) && !isInterval(args[point].type);
+    const isShift = isInterval(type)
+      ? !isInterval(args[point].type)
+      : symbol === "+" && type.kind === "null" && isDatetime(args[point].type);
     return isShift ? `${labels[point]} ${symbol} ${labels[other]}` : infix(symbol)(labels);
   };
 }

@@ -38,6 +38,7 @@ export const CALENDAR_INTERVAL: DataType = { kind: "calendarInterval" };
 export const involvesTime = ({ types }: Call): boolean => types.some((type) => isDatetime(type) || isInterval(type));
 
 const CALENDAR_PARTS = [0, 1, 2];
+const POINT_IN_TIME = '"(TIMESTAMP OR TIMESTAMP WITHOUT TIME ZONE)"';
 
 /** The form of `b op a`, from that of `a op b`. */
 function swapped(call: Call, formOf: (call: Call) => Form): Form {
@@ -49,24 +50,22 @@ export function timeSum(sign: "+" | "-", call: Call): Form {
   const [left, right] = call.types;
   const [isLeftSpan, isRightSpan] = call.types.map((type) => isInterval(type) || type.kind === "null");
   if (isLeftSpan && isRightSpan) return intervalSum(sign, call);
-  if (sign === "+" && (isInterval(left) || (right.kind === "date" && !isDatetime(left)))) {
+  if (sign === "+" && (isLeftSpan || (right.kind === "date" && !isDatetime(left)))) {
     return swapped(call, (reversed) => timeSum(sign, reversed));
   }
   if (isInterval(right)) return shifted(sign, call);
+  if (sign === "+" && right.kind === "null") return shifted(sign, { ...call, types: [left, DAY_TO_SECOND] });
   const isPoint = (type: DataType): boolean => isDatetime(type) || type.kind === "string" || type.kind === "null";
   if (sign === "-" && isPoint(left) && isPoint(right)) return difference(call);
   if (left.kind === "date") {
-    const isCount = (isIntegral(right) && right.kind !== "long") || right.kind === "string" || right.kind === "null";
-    if (!isCount) throw unexpectedInput(call, 1, '("INT" or "SMALLINT" or "TINYINT")');
+    if (!isIntegral(right) || right.kind === "long")
+      throw unexpectedInput(call, 1, '("INT" or "SMALLINT" or "TINYINT")');
     return { inputs: [DATE, INT], returns: DATE, sql: ([date, days]) => `(${date} ${sign} ${days})` };
   }
   if (sign === "-" && (isTimestamp(left) || isDatetime(right))) {
-    throw unexpectedInput(call, isPoint(left) ? 1 : 0, '"(TIMESTAMP OR TIMESTAMP WITHOUT TIME ZONE)"');
+    throw unexpectedInput(call, isPoint(left) ? 1 : 0, POINT_IN_TIME);
   }
-  if (left.kind === "null" || right.kind === "null") {
-    const type = left.kind === "null" ? right : left;
-    return { returns: type, sql: () => typed("NULL", type) };
-  }
+
   throw differentOperands(call.label, left, right);
 }
 
@@ -116,7 +115,7 @@ function fittingInterval(exact: string, operands: string[], type: DataType, { mo
 
 function intervalSum(sign: string, call: Call): Form {
   const type = widerType(call.types[0], call.types[1], call.ansi);
-  if (!type) throw differentOperands(call.label, call.types[0], call.types[1]);
+  if (!type) throw unexpectedInput(call, 0, POINT_IN_TIME);
   return {
     inputs: [type, type],
     returns: type,

@@ -89,10 +89,10 @@ const validText = inJavaScript(["binary"], "string", strictDecoder("utf-8"));
 function decodeAsCase(call: Call): Form {
   const last = call.types.length - 1;
   const isSearch = (i: number): boolean => i % 2 === 1 && i < last;
-  const returns = commonType(
-    call,
-    call.types.filter((_, i) => i > 0 && !isSearch(i)),
-  );
+  const returns = commonType(call, [
+    ...call.types.filter((_, i) => i > 0 && !isSearch(i)),
+    ...(last % 2 === 0 ? [STRING] : []),
+  ]);
   const inputs = call.types.map((_, i) => (i === 0 ? undefined : isSearch(i) ? comparedType(call, 0, i) : returns));
   return {
     inputs,
@@ -144,7 +144,7 @@ const toBinary = (isTry: boolean): Rule => ({
       );
       return read ? orFail(isTry ? "try" : "ansi", read(text), text, failure) : "CAST(NULL AS BLOB)";
     };
-    return { returns: BINARY, nullable: true, sql };
+    return { returns: BINARY, nullable: isTry || format !== "base64" || undefined, sql };
   },
 });
 

@@ -1,14 +1,14 @@
 /** Numbers written and read by a format. */
 import { notSupported, sparkError } from "@/lib/common/errors";
 import { asDecimal, isDatetime } from "../../types/coercion";
-import { decimal, INT, isFloating, isIntegral, isNested, STRING } from "../../types/data-type";
+import { decimal, INT, isFloating, isNested, isNumeric, STRING } from "../../types/data-type";
 import { formatDecimal, parseDecimal } from "../../values/decimal";
 import { textSql } from "../cast/to-text";
 import { dateFormat } from "../date/patterns";
 import { constantText } from "../declare/arguments";
 import { family, type Call, type Rule } from "../declare/define";
 import { runtimeError } from "../declare/errors";
-import { ANY, NUMERIC } from "../declare/expected";
+import { ANY } from "../declare/expected";
 import { inJavaScript, packed, remembered } from "../declare/javascript";
 import { asDouble, asText, typed } from "../declare/sql";
 import type { FunctionDefinition } from "../definition";
@@ -81,9 +81,13 @@ const numberFormat = remembered((text): NumberFormat => {
   const format = parseNumberFormat(text);
   if (format) return format;
   const shape = "[MI|S] [$] [0|9|G|,]* [.|D] [0|9]* [PR|MI|S]";
-  throw sparkError("INVALID_FORMAT.UNEXPECTED_TOKEN", `The format is invalid: '${text}'. It must match: ${shape}.`, {
-    sqlState: "42601",
-  });
+  throw sparkError(
+    `INVALID_FORMAT.${/[09]/.test(text) ? "UNEXPECTED_TOKEN" : "WRONG_NUM_DIGIT"}`,
+    `The format is invalid: '${text}'. It must match: ${shape}.`,
+    {
+      sqlState: "42601",
+    },
+  );
 });
 
 const written = inJavaScript(["unscaled", "int", "string"], "string", (value, scale, format) =>
@@ -119,7 +123,7 @@ const toChar = define(
     form: (call) => {
       const [type] = call.types;
       if (type.kind === "binary") throw notSupported(`${call.name} of BINARY values`, "Use base64, hex or decode.");
-      const input = type.kind === "decimal" || isIntegral(type) || isFloating(type) ? asDecimal(type) : decimal(38, 18);
+      const input = isNumeric(type) ? asDecimal(type) : decimal(38, 18);
       formatOf(call);
       return { inputs: [input], returns: STRING, sql: ([value, format]) => written(value, input.scale, format) };
     },
@@ -131,7 +135,7 @@ export const FORMATTING_FUNCTIONS: FunctionDefinition[] = [
     "format_number(col, 'd)",
     "Writes a number with commas and some decimal places, or by a pattern such as `#,###.00`.",
     {
-      takes: [NUMERIC, [INT, STRING]],
+      takes: [{ name: "NUMERIC", accepts: (type) => isNumeric(type) || type.kind === "null" }, [INT, STRING]],
       returns: STRING,
       nullable: true,
       sql: ([value, format], { types }) => {

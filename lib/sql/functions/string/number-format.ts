@@ -32,7 +32,7 @@ export function writeNumber(unscaled: bigint, scale: number, format: NumberForma
     rescale(scaled, format.scale, scale) === size && (scaled === 0n || String(scaled).length <= format.precision);
   const [wholeDigits, fraction = ""] = formatDecimal(scaled, format.scale).split(".");
   const digits = fits
-    ? fillWhole(wholeDigits.replace(/^0$/, format.scale > 0 ? "" : "0"), format.whole)
+    ? fillWhole(wholeDigits.replace(/^0$/, ""), format.whole)
     : format.whole.replace(/\d/g, "#").replaceAll(",", " ");
   const point = format.hasPoint ? (format.scale > 0 ? "." : " ") : "";
   const mark = (token: string): string => {
@@ -42,8 +42,13 @@ export function writeNumber(unscaled: bigint, scale: number, format: NumberForma
   };
   const hasDollar = format.before.includes("$");
   const opening = (isNegative && format.after.includes("PR") ? "<" : "") + format.before.map(mark).join("");
-  const lead = hasDollar ? opening + digits : digits.replace(/^ */, (spaces) => spaces + opening);
-  return lead + point + (fits ? fraction : "#".repeat(format.scale)) + format.after.map(mark).join("");
+  const lead = hasDollar || opening === " " ? opening + digits : digits.replace(/^ */, (spaces) => spaces + opening);
+  return (
+    (format.hasPoint ? lead.replace(/ $/, "0") : lead) +
+    point +
+    (fits ? fraction : "#".repeat(format.scale)) +
+    format.after.map(mark).join("")
+  );
 }
 
 /** A format that starts with 0 keeps leading zeros, and one that starts with 9 has spaces there. */

@@ -8,6 +8,8 @@ import { MONTH_NAMES, unrecognizedPattern, type FieldToken, type PatternToken } 
 type Found = Partial<Record<string, string>>;
 
 const FORMAT_ONLY = "EFQq";
+/** With no separator before a fraction, Java gives the fraction's digits to the year and then fails. */
+const YEAR_RUNS_INTO_FRACTION = /yyyy(?:MM|dd|HH|mm|ss)*SS/;
 const OFFSETS = ["\\d\\d(?:\\d\\d)?", "\\d{4}", "\\d\\d:\\d\\d", "\\d{4}(?:\\d\\d)?", "\\d\\d:\\d\\d(?::\\d\\d)?"];
 const LOCALIZED_OFFSET = "GMT(?:[+-]\\d\\d?(?::\\d\\d){0,2})?";
 const SHORT_MONTHS = MONTH_NAMES.map((name) => name.slice(0, 3).toLowerCase());
@@ -30,6 +32,7 @@ export function compileParser(tokens: PatternToken[], pattern: string): PatternP
     return `(${fieldSource(token)})`;
   };
   const expression = new RegExp(`^${tokens.map(sourceOf).join("")}$`, "i");
+  if (YEAR_RUNS_INTO_FRACTION.test(pattern)) return () => undefined;
   return (text, ignoreZone = false) => {
     const match = expression.exec(text);
     if (!match) return undefined;

@@ -39,21 +39,15 @@ export function tokenizePattern(pattern: string): PatternToken[] {
 
 function checkedField(letter: string, count: number, pattern: string): FieldToken {
   if (WEEK_BASED.includes(letter)) {
-    const text = `All week-based patterns are unsupported since Spark 3.0, detected week-based character: ${letter}. Please use the SQL function EXTRACT instead.`;
-    throw upgradeError("DATETIME_WEEK_BASED_PATTERN", text);
+    throw unrecognizedPattern(
+      pattern,
+      ` The week-based letter ${letter} is not allowed: a year is y, and EXTRACT gives weeks.`,
+    );
   }
   if ("ABnNp".includes(letter)) throw illegalLetter(letter, pattern);
   const isTooShort = (letter === "V" && count < 2) || (letter === "O" && count !== 1 && count < 4);
   if (count > (MAX_COUNT.get(letter) ?? 0) || isTooShort) throw unrecognizedPattern(pattern);
   return { kind: "field", letter, count };
-}
-
-function upgradeError(subclass: string, text: string): SparkError {
-  const lead = "You may get a different result due to the upgrading to Spark >= 3.0:";
-  return sparkError(`INCONSISTENT_BEHAVIOR_CROSS_VERSION.${subclass}`, `${lead} ${text}`, {
-    exception: "SparkUpgradeException",
-    sqlState: "42K0B",
-  });
 }
 
 function illegalLetter(letter: string, pattern: string): SparkError {
@@ -64,18 +58,22 @@ function illegalLetter(letter: string, pattern: string): SparkError {
   });
 }
 
-export function unrecognizedPattern(pattern: string): SparkError {
-  const unquoted = pattern.replace(/'[^']*'/g, "");
-  if (OLD_LETTERS.test(unquoted.replace(/[^a-zA-Z']/g, ""))) {
-    return upgradeError(
-      "DATETIME_PATTERN_RECOGNITION",
-      `Fail to recognize '${pattern}' pattern in the DateTimeFormatter.`,
-    );
+export function unrecognizedPattern(pattern: string, advice = ""): SparkError {
+  if (OLD_LETTERS.test(pattern.replace(/'[^']*'|[^a-zA-Z']/g, ""))) {
+    const text = `You may get a different result due to the upgrading to Spark >= 3.0: Fail to recognize '${pattern}' pattern in the DateTimeFormatter.${advice}`;
+    return sparkError("INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION", text, {
+      exception: "SparkUpgradeException",
+      sqlState: "42K0B",
+    });
   }
-  return sparkError("INVALID_DATETIME_PATTERN.WITH_SUGGESTION", `Unrecognized datetime pattern: '${pattern}'.`, {
-    exception: "SparkRuntimeException",
-    sqlState: "22007",
-  });
+  return sparkError(
+    "INVALID_DATETIME_PATTERN.WITH_SUGGESTION",
+    `Unrecognized datetime pattern: '${pattern}'.${advice}`,
+    {
+      exception: "SparkRuntimeException",
+      sqlState: "22007",
+    },
+  );
 }
 
 export const MONTH_NAMES =
