@@ -68,7 +68,7 @@ COLUMNS = "order_id STRING, region STRING, amount DOUBLE, order_date DATE"
 
 
 def land_day(day):
-    land(f"daily/day_{day:03}.csv", [HEADER] + [f"D{day}-{n},north,{n}.50,2026-01-01" for n in range(100)])
+    land(f"daily/day_{day:03}.csv", [HEADER] + [f"D{day}-{n},north,{n}.50,2026-01-01" for n in range(500)])
 
 
 def full_reload():
@@ -98,7 +98,7 @@ def seconds_for(job):
 # COMMAND ----------
 
 # MAGIC %md
-# MAGIC The next cell lands 700 days of files, with 100 orders in each. On every hundredth day it times both jobs. It takes a few seconds.
+# MAGIC The next cell lands 700 days of files, with 500 orders in each. On every hundredth day it times both jobs. It takes a few seconds.
 # MAGIC
 # MAGIC <!--
 # MAGIC @predict How many rows does the full reload read on day 700?
@@ -120,7 +120,8 @@ costs = []
 for day in range(100, 701, 100):
     for earlier_day in range(day - 99, day):
         land_day(earlier_day)
-    incremental_load()  # Catches up, as the nightly runs would have.
+    full_reload()  # Both jobs catch up, as their nightly runs would have.
+    incremental_load()
     rows_before = count("daily_incremental")
 
     land_day(day)
