@@ -11,6 +11,7 @@ import { Compilation } from "./compiler/compilation";
 import { compileOutput } from "./compiler/compile";
 import { compileExpression } from "./compiler/expressions";
 import type { Relation, StagedRelation } from "./plan/relation";
+import { noteFailure, noteLostNulls } from "./query-notes";
 import { readRows } from "./runtime/arrow-reader";
 import { duckColumns } from "./runtime/physical";
 import { isAnsi } from "./session";
@@ -19,6 +20,8 @@ import type { TableData } from "./table-data";
 import { field, structOf, type DataType, type StructType } from "./types/data-type";
 import type { Row } from "./values/value";
 import { toWire } from "./values/wire";
+
+export { explain } from "./explain";
 
 export interface Query extends Output {
   schema: StructType;
@@ -80,7 +83,12 @@ export async function withSql<T>(
   try {
     const { sql } = await compileOutput(query, { isOrdered }, compilation);
     context.checkStopped();
-    return await use(sql);
+    const result = await use(sql);
+    await noteLostNulls(context, query.plan);
+    return result;
+  } catch (error) {
+    noteFailure(context, error);
+    throw error;
   } finally {
     compilation.release();
   }

@@ -25,6 +25,8 @@ export class PlanBuilder {
         return this.addWindow(node);
       case "timeWindows":
         return this.addTimeWindows(node);
+      case "rowId":
+        return this.add(node, (id) => ({ kind: "rowIds", input: this.plan, output: [{ id, type: node.type }] }));
       case "grouping":
         throw groupingOutsideSets();
     }

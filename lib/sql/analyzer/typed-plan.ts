@@ -11,6 +11,7 @@ import type { ColumnId, Direction, Typed, TypedOf } from "./typed";
 export interface Slot {
   id: ColumnId;
   type: DataType;
+  name?: string;
 }
 
 export interface Definition<Value = Typed> {
@@ -85,6 +86,10 @@ export type Plan =
   | Unary<"generate", { list: Typed; isOuter: boolean; output: Slot[] }>
   /** Each of `rows` for every input row. */
   | Unary<"expand", { rows: Typed[][]; output: Slot[] }>
+  /** Numbers the rows from 0. */
+  | Unary<"rowIds", { output: [Slot] }>
+  /** Reads all of `columns`, used or not: a file's corrupt records depend on which are read. */
+  | Unary<"cache", { columns: ColumnId[] }>
   | Unary<"filter", { condition: Typed }>
   /** The first row of each group of equal keys. */
   | Unary<"deduplicate", { keys: ColumnId[] }>

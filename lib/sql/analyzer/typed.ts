@@ -57,6 +57,7 @@ type Node =
   | ({ kind: "generator" } & Application)
   /** The children are the function, the partition keys, then the order keys. */
   | { kind: "window"; directions: Direction[]; frame: Frame }
+  | { kind: "rowId" }
   | { kind: "grouping"; isId: boolean }
   /** The list of the windows that hold the child, a timestamp. Lengths are in microseconds. */
   | { kind: "timeWindows"; duration: bigint; slide: bigint; offset: bigint }
@@ -118,7 +119,9 @@ export function isConstant(node: Typed): boolean {
 }
 
 export function isVolatile(node: Typed): boolean {
-  return findNode(node, (each) => each.kind === "call" && each.isVolatile === true) !== undefined;
+  return (
+    findNode(node, (each) => each.kind === "rowId" || (each.kind === "call" && each.isVolatile === true)) !== undefined
+  );
 }
 
 /** Adds the columns that `node` reads to `ids`. */

@@ -45,7 +45,7 @@ export class Applications {
       );
     };
     const emit = emitterFor(node, this.compilation, aggregate, guarded.slice(node.argumentCount));
-    return node.resolution.sql(guarded.slice(0, node.argumentCount), emit);
+    return node.resolution.sql(guarded.slice(0, node.argumentCount), { ...emit, isWindowed: over !== "" });
   }
 }
 

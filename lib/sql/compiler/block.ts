@@ -1,7 +1,7 @@
 /** The piece of SQL that a plan compiles to, and the order of its rows. */
 import type { ColumnId, Direction } from "../analyzer/typed";
+import { orderKey } from "../functions/operators/comparison";
 import type { DataType } from "../types/data-type";
-import { orderBySql } from "./order";
 
 export const columnSql = (id: ColumnId): string => `a${id}`;
 
@@ -69,7 +69,13 @@ export function numbered(block: Block, name: string): Block & { order: OrderColu
 
 export function orderClause(order: OrderColumn[] | undefined): string {
   if (!order || order.length === 0) return "";
-  return `ORDER BY ${order.map((column) => orderBySql(column.name, column.type, column)).join(", ")}`;
+  let names = 0;
+  const namer = { freshName: (): string => `part${++names}` };
+  const keys = order.map(({ name, type, descending, nullsFirst }) => {
+    const key = type ? orderKey(name, type, namer) : name;
+    return `${key} ${descending ? "DESC" : "ASC"} NULLS ${nullsFirst ? "FIRST" : "LAST"}`;
+  });
+  return `ORDER BY ${keys.join(", ")}`;
 }
 
 /** `block` with its rows actually in order. */

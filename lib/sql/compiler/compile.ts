@@ -10,7 +10,15 @@ import { compileJoin, compileSubquery } from "./joins";
 import { compileLocal, compileRange, compileScan, compileStaged, compileValues } from "./leaves";
 import { compileExpand, compileExtend, compileGenerate } from "./projections";
 import { compilePythonUdf } from "./python-udf";
-import { compileFilter, compileLimit, compileOffset, compileSort, compileTail } from "./rows";
+import {
+  compileCache,
+  compileFilter,
+  compileLimit,
+  compileOffset,
+  compileRowIds,
+  compileSort,
+  compileTail,
+} from "./rows";
 import { compileWindow } from "./windows";
 
 type Handler<Node> = (plan: Node, demand: Demand, compilation: Compilation) => Block | Promise<Block>;
@@ -34,6 +42,8 @@ const HANDLERS: { [Kind in Plan["kind"]]: Handler<PlanOf<Kind>> } = {
   expand: compileExpand,
   window: compileWindow,
   pythonUdf: compilePythonUdf,
+  rowIds: compileRowIds,
+  cache: compileCache,
   filter: compileFilter,
   sort: compileSort,
   limit: compileLimit,

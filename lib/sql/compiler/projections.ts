@@ -1,4 +1,4 @@
-import { addColumnsOf, type ColumnId } from "../analyzer/typed";
+import { addColumnsOf, isVolatile, type ColumnId } from "../analyzer/typed";
 import type { Definition, Plan, PlanOf } from "../analyzer/typed-plan";
 import { fieldName } from "../runtime/physical";
 import { select, settled, type Block, type Demand, type Step } from "./block";
@@ -31,7 +31,9 @@ export async function compileExtend(plan: PlanOf<"extend">, demand: Demand, comp
   let block = await compilePlan(input, { ...demand, needed }, compilation);
   for (const [i, layer] of layers.entries()) {
     const added: Step["added"] = layer.map(({ id, value }) => [id, compileExpression(value, compilation)]);
-    block = compilation.shallow(select(block, neededAfter[i], { added }));
+    // OFFSET keeps later filters from moving below, where they would change which row gets which random value.
+    const clauses = layer.some(({ value }) => isVolatile(value) && value.type.kind !== "null") ? "OFFSET 0" : "";
+    block = compilation.shallow(select(block, neededAfter[i], { added, clauses }));
   }
   return block;
 }

@@ -63,3 +63,12 @@ export async function compileTail(plan: PlanOf<"tail">, { needed }: Demand, comp
   const input = numbered(settled(await compilePlan(plan.input, { needed, isOrdered: true }, compilation)), name);
   return settled(select(input, needed, { clauses: `ORDER BY ${name} DESC LIMIT ${plan.count}` }));
 }
+
+export async function compileRowIds(plan: PlanOf<"rowIds">, demand: Demand, compilation: Compilation): Promise<Block> {
+  const input = settled(await compilePlan(plan.input, { ...demand, isOrdered: true }, compilation));
+  return select(input, demand.needed, { added: [[plan.output[0].id, "row_number() OVER () - 1"]] });
+}
+
+export function compileCache(plan: PlanOf<"cache">, demand: Demand, compilation: Compilation): Promise<Block> {
+  return compilePlan(plan.input, { ...demand, needed: new Set([...demand.needed, ...plan.columns]) }, compilation);
+}

@@ -151,8 +151,8 @@ export type Relation = (
   | Unary<"summary", { statistics: string[]; columns?: string[] }>
   | Unary<"crosstab", { row: string; column: string }>
   | Unary<"transpose", { index?: Expression }>
-  /** Hints and repartitioning: `expressions` are checked, and the rows pass through. */
-  | Unary<"passThrough", { expressions: Expression[] }>
+  /** Hints and repartitioning: `expressions` are checked, and the rows pass through. So does `cache()`. */
+  | Unary<"passThrough", { expressions: Expression[]; isCached?: boolean }>
 ) & {
   /** Identifies a DataFrame, so that `left["id"]` and `right["id"]` differ after a join. */
   id?: number;

@@ -1,7 +1,8 @@
 /** Gives an expression its type, by the rule for its kind. */
-import { parseExpression, parseName } from "../../parser/parse";
+import { parseExpression } from "../../parser/parse";
 import type { Expression } from "../../plan/expression";
 import { fromWire } from "../../values/wire";
+import { parseColumnName } from "../column-name";
 import type { Site } from "../environment";
 import { analysisError, placed } from "../errors";
 import type { Typed } from "../typed";
@@ -65,8 +66,8 @@ export function parsed(node: Expression): Expression {
   if (node.kind !== "columnText") return node;
   const { text, origin } = node;
   if (text === "*") return { kind: "star", origin };
-  if (text.endsWith(".*")) return { kind: "star", qualifier: parseName(text.slice(0, -2)), origin };
-  return { kind: "column", parts: parseName(text), origin };
+  if (text.endsWith(".*")) return { kind: "star", qualifier: parseColumnName(text.slice(0, -2)), origin };
+  return { kind: "column", parts: parseColumnName(text), origin };
 }
 
 export function aliased(value: Typed, name: string): Typed {

@@ -1,5 +1,5 @@
-import { parseName } from "../../parser/parse";
 import { call } from "../../plan/build";
+import { parseColumnName } from "../column-name";
 import type { Environment, Site } from "../environment";
 import { analysisError, quoteName, unresolvedColumn } from "../errors";
 import { findColumn, fullNameOf, referTo, type Match, type Scope } from "../scope";
@@ -66,7 +66,7 @@ function valueOf({ column, name, path }: Match, env: Environment): Typed {
 
 /** A column that a DataFrame method names with a string. */
 export function namedColumn(scope: Scope, text: string, env: Environment): Typed {
-  const parts = parseName(text);
+  const parts = parseColumnName(text);
   const match = findColumn(scope, parts);
   if (!match) throw unresolvedIn({ columns: scope.columns.map((column) => ({ ...column, qualifier: [] })) }, parts);
   return valueOf(match, env);

@@ -1,8 +1,8 @@
 /** Reading and changing the parts of structs, arrays, maps and JSON text. */
 import { extractElement } from "../../functions/extract";
 import { jsonPathResolution } from "../../functions/json/json-functions";
-import { parseName } from "../../parser/parse";
 import { arrayOf, sameName, STRING, structOf, type StructType } from "../../types/data-type";
+import { parseColumnName } from "../column-name";
 import type { Environment, Site } from "../environment";
 import {
   analysisError,
@@ -17,6 +17,7 @@ import type { Typed } from "../typed";
 import { analyzeExpression, type ExpressionOf } from "./analyze";
 import { applyFunction, argumentOf, resolved } from "./apply";
 import { caseOf } from "./conditionals";
+import { lambdaOf } from "./lambdas";
 import { literal } from "./literals";
 
 export async function analyzeExtract(node: ExpressionOf<"extract">, site: Site): Promise<Typed> {
@@ -122,10 +123,27 @@ export function rebuildStruct(struct: Typed, fields: Typed[], env: Environment):
   return caseOf([{ when: applyFunction("isnotnull", [struct], env), then: rebuilt }], undefined, env);
 }
 
+/** `transform(array, element -> change(element))`. */
+export function mapElements(array: Typed, change: (element: Typed) => Typed, env: Environment): Typed {
+  if (array.type.kind !== "array") throw new Error(`${array.label} is no array.`);
+  const { element: type, containsNull: nullable } = array.type;
+  const id = env.newId();
+  const body = change({
+    kind: "parameter",
+    id,
+    place: `element ${id}`,
+    type,
+    nullable,
+    label: array.label,
+    children: [],
+  });
+  return applyFunction("transform", [array, lambdaOf([id], body, body.label)], env);
+}
+
 export async function analyzeUpdateField(node: ExpressionOf<"updateField">, site: Site): Promise<Typed> {
   const struct = await analyzeExpression(node.child, site);
   const value = node.value && (await analyzeExpression(node.value, site));
-  return updateField(struct, node.path === "" ? [""] : parseName(node.path), value, site.env);
+  return updateField(struct, parseColumnName(node.path), value, site.env);
 }
 
 function updateField(struct: Typed, [name, ...rest]: string[], value: Typed | undefined, env: Environment): Typed {

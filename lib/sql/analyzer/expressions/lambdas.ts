@@ -2,7 +2,7 @@ import type { FunctionDefinition } from "../../functions/definition";
 import type { Site } from "../environment";
 import { analysisError, quoteExpression, quoteName, unsupportedFeature } from "../errors";
 import { idsOf, type Attribute } from "../scope";
-import { findKind, type Typed } from "../typed";
+import { findKind, type ColumnId, type Typed } from "../typed";
 import { analyzeExpression, type ExpressionOf } from "./analyze";
 import { argumentOf } from "./apply";
 
@@ -40,14 +40,11 @@ export async function analyzeLambda(
   const body = await analyzeExpression(node.body, { ...site, lambdas: [{ columns }, ...lambdas] });
   requirePlainBody(body);
   const label = `lambdafunction(${[body.label, ...names.map(() => PARAMETER_LABEL)].join(", ")})`;
-  return {
-    kind: "lambda",
-    parameters: idsOf(columns),
-    type: body.type,
-    nullable: body.nullable,
-    label,
-    children: [body],
-  };
+  return lambdaOf(idsOf(columns), body, label);
+}
+
+export function lambdaOf(parameters: ColumnId[], body: Typed, label: string): Typed {
+  return { kind: "lambda", parameters, type: body.type, nullable: body.nullable, label, children: [body] };
 }
 
 function invalidLambda(subclass: string, reason: string): Error {

@@ -21,6 +21,10 @@ const FORMS: Record<string, SpecialForm> = {
   grouping_id: analyzeGrouping,
   window: analyzeTimeWindow,
   window_time: analyzeWindowTime,
+  monotonically_increasing_id: (node) => {
+    requireArity(node, 0);
+    return { kind: "rowId", type: LONG, nullable: false, label: "monotonically_increasing_id()", children: [] };
+  },
   session_window: () => {
     throw notSupported("session_window");
   },

@@ -152,5 +152,6 @@ export async function analyzePassThrough(
 ): Promise<Analyzed> {
   const values = node.expressions.map((each) => (each.kind === "sortOrder" ? each.child : each));
   await analyzeList(values, siteOf(env, input.scope));
-  return input;
+  if (!node.isCached) return input;
+  return { plan: { kind: "cache", input: input.plan, columns: idsOf(input.scope.columns) }, scope: input.scope };
 }

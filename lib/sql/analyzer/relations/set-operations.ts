@@ -1,12 +1,11 @@
-import { notSupported } from "@/lib/common/errors";
 import { widerType } from "../../types/coercion";
-import { sameName, sameType, structOf, type DataType, type Field } from "../../types/data-type";
-import { containsType, requireComparableRows } from "../checks";
+import { field, findField, sameName, sameType, structOf, type DataType, type Field } from "../../types/data-type";
+import { requireComparableRows } from "../checks";
 import { newColumns, type Environment } from "../environment";
-import { analysisError, ordinal, quoteNames, quoteType, requireDistinctNames } from "../errors";
+import { analysisError, ordinal, quoteName, quoteNames, quoteType, requireDistinctNames } from "../errors";
 import { coerce } from "../expressions/casts";
 import { missingAmong } from "../expressions/columns";
-import { fieldsOf, rebuildStruct } from "../expressions/fields";
+import { fieldsOf, mapElements, rebuildStruct } from "../expressions/fields";
 import { literal } from "../expressions/literals";
 import { PlanBuilder } from "../lowering";
 import { idsOf, referTo, type Analyzed } from "../scope";
@@ -26,7 +25,7 @@ export async function analyzeSetOperation(node: SetOperation, env: Environment):
 export function combineRows(node: SetOperation, left: Analyzed, right: Analyzed, env: Environment): Analyzed {
   const [leftColumns, rightColumns] = [left, right].map(({ scope }) => scope.columns.map((column) => referTo(column)));
   const pairs = node.byName
-    ? pairByName(leftColumns, rightColumns, node, env, right)
+    ? pairByName(leftColumns, right, node, env)
     : pairByPosition(leftColumns, rightColumns, node);
   const fields = pairs.map((pair, i) => commonField(pair, i, node, env));
   // The result's columns count as the left side's, so `left["id"]` still names one.
@@ -72,52 +71,68 @@ function pairByPosition(left: Typed[], right: Typed[], node: SetOperation): Type
   );
 }
 
-function pairByName(left: Typed[], right: Typed[], node: SetOperation, env: Environment, top?: Analyzed): Typed[][] {
-  [left, right].forEach((side) => requireDistinctNames(side.map(outputName)));
-  const partnerOf = (value: Typed, side: Typed[]): Typed | undefined =>
-    side.find((other) => sameName(outputName(other), outputName(value)));
-  const blank = (value: Typed): Typed => named(literal(null, value.type), outputName(value));
-  const pairs = left.map((value) => {
-    const partner = partnerOf(value, right);
-    if (partner) return alignFields(value, partner, node, env);
-    if (node.allowMissingColumns) return [value, blank(value)];
-    if (top) throw missingAmong(outputName(value), top.scope);
-    const fields = right.map((field) => ({ name: outputName(field) }));
+function pairByName(left: Typed[], right: Analyzed, node: SetOperation, env: Environment): Typed[][] {
+  const others = right.scope.columns.map((column) => referTo(column));
+  const [leftFields, rightFields] = [left, others].map((side) =>
+    side.map((value) => field(outputName(value), value.type)),
+  );
+  const missing = leftFields.find(({ name }) => !findField(structOf(rightFields), name));
+  if (!node.allowMissingColumns) {
+    if (missing) throw missingAmong(missing.name, right.scope);
+    pairByPosition(left, others, node);
+  }
+  const { fields } = mergedShape(structOf(leftFields), structOf(rightFields), node);
+  return fields.map((target) => [left, others].map((side) => reshapedField(side, target, env)));
+}
+
+/** The fields of both, in the left one's order. The types of their leaves are settled later. */
+function mergedShape<T extends DataType>(left: T, right: DataType, node: SetOperation): T {
+  if (left.kind === "array" && right.kind === "array")
+    return { ...left, element: mergedShape(left.element, right.element, node) };
+  if (left.kind !== "struct" || right.kind !== "struct") return left;
+  [left.fields, right.fields].forEach((fields) => requireDistinctNames(fields.map(({ name }) => name)));
+  const shared = left.fields.map((own) => {
+    const other = findField(right, own.name);
+    if (other) return { ...own, type: mergedShape(own.type, other.type, node) };
+    if (node.allowMissingColumns) return own;
     throw analysisError(
       "FIELD_NOT_FOUND",
       "42704",
-      `No such struct field \`${outputName(value)}\` in ${quoteNames(fields)}.`,
+      `No such struct field ${quoteName(own.name)} in ${quoteNames(right.fields)}.`,
     );
   });
-  const extra = right.filter((value) => !partnerOf(value, left));
-  if (extra.length > 0 && !node.allowMissingColumns) pairByPosition(left, right, node);
-  return [...pairs, ...extra.map((value) => [blank(value), value])];
+  const extra = right.fields.filter(({ name }) => !findField(left, name));
+  if (extra.length > 0 && !node.allowMissingColumns) throw incompatibleColumns(left, right, 0, node);
+  return { ...left, fields: [...shared, ...extra] };
 }
 
-function alignFields(left: Typed, right: Typed, node: SetOperation, env: Environment): Typed[] {
-  if (sameType(left.type, right.type)) return [left, right];
-  if (left.type.kind === "struct" && right.type.kind === "struct") {
-    const pairs = pairByName(fieldsOf(left), fieldsOf(right), node, env);
-    return [left, right].map((struct, side) => {
-      const fields = pairs.map((pair) => named(pair[side], outputName(pair[0])));
-      return named(rebuildStruct(struct, fields, env), outputName(struct));
-    });
-  }
-  if (left.type.kind === "array" && containsType(left.type, "struct") && !widerType(left.type, right.type, env.ansi)) {
-    throw notSupported("unionByName on arrays of structs whose fields differ");
-  }
-  return [left, right];
+function reshapedField(values: Typed[], target: Field, env: Environment): Typed {
+  const value = values.find((candidate) => sameName(outputName(candidate), target.name));
+  return named(value ? reshaped(value, target.type, env) : literal(null, target.type), target.name, value?.metadata);
+}
+
+function reshaped(value: Typed, shape: DataType, env: Environment): Typed {
+  if (sameType(value.type, shape) || value.type.kind !== shape.kind) return value;
+  if (shape.kind === "array") return mapElements(value, (element) => reshaped(element, shape.element, env), env);
+  if (shape.kind !== "struct") return value;
+  return rebuildStruct(
+    value,
+    shape.fields.map((target) => reshapedField(fieldsOf(value), target, env)),
+    env,
+  );
+}
+
+function incompatibleColumns(left: DataType, right: DataType, index: number, node: SetOperation): Error {
+  return analysisError(
+    "INCOMPATIBLE_COLUMN_TYPE",
+    "42825",
+    `${titleOf(node)} can only be performed on tables with compatible column types. The ${ordinal(index)} column of the second table is ${quoteType(right)} type which is not compatible with ${quoteType(left)} at the same column of the first table.`,
+  );
 }
 
 function commonField([left, right]: Typed[], index: number, node: SetOperation, env: Environment): Field {
   const type = widerType(left.type, right.type, env.ansi) ?? sameShape(left.type, right.type);
-  if (!type) {
-    throw analysisError(
-      "INCOMPATIBLE_COLUMN_TYPE",
-      "42825",
-      `${titleOf(node)} can only be performed on tables with compatible column types. The ${ordinal(index)} column of the second table is ${quoteType(right.type)} type which is not compatible with ${quoteType(left.type)} at the same column of the first table.`,
-    );
-  }
+  if (!type) throw incompatibleColumns(left.type, right.type, index, node);
   const [first, second] = [left, right].map((side) => coerce(side, type, env).nullable);
   const nullable = { union: first || second, intersect: first && second, except: first }[node.operator];
   return { name: outputName(left), type, nullable, metadata: left.metadata };
@@ -131,9 +146,9 @@ function sameShape(left: DataType, right: DataType): DataType | undefined {
   }
   if (left.kind !== "struct" || right.kind !== "struct") return sameType(left, right) ? left : undefined;
   if (left.fields.length !== right.fields.length) return undefined;
-  const fields = left.fields.flatMap((field, i) => {
-    const type = sameShape(field.type, right.fields[i].type);
-    return type ? [{ ...field, type, nullable: field.nullable || right.fields[i].nullable }] : [];
+  const fields = left.fields.flatMap((own, i) => {
+    const type = sameShape(own.type, right.fields[i].type);
+    return type ? [{ ...own, type, nullable: own.nullable || right.fields[i].nullable }] : [];
   });
   return fields.length === left.fields.length ? structOf(fields) : undefined;
 }

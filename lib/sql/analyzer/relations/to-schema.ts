@@ -1,13 +1,11 @@
 /** `df.to(schema)`: columns and fields bind by name, and are cast as they are when stored. */
 import { canCast } from "../../functions/cast/cast";
 import { resolveSchemaSpec } from "../../parser/parse";
-import { notSupported } from "@/lib/common/errors";
-import { sameName, sameType, type Field } from "../../types/data-type";
-import { containsType } from "../checks";
+import { sameName, sameType, type DataType, type Field } from "../../types/data-type";
 import type { Environment } from "../environment";
 import { analysisError, quoteName, quoteType, unresolvedColumn } from "../errors";
 import { writtenCast } from "../expressions/casts";
-import { fieldsOf, rebuildStruct } from "../expressions/fields";
+import { fieldsOf, mapElements, rebuildStruct } from "../expressions/fields";
 import { literal } from "../expressions/literals";
 import { referTo, type Analyzed } from "../scope";
 import type { Typed } from "../typed";
@@ -49,17 +47,18 @@ function conform(candidates: Typed[], target: Field, parents: string[], env: Env
       `Column or field ${quoteName(path)} is nullable while it's required to be non-nullable.`,
     );
   }
-  return named(converted(value, target, path, env), target.name, { ...value.metadata, ...target.metadata });
+  return named(converted(value, target.type, path, env), target.name, { ...value.metadata, ...target.metadata });
 }
 
-function converted(value: Typed, { type }: Field, path: string[], env: Environment): Typed {
+function converted(value: Typed, type: DataType, path: string[], env: Environment): Typed {
   if (value.type.kind === "struct" && type.kind === "struct") {
     const fields = type.fields.map((field) => conform(fieldsOf(value), field, path, env));
     return rebuildStruct(value, fields, env);
   }
   if (sameType(value.type, type)) return { ...value, type };
-  if (value.type.kind === type.kind && containsType(type, "struct"))
-    throw notSupported("DataFrame.to on structs inside arrays or maps");
+  if (value.type.kind === "array" && type.kind === "array") {
+    return mapElements(value, (element) => converted(element, type.element, path, env), env);
+  }
   if (canCast(value.type, type, "assignment")) return writtenCast(value, type, "ansi");
   throw analysisError(
     "INVALID_COLUMN_OR_FIELD_DATA_TYPE",
