@@ -1,4 +1,4 @@
-import { optionsFor, UNSUPPORTED } from "./definition";
+import { optionsFor } from "./definition";
 
 // prettier-ignore
 export const DELTA_OPTIONS = [
@@ -6,11 +6,15 @@ export const DELTA_OPTIONS = [
     ["path", "text", undefined, "The table's folder, in place of the argument of `load`."],
     ["versionAsOf", "integer", undefined, "Reads the table as it was at this version."],
     ["timestampAsOf", "text", undefined, "Reads the table as it was at this time."],
-    ["readChangeFeed", "boolean", "false", "Reads the change data feed.", { aliases: ["readChangeData"], ...UNSUPPORTED }],
+    ["readChangeFeed", "boolean", "false", "Reads the change data feed.", { aliases: ["readChangeData"] }],
+    ["endingVersion", "integer", undefined, "The last version of the change data feed to read."],
+    ["endingTimestamp", "text", undefined, "Reads the change data feed up to this time."],
+  ]),
+  ...optionsFor(["deltaReader", "deltaStream"], [
+    ["startingVersion", "text", undefined, "The first version to stream, or `latest`; the first of the change data feed."],
+    ["startingTimestamp", "text", undefined, "Reads the versions from this time on."],
   ]),
   ...optionsFor(["deltaStream"], [
-    ["startingVersion", "text", undefined, "The first version to stream, or `latest`."],
-    ["startingTimestamp", "text", undefined, "Streams the versions from this time on."],
     ["maxFilesPerTrigger", "integer", "1000", "The most table files in one micro-batch."],
     ["maxBytesPerTrigger", "text", undefined, "Ends a micro-batch once it reaches this size."],
     ["skipChangeCommits", "boolean", "false", "Skips versions that update or delete rows."],

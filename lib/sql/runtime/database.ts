@@ -46,6 +46,17 @@ export class Database {
     return this.translating(sql, () => this.bindings.runQuery(this.connection, sql));
   }
 
+  /** The result as it is made, in Arrow's IPC stream format. Any other query ends it. */
+  *queryStream(sql: string): Generator<Uint8Array> {
+    const { bindings, connection } = this;
+    let message = this.translating(sql, () => bindings.startPendingQuery(connection, sql, true));
+    while (!message) message = this.translating(sql, () => bindings.pollPendingQuery(connection));
+    while (message?.length !== 0) {
+      if (message) yield message;
+      message = this.translating(sql, () => bindings.fetchQueryResults(connection));
+    }
+  }
+
   execute(sql: string): void {
     this.queryIpc(sql);
   }

@@ -1,0 +1,166 @@
+import { isDeltaEntry, readEntry, type TableEntry } from "@/lib/catalog/entries";
+import { fullName } from "@/lib/catalog/names";
+import { isManaged, openTable, temporaryViewKey } from "@/lib/catalog/tables";
+import type { Snapshot } from "@/lib/delta/log";
+import { clusteringColumns } from "@/lib/delta/properties";
+import { FIELD_KEY, fieldText, visibleSchema, withMetadata } from "@/lib/delta/schema";
+import type { Context } from "@/lib/session/context";
+import { findFunction } from "@/lib/sql/functions/registry";
+import { parseName } from "@/lib/sql/parser/parse";
+import { table } from "@/lib/sql/plan/build";
+import type { Name, Relation } from "@/lib/sql/plan/relation";
+import type { StatementOf } from "@/lib/sql/plan/statement";
+import { analyze } from "@/lib/sql/query";
+import { LAB_USER, lookUp } from "@/lib/sql/session";
+import { findField, structOf, type Field, type StructType } from "@/lib/sql/types/data-type";
+import { simpleString, sqlTypeName } from "@/lib/sql/types/text";
+import type { Row } from "@/lib/sql/values/value";
+import { requireContainer, type Container } from "./containers";
+import { routineNotFound } from "./functions";
+import { findEntry, isContainer } from "./objects";
+import { resultRows, sortedEntries } from "./results";
+
+const COLUMNS = "col_name STRING NOT NULL, data_type STRING NOT NULL, comment STRING";
+
+/** Anything that has columns: a table, a path, a view or a temporary view. */
+export interface Described {
+  schema: StructType;
+  /** The full name, unless it is temporary or a path. */
+  name?: string[];
+  entry?: TableEntry;
+  snapshot?: Snapshot;
+  comment?: string;
+}
+
+export async function lookUpTable(context: Context, given: Name): Promise<Described> {
+  if (temporaryViewKey(context, given)) return { schema: (await analyze(context, table(given))).schema };
+  const entry = await findEntry(context, given);
+  if (!entry || isDeltaEntry(entry)) {
+    const { name, snapshot } = await openTable(context, { table: given });
+    return {
+      schema: visibleSchema(snapshot.schema),
+      name,
+      entry,
+      snapshot,
+      comment: snapshot.metadata.description ?? undefined,
+    };
+  }
+  const { fields } = entry.kind === "files" ? entry.schema : (await analyze(context, table(given))).schema;
+  const columns = entry.kind === "view" ? entry.columns : undefined;
+  const schema = structOf(
+    fields.map((field, i) => (columns?.[i].comment ? withMetadata(field, { comment: columns[i].comment }) : field)),
+  );
+  return { schema, name: fullName(context, "tables", given), entry, comment: entry.comment };
+}
+
+export function tableType(entry: TableEntry | undefined): string {
+  if (entry?.kind === "view") return "VIEW";
+  if (entry?.kind === "streamingTable") return "STREAMING_TABLE";
+  if (entry?.kind === "materializedView") return "MATERIALIZED_VIEW";
+  return entry && isManaged(entry) ? "MANAGED" : "EXTERNAL";
+}
+
+const columnRow = (field: Field): Row => [
+  field.name,
+  simpleString(field.type),
+  fieldText(field, FIELD_KEY.comment) ?? null,
+];
+
+export async function describeQuery(context: Context, { query }: StatementOf<"describeQuery">): Promise<Relation> {
+  return resultRows(COLUMNS, (await analyze(context, query)).schema.fields.map(columnRow));
+}
+
+export async function describe(
+  context: Context,
+  { target, name, extended }: StatementOf<"describe">,
+): Promise<Relation> {
+  if (isContainer(target)) return describeContainer(context, target, name);
+  if (target === "function")
+    return resultRows(
+      "function_desc STRING NOT NULL",
+      (await describeFunction(context, name)).map((line) => [line]),
+    );
+  const described = await lookUpTable(context, name);
+  const { schema, snapshot } = described;
+  const section = (title: string, names: string[] = []): Row[] => {
+    const fields = names.flatMap((each) => findField(schema, each) ?? []);
+    return fields.length > 0 ? [[title, "", ""], ["# col_name", "data_type", "comment"], ...fields.map(columnRow)] : [];
+  };
+  return resultRows(COLUMNS, [
+    ...schema.fields.map(columnRow),
+    ...section("# Partition Information", snapshot?.partitionColumns),
+    ...section("# Clustering Information", snapshot && clusteringColumns(snapshot.properties)),
+    ...(extended ? detailRows(described) : []),
+  ]);
+}
+
+function detailRows({ name, entry, snapshot, comment }: Described): Row[] {
+  if (!entry && !snapshot) return [];
+  const path = snapshot?.log.path ?? (entry?.kind === "files" ? entry.path : undefined);
+  const details = {
+    Catalog: name?.[0],
+    Database: name?.[1],
+    Table: name?.[2],
+    "Created Time": entry && javaDate(entry.createdAt),
+    "Last Access": "UNKNOWN",
+    "Created By": "Spark",
+    Type: tableType(entry),
+    Comment: comment,
+    "View Text": entry?.kind === "view" ? entry.queryText : undefined,
+    Location: path && `dbfs:${path}`,
+    Provider: entry?.kind === "files" ? entry.format : snapshot && "delta",
+    Owner: LAB_USER,
+    "Table Properties": `[${shownProperties(snapshot).map((pair) => pair.join("="))}]`,
+  };
+  const rows = Object.entries(details).flatMap(([label, value]) => (value === undefined ? [] : [[label, value, ""]]));
+  return [["", "", ""], ["# Detailed Table Information", "", ""], ...rows];
+}
+
+export function shownProperties(snapshot: Snapshot | undefined): [string, string][] {
+  if (!snapshot) return [];
+  const { minReaderVersion, minWriterVersion } = snapshot.protocol;
+  const versions = { "delta.minReaderVersion": `${minReaderVersion}`, "delta.minWriterVersion": `${minWriterVersion}` };
+  return sortedEntries({ ...snapshot.properties, ...versions });
+}
+
+function javaDate(milliseconds: number): string {
+  const [weekday, day, month, year, time] = new Date(milliseconds).toUTCString().replace(",", "").split(" ");
+  return `${weekday} ${month} ${day} ${time} UTC ${year}`;
+}
+
+async function describeContainer(context: Context, kind: Container, given: Name): Promise<Relation> {
+  const name = requireContainer(context, kind, given);
+  const [catalog, schema, volume] = name;
+  const comment = (await readEntry(context.files, `${kind}s`, name))?.comment;
+  if (kind === "volume") {
+    const columns =
+      "name STRING, catalog STRING, database STRING, owner STRING, storage_location STRING, volume_type STRING, comment STRING";
+    return resultRows(columns, [[volume, catalog, schema, LAB_USER, "", "MANAGED", comment ?? null]]);
+  }
+  const [columns, details] =
+    kind === "catalog"
+      ? ["info_name STRING, info_value STRING", { Comment: comment ?? "", Owner: LAB_USER, "Catalog Type": "Regular" }]
+      : [
+          "database_description_item STRING, database_description_value STRING",
+          { "Namespace Name": schema, Comment: comment ?? "", Location: "", Owner: LAB_USER },
+        ];
+  return resultRows(columns, Object.entries({ "Catalog Name": catalog, ...details }));
+}
+
+async function describeFunction(context: Context, given: Name): Promise<string[]> {
+  const label = parseName(given).join(".").toLowerCase();
+  const builtIn = findFunction(label);
+  if (builtIn) return [`Function: ${label}`, `Usage: ${label}(${builtIn.signature}) - ${builtIn.help}`];
+  const name = fullName(context, "functions", given);
+  const found =
+    lookUp(context.session.temporaryFunctions, label) ?? (await readEntry(context.files, "functions", name));
+  if (!found) throw routineNotFound(name);
+  if ("callback" in found) return [`Function: ${label}`, "Type:     PYTHON UDF"];
+  return [
+    `Function: ${label}`,
+    "Type:     SCALAR",
+    `Input:    ${found.parameters.map((each) => `${each.name} ${sqlTypeName(each.type)}`).join(", ") || "()"}`,
+    ...(found.returnType ? [`Returns:  ${sqlTypeName(found.returnType)}`] : []),
+    `Body:     ${found.bodyText}`,
+  ];
+}

@@ -1,0 +1,149 @@
+import { exclusively } from "@/lib/catalog/lock";
+import { openTable } from "@/lib/catalog/tables";
+import { notSupported, SparkError } from "@/lib/common/errors";
+import type { Context } from "@/lib/session/context";
+import type { Relation } from "@/lib/sql/plan/relation";
+import type { Statement, StatementOf } from "@/lib/sql/plan/statement";
+import { alterTable } from "./alter-table";
+import { createContainer, use } from "./containers";
+import { copyInto } from "./copy-into";
+import { cloneTable, createTableCommand } from "./create-table";
+import { describe, describeQuery, lookUpTable } from "./describe";
+import { createFunction } from "./functions";
+import { describeDetail, describeHistory } from "./history";
+import { insert } from "./insert";
+import { createMaterializedView, refreshMaterializedView } from "./materialized-views";
+import { merge } from "./merge";
+import { commentOn, drop } from "./objects";
+import { optimize } from "./optimize";
+import { restore } from "./restore";
+import { refuseOnServerless } from "./serverless";
+import { reset, set } from "./settings";
+import { list, show, showTable } from "./show";
+import { truncate, updateOrDelete } from "./update";
+import { vacuum } from "./vacuum";
+import { createView } from "./views";
+import { createSqlWidget, removeWidget } from "./widgets";
+import { write } from "./write";
+
+type Result = Promise<Relation | undefined> | Promise<void> | Relation;
+
+/** The statements that a higher layer runs. */
+export interface Extensions {
+  createStreamingTable(context: Context, statement: StatementOf<"createStreamingTable">): Result;
+  refreshStreamingTable(context: Context, statement: StatementOf<"refresh">): Result;
+}
+
+/** A query gives its own relation, a command its result rows, and DDL nothing. */
+export async function executeStatement(
+  context: Context,
+  statement: Statement,
+  extensions: Extensions,
+): Promise<Relation | undefined> {
+  try {
+    return (await run(context, statement, extensions)) ?? undefined;
+  } catch (error) {
+    throw error instanceof SparkError && error.exception === "AnalysisException" ? error.at(statement.position) : error;
+  }
+}
+
+async function run(context: Context, statement: Statement, extensions: Extensions) {
+  switch (statement.kind) {
+    case "query":
+      return statement.query;
+    case "explain":
+      throw notSupported("EXPLAIN", "Queries run on DuckDB here, so there is no Spark plan to show.");
+    case "use":
+      return use(context, statement);
+    case "set":
+      return set(context, statement);
+    case "reset":
+      return reset(context, statement);
+    case "describe":
+      return describe(context, statement);
+    case "describeHistory":
+      return describeHistory(context, statement);
+    case "describeDetail":
+      return describeDetail(context, statement);
+    case "describeQuery":
+      return describeQuery(context, statement);
+    case "show":
+      return show(context, statement);
+    case "showTable":
+      return showTable(context, statement);
+    case "list":
+      return list(context, statement);
+    case "cache":
+      return cache(context, statement);
+    case "createWidget":
+      return createSqlWidget(context, statement);
+    case "removeWidget":
+      return removeWidget(context, statement.name);
+    case "createStreamingTable":
+      return extensions.createStreamingTable(context, statement);
+    case "refresh":
+      return refresh(context, statement, extensions);
+    default:
+      return exclusively(context, async (context) => change(context, statement));
+  }
+}
+
+/** The statements that hold the write lock. */
+function change(context: Context, statement: Statement): Result {
+  switch (statement.kind) {
+    case "createCatalog":
+    case "createSchema":
+    case "createVolume":
+      return createContainer(context, statement);
+    case "createTable":
+      return createTableCommand(context, statement);
+    case "cloneTable":
+      return cloneTable(context, statement);
+    case "createView":
+      return createView(context, statement);
+    case "createMaterializedView":
+      return createMaterializedView(context, statement);
+    case "createFunction":
+      return createFunction(context, statement);
+    case "drop":
+      return drop(context, statement);
+    case "alterTable":
+      return alterTable(context, statement);
+    case "comment":
+      return commentOn(context, statement);
+    case "insert":
+      return insert(context, statement);
+    case "update":
+    case "delete":
+      return updateOrDelete(context, statement);
+    case "merge":
+      return merge(context, statement);
+    case "truncate":
+      return truncate(context, statement);
+    case "restore":
+      return restore(context, statement);
+    case "optimize":
+      return optimize(context, statement);
+    case "vacuum":
+      return vacuum(context, statement);
+    case "copyInto":
+      return copyInto(context, statement);
+    case "write":
+      return write(context, statement);
+    default:
+      throw new Error(`No command runs ${statement.kind}`);
+  }
+}
+
+/** Rows are always cached here, so there is only the name to check. */
+async function cache(context: Context, { table, isCached }: StatementOf<"cache">): Promise<void> {
+  refuseOnServerless(context, isCached ? "CACHE TABLE" : "UNCACHE TABLE");
+  if (table) await lookUpTable(context, table);
+}
+
+async function refresh(context: Context, statement: StatementOf<"refresh">, extensions: Extensions) {
+  const { entry } = await lookUpTable(context, statement.name);
+  if (entry?.kind === "streamingTable") return extensions.refreshStreamingTable(context, statement);
+  if (entry?.kind !== "materializedView") return refuseOnServerless(context, "REFRESH TABLE");
+  return refreshMaterializedView(context, await openTable(context, { table: statement.name }));
+}

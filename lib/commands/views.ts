@@ -1,0 +1,149 @@
+import { putEntry, readEntry } from "@/lib/catalog/entries";
+import { fullName, quoted, requireSchema, tableExistsError } from "@/lib/catalog/names";
+import { temporaryViewKey } from "@/lib/catalog/tables";
+import { sparkError, type SparkError } from "@/lib/common/errors";
+import { nodesOf } from "@/lib/delta/plans";
+import type { Context } from "@/lib/session/context";
+import { parseName, parseQuery } from "@/lib/sql/parser/parse";
+import { table } from "@/lib/sql/plan/build";
+import type { Name, Relation, TableRelation } from "@/lib/sql/plan/relation";
+import type { ColumnDefinition, StatementOf } from "@/lib/sql/plan/statement";
+import { analyze } from "@/lib/sql/query";
+import { lookUp } from "@/lib/sql/session";
+import { sameName, type StructType } from "@/lib/sql/types/data-type";
+import { refuseOnServerless } from "./serverless";
+
+type CreateView = StatementOf<"createView">;
+
+export function createView(context: Context, statement: CreateView): Promise<void> {
+  return statement.scope === "catalog"
+    ? createCatalogView(context, statement)
+    : createTemporaryView(context, statement);
+}
+
+async function createTemporaryView(context: Context, statement: CreateView): Promise<void> {
+  const { session } = context;
+  const { scope, mode, columns, queryText } = statement;
+  if (scope === "globalTemporary") refuseOnServerless(context, "GLOBAL TEMPORARY VIEW");
+  const parts = parseName(statement.name);
+  if (parts.length > 1) {
+    const text = `CREATE TEMPORARY VIEW or the corresponding Dataset APIs only accept single-part view names, but got: ${quoted(parts)}.`;
+    throw sparkError("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", text, { sqlState: "428EK" });
+  }
+  const key = `${scope === "globalTemporary" ? "global_temp." : ""}${parts[0].toLowerCase()}`;
+  if (lookUp(session.temporaryViews, key) && mode !== "replace") {
+    if (mode === "ifNotExists") return;
+    throw sparkError(
+      "TEMP_TABLE_OR_VIEW_ALREADY_EXISTS",
+      `Cannot create the temporary view ${quoted(parts)} because it already exists.\n` +
+        "Choose a different name, drop or replace the existing view.",
+      { sqlState: "42P07" },
+    );
+  }
+  const query = queryText === undefined ? statement.query : qualified(context, statement.query);
+  const itself = ["__view"];
+  const trial = { ...session, temporaryViews: { ...session.temporaryViews, [key]: table(itself) } };
+  const schema = await schemaOfView(
+    { ...context, session: trial },
+    query,
+    parts,
+    (name) => String(name) === String(itself),
+  );
+  session.temporaryViews = { ...session.temporaryViews, [key]: withColumnList(query, schema, parts, columns) };
+}
+
+async function createCatalogView(
+  context: Context,
+  { name: given, mode, columns, comment, queryText = "" }: CreateView,
+): Promise<void> {
+  const { catalog, schema } = context.session;
+  const name = fullName(context, "tables", given);
+  requireSchema(context, name);
+  const earlier = await readEntry(context.files, "tables", name);
+  if (earlier && mode === "ifNotExists") return;
+  if (earlier && (mode === "create" || earlier.kind !== "view")) throw tableExistsError(name);
+  const query = parseQuery(queryText);
+  checkNoTemporaryViews(context, name, query);
+  const isItself = (leaf: Name, inner: Context): boolean =>
+    !String(leaf).includes("/") && String(fullName(inner, "tables", leaf)) === String(name);
+  withColumnList(query, await schemaOfView(context, query, name, earlier ? isItself : () => false), name, columns);
+  const entry = {
+    kind: "view",
+    createdAt: Date.now(),
+    comment,
+    queryText,
+    columns,
+    namespace: { catalog, schema },
+  } as const;
+  await context.files.apply([putEntry("tables", name, entry)]);
+}
+
+async function schemaOfView(
+  context: Context,
+  query: Relation,
+  name: string[],
+  isItself: (leaf: Name, context: Context) => boolean,
+): Promise<StructType> {
+  const resolve: Context["resolve"] = (leaf, inner) => {
+    if (leaf.kind !== "table" || !isItself(leaf.name, inner)) return context.resolve(leaf, inner);
+    throw sparkError("RECURSIVE_VIEW", `Recursive view ${quoted(name)} detected: its query reads the view itself.`, {
+      sqlState: "42K0H",
+    });
+  };
+  return (await analyze({ ...context, resolve }, query)).schema;
+}
+
+export function withColumnList(
+  query: Relation,
+  { fields }: StructType,
+  name: string[],
+  columns?: ColumnDefinition[],
+): Relation {
+  const names = (columns ?? fields).map((each) => each.name);
+  if (names.length !== fields.length)
+    throw arityMismatch(
+      name,
+      names,
+      fields.map((each) => each.name),
+    );
+  return columns ? { kind: "toDF", input: query, names } : query;
+}
+
+function arityMismatch(view: string[], listed: string[], found: string[]): SparkError {
+  const [kind, reason] = listed.length > found.length ? ["NOT_ENOUGH", "not enough"] : ["TOO_MANY", "too many"];
+  return sparkError(
+    `CREATE_VIEW_COLUMN_ARITY_MISMATCH.${kind}_DATA_COLUMNS`,
+    `Cannot create view ${quoted(view)}, the reason is ${reason} data columns:\nView columns: ${listed.join(", ")}.\nData columns: ${found.join(", ")}.`,
+    { sqlState: "21S01" },
+  );
+}
+
+/** The tables and views that a query names, without its own common tables. */
+function namedTables(query: Relation): TableRelation[] {
+  const nodes = [...nodesOf(query)];
+  const common = nodes.flatMap((node) => (node.kind === "with" ? node.tables : []));
+  const isCommon = (parts: string[]): boolean =>
+    parts.length === 1 && common.some(({ name }) => sameName(name, parts[0]));
+  return nodes.filter((node) => node.kind === "table").filter(({ name }) => !isCommon(parseName(name)));
+}
+
+export function checkNoTemporaryViews(context: Context, name: string[], query: Relation): void {
+  const temporary = namedTables(query).find((each) => temporaryViewKey(context, each.name));
+  if (!temporary) return;
+  throw sparkError(
+    "INVALID_TEMP_OBJ_REFERENCE",
+    `Cannot create the persistent object ${quoted(name)} of the type VIEW because it references to the temporary ` +
+      `object ${quoted(parseName(temporary.name))} of the type VIEW.`,
+    { sqlState: "42K0F" },
+  );
+}
+
+/** A view's tables stay the same after USE. */
+function qualified(context: Context, query: Relation): Relation {
+  const copy = structuredClone(query);
+  for (const leaf of namedTables(copy)) {
+    const isPath = String(leaf.name).includes("/");
+    if (!isPath && !temporaryViewKey(context, leaf.name)) leaf.name = fullName(context, "tables", leaf.name);
+  }
+  return copy;
+}

@@ -1,0 +1,115 @@
+/** Rows into Parquet files of bounded size, a folder for each partition. Nothing is stored until the commit. */
+import * as arrow from "apache-arrow";
+import { writeParquet } from "@/lib/formats/parquet/write";
+import type { Context } from "@/lib/session/context";
+import { readRows } from "@/lib/sql/runtime/arrow-reader";
+import { columnName } from "@/lib/sql/runtime/physical";
+import { field, LONG, sameName, structOf, type StructType } from "@/lib/sql/types/data-type";
+import { valueToText } from "@/lib/sql/values/text";
+import { encodeFilePath, type AddFile } from "./actions";
+import { hasColumnMapping } from "./properties";
+import { physicalSchema, type TableShape } from "./schema";
+
+/** A file ends at about this much Arrow. It bounds memory, and what one changed row makes MERGE rewrite. */
+const FILE_ARROW_BYTES = 16 * 1024 * 1024;
+
+export interface NewFile {
+  add: AddFile;
+  bytes: Uint8Array;
+}
+
+type PartitionValues = AddFile["partitionValues"];
+
+interface Partition {
+  /** Empty, or ends in a slash. */
+  folder: string;
+  values: PartitionValues;
+  /** What follows FROM to select its rows. */
+  from: string;
+}
+
+/** `sql` is a query with the positional columns of `shape.schema`. */
+export function encodeFiles(context: Context, shape: TableShape, sql: string, folder = ""): NewFile[] {
+  const { fields } = physicalSchema(shape.schema);
+  const keys = shape.partitionColumns.map((name) => shape.schema.fields.findIndex((each) => sameName(each.name, name)));
+  const data = [...fields.keys()].filter((column) => !keys.includes(column));
+  const typed = data.filter((column) => fields[column].type.kind !== "null");
+  const stored = typed.length > 0 ? typed : data;
+  const schema = structOf(stored.map((column) => fields[column]));
+  const encode = (partition: Partition): NewFile[] =>
+    encodePartition(context, schema, `SELECT ${stored.map(columnName)} FROM ${partition.from}`, partition);
+  if (keys.length === 0) return encode({ folder, values: {}, from: `(${sql})` });
+
+  const sorted = context.db.freshName("partitioned");
+  context.db.execute(
+    `CREATE TABLE ${sorted} AS SELECT * FROM (${sql}) ORDER BY ${keys.map(columnName)}, row_number() OVER ()`,
+  );
+  try {
+    return partitionsOf(context, shape, sorted, keys).flatMap((each) =>
+      encode({ ...each, folder: folder + each.folder }),
+    );
+  } finally {
+    context.db.drop(sorted);
+  }
+}
+
+function partitionsOf({ db }: Context, shape: TableShape, sorted: string, keys: number[]): Partition[] {
+  const { fields } = physicalSchema(shape.schema);
+  const keyFields = keys.map((column) => fields[column]);
+  const ranges = db.query(
+    `SELECT min(rowid), max(rowid), ${keys.map(columnName)} FROM ${sorted} GROUP BY ALL ORDER BY 1`,
+  );
+  const rangeSchema = structOf([field("first", LONG), field("last", LONG), ...keyFields]);
+  return readRows(ranges, rangeSchema).map(([first, last, ...key]) => {
+    // Delta cannot tell an empty partition value from NULL.
+    const texts = keyFields.map(({ type }, i) => (key[i] === null ? null : valueToText(key[i], type, "cast") || null));
+    const segments = keyFields.map(({ name }, i) => `${escapeSegment(name)}=${escapeSegment(texts[i])}/`);
+    return {
+      folder: hasColumnMapping(shape.properties) ? "" : segments.join(""),
+      values: Object.fromEntries(keyFields.map(({ name }, i) => [name, texts[i]])),
+      from: `${sorted} WHERE rowid BETWEEN ${first} AND ${last}`,
+    };
+  });
+}
+
+function escapeSegment(text: string | null): string {
+  if (text === null) return "__HIVE_DEFAULT_PARTITION__";
+  const escape = (character: string): string =>
+    `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
+  return text.replace(/["#%'*/:=?\\{[\]^]|[^ -~\u0080-\uffff]/g, escape);
+}
+
+function encodePartition(context: Context, schema: StructType, sql: string, partition: Partition): NewFile[] {
+  const files: NewFile[] = [];
+  for (const batches of inFileSizes(context.db.queryStream(sql))) {
+    context.checkStopped();
+    const numRecords = batches.reduce((sum, { numRows }) => sum + numRows, 0);
+    if (numRecords === 0) continue;
+    const bytes = writeParquet(schema, { batches });
+    const name = `part-${String(files.length).padStart(5, "0")}-${crypto.randomUUID()}.c000.snappy.parquet`;
+    const add = {
+      path: encodeFilePath(partition.folder + name),
+      partitionValues: partition.values,
+      size: bytes.length,
+      modificationTime: Date.now(),
+      dataChange: true,
+      stats: JSON.stringify({ numRecords }),
+    };
+    files.push({ add, bytes });
+  }
+  return files;
+}
+
+/** `messages` is an Arrow IPC stream: a schema, then batches. */
+function* inFileSizes(messages: Iterable<Uint8Array>): Generator<arrow.RecordBatch[]> {
+  let batches: arrow.RecordBatch[] = [];
+  let bytes = 0;
+  for (const batch of arrow.RecordBatchReader.from(messages)) {
+    batches.push(batch);
+    bytes += batch.data.byteLength;
+    if (bytes < FILE_ARROW_BYTES) continue;
+    yield batches;
+    [batches, bytes] = [[], 0];
+  }
+  yield batches;
+}

@@ -1,0 +1,58 @@
+import { sparkError } from "@/lib/common/errors";
+import type { Context } from "@/lib/session/context";
+import { sqlLiteral } from "@/lib/sql/runtime/literal";
+import { columnName } from "@/lib/sql/runtime/physical";
+import type { Scan, Source } from "@/lib/sql/source";
+import { field, LONG, STRING, structOf, TIMESTAMP } from "@/lib/sql/types/data-type";
+import { nameOf } from "@/lib/storage/path";
+import { dataFilePath, totalRecords, type AddFile } from "./actions";
+import type { Snapshot } from "./log";
+import { visibleSchema } from "./schema";
+
+const FILE_DETAILS = structOf([
+  field("file_path", STRING, false),
+  field("file_name", STRING, false),
+  field("file_size", LONG, false),
+  field("file_block_start", LONG, false),
+  field("file_block_length", LONG, false),
+  field("file_modification_time", TIMESTAMP, false),
+]);
+
+/** The rows of a version of a table, or only those in `files`. */
+export function tableSource(context: Context, snapshot: Snapshot, files?: AddFile[]): Source {
+  const { schema } = snapshot;
+  if (schema.fields.length === 0) {
+    throw sparkError(
+      "DELTA_READ_TABLE_WITHOUT_COLUMNS",
+      "You are trying to read a Delta table that does not have any columns. Write some new data with the option " +
+        "`mergeSchema = true` to be able to read the table.",
+      { sqlState: "428GU" },
+    );
+  }
+  const detailsColumn = schema.fields.length;
+
+  async function scan(needed: ReadonlySet<number>): Promise<Scan> {
+    const rowCount = files ? totalRecords(files) : snapshot.rowCount;
+    if (needed.size === 0 && !Number.isNaN(rowCount)) return { sql: `(SELECT NULL AS blank FROM range(${rowCount}))` };
+    const columns = [...needed].filter((column) => column !== detailsColumn);
+    const rows = await snapshot.log.rows.read(context, snapshot, files ?? snapshot.files(), columns);
+    if (!needed.has(detailsColumn)) return rows;
+    const details = rows.files.map((file) => detailsSql(snapshot, file));
+    const list = `[${[...details, sqlLiteral(null, FILE_DETAILS)]}]`;
+    return {
+      sql: `(SELECT *, ${list}[file + 1] AS ${columnName(detailsColumn)} FROM ${rows.sql})`,
+      release: rows.release,
+    };
+  }
+
+  const hidden = [field("_metadata", FILE_DETAILS, false)];
+  return { kind: "source", schema: visibleSchema(schema), hidden, isStreaming: false, scan };
+}
+
+function detailsSql({ log }: Snapshot, file: AddFile): string {
+  const [path, size] = [dataFilePath(log.path, file), BigInt(file.size)];
+  return sqlLiteral(
+    [`dbfs:${path}`, nameOf(path), size, 0n, size, BigInt(file.modificationTime) * 1000n],
+    FILE_DETAILS,
+  );
+}

@@ -1,0 +1,48 @@
+/**
+ * The schema as the log holds it. VARIANT is JSON text in the lab, so the log calls it a string,
+ * which is true of the files, and the column's metadata keeps its real type.
+ */
+import { mapOf, STRING, structOf, type DataType, type StructType } from "@/lib/sql/types/data-type";
+import { fromSparkJson, toSparkJson } from "@/lib/sql/types/spark-json";
+import { containsType, withMetadata } from "./schema";
+
+const REAL_TYPE = "bronzeLab.type";
+
+export function toSchemaString({ fields }: StructType): string {
+  const stored = fields.map((field) =>
+    containsType(field.type, ({ kind }) => kind === "variant")
+      ? withMetadata(
+          { ...field, type: withoutVariants(field.type) },
+          { [REAL_TYPE]: JSON.stringify(toSparkJson(field.type)) },
+        )
+      : field,
+  );
+  return JSON.stringify(toSparkJson(structOf(stored)));
+}
+
+export function parseSchemaString(text: string): StructType {
+  const { fields } = fromSparkJson(JSON.parse(text)) as StructType;
+  return structOf(
+    fields.map((field) => {
+      const real = field.metadata?.[REAL_TYPE];
+      if (typeof real !== "string") return field;
+      return withMetadata({ ...field, type: fromSparkJson(JSON.parse(real)) }, { [REAL_TYPE]: undefined });
+    }),
+  );
+}
+
+/** The type as a data file holds it. */
+export function withoutVariants(type: DataType): DataType {
+  switch (type.kind) {
+    case "variant":
+      return STRING;
+    case "array":
+      return { ...type, element: withoutVariants(type.element) };
+    case "map":
+      return mapOf(type.key, withoutVariants(type.value), type.valueContainsNull);
+    case "struct":
+      return structOf(type.fields.map((field) => ({ ...field, type: withoutVariants(field.type) })));
+    default:
+      return type;
+  }
+}
