@@ -15,7 +15,6 @@ import { FIELD_KEY, fieldText, finishShape, type TableShape } from "@/lib/delta/
 import type { Context } from "@/lib/session/context";
 import { parseName } from "@/lib/sql/parser/parse";
 import { aliasRelation, join } from "@/lib/sql/plan/build";
-import { expressionText } from "@/lib/sql/plan/expression-text";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { MergeAction, StatementOf } from "@/lib/sql/plan/statement";
 import { collect, stage } from "@/lib/sql/query";
@@ -23,7 +22,7 @@ import { findField, sameName, sameType, structOf, type StructType } from "@/lib/
 import { assignedPath, resolveAssignments } from "./assignments";
 import { resultCounts } from "./results";
 import { counted } from "./table-queries";
-import { predicateOf, qualifierOf, timeMetrics } from "./update";
+import { conditionText, predicateOf, qualifierOf, timeMetrics } from "./update";
 
 type Merge = StatementOf<"merge">;
 type Clauses = Record<"matched" | "notMatched" | "notMatchedBySource", Clause[]>;
@@ -164,7 +163,7 @@ function multipleMatches(context: Context): SparkError {
 
 function parametersOf({ on, matched, notMatched, notMatchedBySource }: Merge): Operation["parameters"] {
   const described = (actions: MergeAction[]): unknown[] =>
-    actions.map(({ action, condition }) => ({ predicate: condition && expressionText(condition), actionType: action }));
+    actions.map(({ action, condition }) => ({ predicate: condition && conditionText(condition), actionType: action }));
   return {
     predicate: predicateOf(on),
     matchedPredicates: described(matched),

@@ -17,8 +17,17 @@ export function qualifierOf(table: Table, alias: string | undefined): string[] {
   return alias === undefined ? (table.name ?? []) : [alias];
 }
 
+/** As history shows a condition, with each operator between its operands. */
+export function conditionText(condition: Expression): string {
+  const isInfix =
+    condition.kind === "call" && condition.args.length === 2 && /^(\W+|and|or|like)$/.test(condition.name);
+  return isInfix
+    ? `(${condition.args.map(conditionText).join(` ${condition.name.toUpperCase()} `)})`
+    : expressionText(condition);
+}
+
 export const predicateOf = (condition: Expression | undefined): string[] =>
-  condition ? [expressionText(condition)] : [];
+  condition ? [conditionText(condition)] : [];
 
 export function timeMetrics(startedAt: number, scannedAt: number): Record<string, number> {
   const now = Date.now();

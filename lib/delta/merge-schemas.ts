@@ -69,6 +69,13 @@ function mergeTypes(table: DataType, data: DataType, name: string, rules: MergeR
   );
 }
 
+/** UPDATE and MERGE cast a value to its column's type, but never drop a field of it. */
+export function checkAssignable({ name, type }: Field, value: DataType): void {
+  if (sameType(type, mergeTypes(type, value, name, { casts: "any", widens: false, evolves: false }))) return;
+  const text = `Cannot cast ${sqlTypeName(value)} to ${sqlTypeName(type)}. All nested columns must match.`;
+  throw sparkError("DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION", text, { sqlState: "42846" });
+}
+
 function cannotCast(name: string, from: DataType, to: DataType): SparkError {
   return sparkError(
     "DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION",

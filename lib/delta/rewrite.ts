@@ -17,6 +17,7 @@ import { withChangeType } from "./change-feed";
 import { conformRows, withCheckedRows } from "./checks";
 import { encodeFiles, type NewFile } from "./file-writer";
 import type { Snapshot } from "./log";
+import { checkAssignable } from "./merge-schemas";
 import { isEnabled, PROPERTY } from "./properties";
 import type { CachedRows } from "./row-cache";
 import { FIELD_KEY, fieldText, visibleSchema, type TableShape } from "./schema";
@@ -220,12 +221,16 @@ export class Rewrite {
 }
 
 /** The value of a column or field after the assignments to it, or to fields within it. */
-function assignedSql({ name, type }: Field, old: string, assignments: Assigned[]): string {
+function assignedSql(target: Field, old: string, assignments: Assigned[]): string {
+  const { name, type } = target;
   const own = assignments
     .filter(({ path }) => sameName(path[0], name))
     .map((each) => ({ ...each, path: each.path.slice(1) }));
   if (own.length === 0) return old;
-  if (type.kind !== "struct" || own[0].path.length === 0) return conformSql(own[0].sql, own[0].type, type);
+  if (type.kind !== "struct" || own[0].path.length === 0) {
+    checkAssignable(target, own[0].type);
+    return conformSql(own[0].sql, own[0].type, type);
+  }
   const fields = type.fields.map(
     (each, i) => `${fieldName(i)} := ${assignedSql(each, `(${old}).${fieldName(i)}`, own)}`,
   );

@@ -109,7 +109,8 @@ export class RowCache {
   private copyFor(db: Database, snapshot: Snapshot, files: AddFile[], needed: number[]): Copy {
     const layout = `${simpleString(physicalSchema(snapshot.schema))} by ${snapshot.partitionColumns}`;
     const held = this.copy?.layout === layout ? this.copy : undefined;
-    if (held && needed.every((column) => held.columns.includes(column)) && !isMostlyStale(held, snapshot)) return held;
+    if (held && needed.every((column) => held.columns.includes(column)) && !isMostlyStale(held, snapshot, files))
+      return held;
     const every = [...snapshot.schema.fields.keys()];
     const isSmall = totalRecords(files) * every.length <= SMALL_TABLE_VALUES;
     const columns = every.filter((column) => isSmall || needed.includes(column) || held?.columns.includes(column));
@@ -118,8 +119,8 @@ export class RowCache {
   }
 }
 
-function isMostlyStale(copy: Copy, snapshot: Snapshot): boolean {
-  const live = new Set(snapshot.files().map(({ path }) => path));
+function isMostlyStale(copy: Copy, { log }: Snapshot, wanted: AddFile[]): boolean {
+  const live = new Set([...wanted, ...(log.latest?.files() ?? [])].map(({ path }) => path));
   const stale = copy.files.filter(({ path }) => !live.has(path));
   return stale.length > 0 && 2 * totalRecords(stale) >= totalRecords(copy.files);
 }

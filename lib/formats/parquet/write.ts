@@ -1,4 +1,5 @@
 import * as arrow from "apache-arrow";
+import { VectorAssembler } from "apache-arrow/visitor/vectorassembler";
 import {
   Compression,
   EnabledStatistics,
@@ -9,6 +10,12 @@ import {
 import { arrowType } from "@/lib/sql/runtime/physical";
 import type { DataType, Field, StructType } from "@/lib/sql/types/data-type";
 import { retyped, toBatch } from "./arrow-data";
+
+// Arrow writes no values for a boolean column that is all NULL, which its Rust reader rejects.
+const { visitBool } = VectorAssembler.prototype;
+VectorAssembler.prototype.visitBool = function (data) {
+  return visitBool.call(this, data.clone(data.type, data.offset, data.length, 0));
+};
 
 /** `rows` has the positional columns of `schema`. The file gets the schema's own names. */
 export function writeParquet(schema: StructType, rows: Pick<arrow.Table, "batches">): Uint8Array {
