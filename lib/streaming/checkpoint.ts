@@ -135,7 +135,7 @@ async function readQueryId(files: FileStore, checkpointPath: string): Promise<st
   return files.stat(path) && parseRecord(path, decodeText(await files.read(path)), metadataShape).id;
 }
 
-function findLastBatch(workspace: Workspace, path: string): number {
+export function findLastBatch(workspace: Workspace, path: string): number {
   const known = lastBatches.get(workspace, path);
   if (known !== undefined && !workspace.files.stat(`${path}/offsets/${known + 1}`)) return known;
   const last = highestNumberIn(workspace.files, `${path}/offsets`);

@@ -7,7 +7,7 @@ import type { FileChange } from "@/lib/storage/file-store";
 
 /** What a stream reads, as the workspace's list of pipelines keeps it. */
 export interface Origin {
-  kind: "cloudFiles" | "fileStream" | "table";
+  kind: "cloudFiles" | "fileStream" | "table" | "copyInto";
   /** A folder, a glob, or a table's folder. */
   path: string;
   /** A table's name. */

@@ -38,6 +38,8 @@ export class Stream {
   /** What ended it. */
   cause?: SparkError;
   triggers = 0;
+  batches = 0;
+  rows = 0;
   /** The store's `sequence` up to which all input has been processed. */
   caughtUpTo = -1;
   /** Whether the notebook has waited for its end, or has seen it. */

@@ -13,8 +13,6 @@ const IDLE_CHECK_MS = 100;
 const YIELD_AFTER_MS = 25;
 
 export class TriggerLoop {
-  private batches = 0;
-  private rows = 0;
   private previousAt?: number;
   private yieldedAt = Date.now();
 
@@ -88,8 +86,8 @@ export class TriggerLoop {
     stream.addProgress(await describeProgress(pipeline, stream.facts.identity.name ?? undefined, times, batch));
     this.previousAt = startedAt;
     if (!batch) return false;
-    this.batches++;
-    this.rows += sum(batch.inputRows);
+    stream.batches++;
+    stream.rows += sum(batch.inputRows);
     this.report();
     return true;
   }
@@ -118,9 +116,8 @@ export class TriggerLoop {
   }
 
   private report(): void {
-    const { facts, state, cause } = this.stream;
+    const { facts, state, cause, batches, rows } = this.stream;
     const { runId, name } = facts.identity;
-    const { batches, rows } = this;
     const { context, sink } = this.pipeline;
     const stream = {
       runId,
@@ -132,5 +129,6 @@ export class TriggerLoop {
       table: sink.shown?.(),
     };
     context.emit({ kind: "stream", cellId: facts.cellId, stream });
+    if (state !== "running") context.emit({ kind: "workspaceChanged" });
   }
 }
