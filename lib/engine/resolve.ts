@@ -1,27 +1,32 @@
 /** Sends each leaf of a plan to the layer that holds its rows. */
 import { pinStream, resolveCloudFilesState, resolveStream } from "@/lib/autoloader/source";
 import { resolveTable } from "@/lib/catalog/source";
+import { describeHistory } from "@/lib/commands/history";
 import type { Json } from "@/lib/common/json";
 import { pinFiles, resolveFiles } from "@/lib/files/source";
+import { isFileFormat } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
+import { HISTORY_FUNCTION } from "@/lib/sql/parser/grammar/queries";
 import { parseName } from "@/lib/sql/parser/parse";
 import type { ExternalRelation } from "@/lib/sql/plan/relation";
 import type { Source, View } from "@/lib/sql/source";
 import { streamsOf } from "@/lib/streaming/manager";
 
-const FILE_FORMATS = ["csv", "json", "parquet", "text", "binaryfile", "avro", "orc", "xml"];
-
 function readsFiles(relation: ExternalRelation): boolean {
   if (relation.kind === "read") return relation.format.toLowerCase() !== "delta";
   if (relation.kind === "tableFunction") return relation.name.toLowerCase() === "read_files";
   const parts = parseName(relation.name);
-  return parts.length === 2 && FILE_FORMATS.includes(parts[0].toLowerCase()) && parts[1].includes("/");
+  return parts.length === 2 && isFileFormat(parts[0]) && parts[1].includes("/");
 }
 
 export async function resolveRelation(relation: ExternalRelation, context: Context): Promise<Source | View> {
   if (relation.isStreaming) return resolveStream(relation, context);
   if (relation.kind === "tableFunction" && relation.name.toLowerCase() === "cloud_files_state") {
     return resolveCloudFilesState(relation, context);
+  }
+  if (relation.kind === "tableFunction" && relation.name === HISTORY_FUNCTION) {
+    const table = relation.args.map((part) => (part.kind === "literal" ? String(part.value) : ""));
+    return { kind: "view", query: await describeHistory(context, { kind: "describeHistory", table }), qualifier: [] };
   }
   if (readsFiles(relation)) return resolveFiles(relation, context);
   const table = await resolveTable(relation, context);

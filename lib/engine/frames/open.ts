@@ -1,5 +1,6 @@
 /** The first plan of a DataFrame: a read, a table, or the result of a statement. */
 import type { Context } from "@/lib/session/context";
+import { parseTable } from "@/lib/sql/parser/parse";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { Statement } from "@/lib/sql/plan/statement";
 import { analyze } from "@/lib/sql/query";
@@ -31,6 +32,10 @@ export async function openFrame(
   relation: Relation,
   isChecked = isEager(context),
 ): Promise<OpenedFrame> {
+  if (relation.kind === "table" && typeof relation.name === "string") {
+    const { name, asOf } = parseTable(relation.name);
+    Object.assign(relation, { name, asOf });
+  }
   await pinReads(context, relation);
   const analysis = isChecked ? await analysisOf(context, relation) : undefined;
   return { relation: isEager(context) ? bindNames(context.session, relation) : relation, analysis };

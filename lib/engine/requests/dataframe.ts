@@ -1,12 +1,13 @@
 /** What SQL cells and the `pyspark` package ask of the engine. */
 import type { Json } from "@/lib/common/json";
+import { nearMiss } from "@/lib/common/suggest";
 import type { Context } from "@/lib/session/context";
 import { allFunctions, findFunction, namesOf } from "@/lib/sql/functions/registry";
 import { parseSignature, type Parameter } from "@/lib/sql/functions/signature";
 import { parseDataType, parseName } from "@/lib/sql/parser/parse";
 import type { Expression, PythonUdf } from "@/lib/sql/plan/expression";
 import { expressionText } from "@/lib/sql/plan/expression-text";
-import type { Relation } from "@/lib/sql/plan/relation";
+import type { Name, Relation } from "@/lib/sql/plan/relation";
 import type { Statement } from "@/lib/sql/plan/statement";
 import { lookUp } from "@/lib/sql/session";
 import type { StructType } from "@/lib/sql/types/data-type";
@@ -47,13 +48,15 @@ export const dataframeRequests = {
   settleRows,
 
   parseType: (_: Context, { text }: { text: string }) => parseDataType(text),
-  parseName: (_: Context, { name }: { name: string }) => parseName(name),
+  parseName: (_: Context, { name }: { name: Name }) => parseName(name),
   typeFromJson: (_: Context, { json }: { json: Json }) => fromSparkJson(json),
   schemaTree: (_: Context, { schema, maxDepth }: { schema: StructType; maxDepth?: number }) =>
     treeString(schema, maxDepth || undefined),
   schemaDdl: (_: Context, { schema }: { schema: StructType }) => schemaDdl(schema),
   expressionText: (_: Context, { expression }: { expression: Expression }) => expressionText(expression),
   functionSignatures,
+  nearMiss: (_: Context, { name, candidates }: { name: string; candidates: string[] }) =>
+    nearMiss(name, candidates) ?? null,
 
   currentNamespace: ({ session }: Context) => ({ catalog: session.catalog, schema: session.schema }),
 

@@ -94,6 +94,10 @@ const STATEMENTS: [string, object][] = [
     "INSERT OVERWRITE TABLE t PARTITION (d) (a, d) VALUES (1, 2), (3, 4)",
     { overwrite: true, partition: { d: null }, query: { rows: { length: 2 } } },
   ],
+  [
+    "CREATE TABLE t (a INT, b INT CONSTRAINT fk REFERENCES u (b), CONSTRAINT pk PRIMARY KEY (A) RELY)",
+    { columns: [{ nullable: false }, { nullable: true }] },
+  ],
   ["UPDATE t x SET a = 1 WHERE b", { alias: "x", assignments: [{ column: ["a"] }] }],
   ["ALTER TABLE t ADD COLUMNS (s.a INT AFTER b)", { change: { columns: [{ name: "a", parent: ["s"], after: "b" }] } }],
   ["ALTER TABLE t ALTER COLUMN a SET NOT NULL", { change: { kind: "alterColumn", nullable: false } }],

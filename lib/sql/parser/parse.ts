@@ -3,7 +3,7 @@ import type { IToken } from "chevrotain";
 import { SparkError } from "@/lib/common/errors";
 import { LIMITS } from "@/lib/common/limits";
 import type { Expression, TypeSpec } from "../plan/expression";
-import type { Name, Relation } from "../plan/relation";
+import type { Name, Relation, TableRelation } from "../plan/relation";
 import type { Statement } from "../plan/statement";
 import type { DataType, StructType } from "../types/data-type";
 import { fromSparkJson } from "../types/spark-json";
@@ -94,6 +94,11 @@ export function parseSchema(text: string): StructType {
 
 export function parseName(name: Name): string[] {
   return typeof name === "string" ? parse(name, (grammar) => grammar.name()) : name;
+}
+
+/** A table's name, which may end in a version or a time: `orders@v3`. */
+export function parseTable(text: string): TableRelation {
+  return parse(text, (grammar) => grammar.table(grammar.name()));
 }
 
 export function resolveTypeSpec(spec: TypeSpec): DataType {

@@ -2,15 +2,14 @@
 
 from typing import Any, Self
 
+from delta.builder import DeltaTableBuilder
 from pyspark.errors import AnalysisException, error, lacking
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql._bridge import request
 from pyspark.sql._local import literal
-from pyspark.sql._plan import Node, node, spread
+from pyspark.sql._plan import Node, node, quoted, spread
 from pyspark.sql.column import ColumnOrName, condition_node
 from pyspark.sql.merge import Assignments, MergeBuilder, assignment_nodes
-
-from delta.builder import DeltaTableBuilder
 
 __all__ = ["DeltaMergeBuilder", "DeltaOptimizeBuilder", "DeltaTable", "DeltaTableBuilder"]
 
@@ -31,6 +30,7 @@ class DeltaTable:
     def __init__(self, name: str | list[str], alias: str | None = None) -> None:
         self._name = name
         self._alias = alias
+        self._frame_ids: set[int] = set()
 
     @classmethod
     def forName(cls, sparkSession: SparkSession, tableOrViewName: str) -> "DeltaTable":
@@ -61,14 +61,29 @@ class DeltaTable:
         return DeltaTableBuilder("replace", cls)
 
     def _run(self, kind: str, /, **fields: Any) -> DataFrame:
-        return DataFrame._execute(node(kind, table=self._name, **fields))
+        return DataFrame._execute(self._requalified(node(kind, table=self._name, **fields)))
 
     def alias(self, aliasName: str) -> "DeltaTable":
         return DeltaTable(self._name, aliasName)
 
     def toDF(self) -> DataFrame:
         df = DataFrame._opened(request("openFrame", relation=node("table", name=self._name)))
-        return df.alias(self._alias) if self._alias else df
+        df = df.alias(self._alias) if self._alias else df
+        self._frame_ids.add(df._plan["id"])
+        return df
+
+    def _requalified(self, plan: Any) -> Any:
+        """`plan` with the columns of `toDF()` named through this table, as a statement's target has no DataFrame."""
+        if isinstance(plan, list):
+            return [self._requalified(child) for child in plan]
+        if not isinstance(plan, dict) or "id" in plan:
+            return plan
+        if plan.get("kind") == "columnText" and plan.get("origin") in self._frame_ids:
+            return node("columnText", text=f"{quoted(self._qualifier())}.{plan['text']}")
+        return {key: self._requalified(child) for key, child in plan.items()}
+
+    def _qualifier(self) -> str:
+        return self._alias or request("parseName", name=self._name)[-1]
 
     def delete(self, condition: Condition = None) -> None:
         self._run("delete", alias=self._alias, where=_where(condition))
@@ -79,7 +94,7 @@ class DeltaTable:
         )
 
     def merge(self, source: DataFrame, condition: ColumnOrName) -> "DeltaMergeBuilder":
-        return DeltaMergeBuilder(self._name, self._alias, source, condition)
+        return DeltaMergeBuilder(self, source, condition)
 
     def history(self, limit: int | None = None) -> DataFrame:
         return self._run("describeHistory", limit=limit)
@@ -107,6 +122,10 @@ class DeltaTable:
 
 
 class DeltaMergeBuilder(MergeBuilder):
+    def __init__(self, target: DeltaTable, source: DataFrame, condition: ColumnOrName) -> None:
+        super().__init__(target._name, target._alias, source, condition)
+        self._target = target
+
     def whenMatchedUpdate(self, condition: Condition = None, set: Assignments | None = None) -> Self:
         return self._add("matched", "update", condition, _required(set, "set"))
 
@@ -129,7 +148,7 @@ class DeltaMergeBuilder(MergeBuilder):
         return self._add("notMatchedBySource", "delete", condition)
 
     def execute(self) -> DataFrame:
-        return self._run()
+        return DataFrame._execute(self._target._requalified(self._finished()))
 
 
 class DeltaOptimizeBuilder:

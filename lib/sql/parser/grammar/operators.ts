@@ -41,6 +41,7 @@ const BINARY_OPERATORS = new Map<string, [name: string, strength: number]>(
   }),
 );
 const UNARY_OPERATORS = new Map(Object.entries({ "-": "unary-", "+": "positive", "~": "~" }));
+const QUANTIFIERS = new Set(["ANY", "SOME", "ALL"]);
 const NEGATABLE = new Set(["BETWEEN", "IN", "LIKE", "ILIKE", "RLIKE", "REGEXP"]);
 
 /** Spark balances a run of ANDs or ORs, which shows in column names and keeps long runs shallow. */
@@ -111,6 +112,9 @@ export abstract class OperatorGrammar extends TypeGrammar {
     const value = this.value();
     const isNegated = NEGATABLE.has(this.peek(2)) && this.acceptAny("NOT", "!");
     if (!NEGATABLE.has(this.peek()) && !this.at("IS")) return value;
+    if (this.at("(", 3) && /^I?LIKE$/.test(this.peek()) && QUANTIFIERS.has(this.peek(2))) {
+      return this.quantifiedLike(value, Boolean(isNegated));
+    }
     const predicate = { ...this.predicate(value), position };
     return isNegated ? { ...call("not", predicate), position } : predicate;
   }
@@ -122,12 +126,15 @@ export abstract class OperatorGrammar extends TypeGrammar {
     return { kind: "call", name: "in", args: [value, ...this.listInParentheses(() => this.expression())] };
   }
 
+  /** In `NOT LIKE ANY (…)` the NOT belongs to each pattern. */
+  private quantifiedLike(value: Expression, isNegated: boolean): Expression {
+    const name = this.next().payload.toLowerCase();
+    const joiner = this.next().payload === "ALL" ? "and" : "or";
+    const tests = this.listInParentheses(() => call(name, value, this.expression()));
+    return balanced(joiner, isNegated ? tests.map((test) => call("not", test)) : tests);
+  }
+
   private like(name: string, value: Expression): Expression {
-    const quantifier = this.at("(", 2) && this.acceptAny("ANY", "SOME", "ALL");
-    if (quantifier) {
-      const tests = this.listInParentheses(() => call(name, value, this.expression()));
-      return balanced(quantifier === "ALL" ? "and" : "or", tests);
-    }
     const pattern = this.value();
     return this.accept("ESCAPE") ? call(name, value, pattern, textLiteral(this.text())) : call(name, value, pattern);
   }

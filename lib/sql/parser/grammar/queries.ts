@@ -3,7 +3,12 @@ import type { Expression, WindowSpec } from "../../plan/expression";
 import type { CommonTable, Grouping, Relation, SelectRelation } from "../../plan/relation";
 import { sameName } from "../../types/data-type";
 import { parseError } from "../errors";
+import { Text } from "../lexer";
+import { textLiteral } from "../literals";
 import { RelationGrammar } from "./relations";
+
+/** The table function that DESCRIBE HISTORY becomes inside a query. Its arguments are the parts of the table's name. */
+export const HISTORY_FUNCTION = "DESCRIBE HISTORY";
 
 const QUERY_STARTS = new Set(["SELECT", "WITH", "VALUES", "FROM", "TABLE"]);
 const QUERY_CONTINUATIONS = new Set([
@@ -36,6 +41,8 @@ export abstract class QueryGrammar extends RelationGrammar {
     this.on("FROM", () => this.fromFirst()),
     this.on("VALUES", () => this.aliased(this.inlineTable())),
     this.on("TABLE", () => ({ kind: "table", name: this.name() })),
+    this.on("DESCRIBE HISTORY", () => this.history()),
+    this.on("DESC HISTORY", () => this.history()),
     this.otherwise(() => this.inParentheses(() => this.query())),
   ]);
 
@@ -73,6 +80,7 @@ export abstract class QueryGrammar extends RelationGrammar {
     for (; this.at("(", inner); inner++) {
       if (!QUERY_CONTINUATIONS.has(this.peek(this.pastCloser(inner)))) return false;
     }
+    if (this.at("DESCRIBE HISTORY", inner) || this.at("DESC HISTORY", inner)) return true;
     return QUERY_STARTS.has(this.peek(inner)) && ![",", ")", ".", "="].includes(this.peek(inner + 1));
   }
 
@@ -140,6 +148,15 @@ export abstract class QueryGrammar extends RelationGrammar {
 
   private acceptAll(): boolean {
     return !["(", ",", "."].includes(this.peek(2)) && this.accept("ALL");
+  }
+
+  /** Databricks lets a table's history stand wherever a query may. */
+  private history(): Relation {
+    return { kind: "tableFunction", name: HISTORY_FUNCTION, args: this.tableOrPath().map(textLiteral), namedArgs: {} };
+  }
+
+  protected tableOrPath(): string[] {
+    return this.atToken(Text) ? ["delta", this.text()] : this.name();
   }
 
   private fromFirst(): Relation {

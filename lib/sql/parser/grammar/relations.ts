@@ -141,7 +141,7 @@ export abstract class RelationGrammar extends CallGrammar {
     return { kind: "scalarSubquery", query: this.at("(") ? this.inParentheses(read) : read() };
   }
 
-  private table(name: string[]): TableRelation {
+  table(name: string[]): TableRelation {
     const asOf = this.timeTravel();
     return {
       kind: "table",

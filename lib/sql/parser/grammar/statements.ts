@@ -169,10 +169,6 @@ export class Grammar extends ChangeGrammar {
     return this.atToken(Text) ? [this.text()] : this.name();
   }
 
-  private tableOrPath(): string[] {
-    return this.atToken(Text) ? ["delta", this.text()] : this.name();
-  }
-
   private wholeTable(): string[] {
     const table = this.name();
     return this.at("PARTITION") ? this.refuse("a PARTITION clause in this statement") : table;

@@ -5,7 +5,6 @@ import weakref
 from typing import Any
 
 from _lab import engine
-
 from pyspark.sql._plan import Node, present
 
 

@@ -1,16 +1,16 @@
 """What a DataFrame is: a plan, its schema, and the actions that run it."""
 
 import itertools
+import json
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Self
 
 from _lab import output
-
-from pyspark.errors import wrong_type
+from pyspark.errors import AnalysisException, wrong_type
 from pyspark.sql._bridge import adopt, request
 from pyspark.sql._decode import decode_rows
 from pyspark.sql._local import literal
-from pyspark.sql._plan import Node, node
+from pyspark.sql._plan import OUTER_MARK, Node, node
 from pyspark.sql.types import Row, StructType
 from pyspark.sql.types.nested import from_spec
 
@@ -24,8 +24,11 @@ _ids = itertools.count(1)
 
 class Frame:
     def __init__(self, plan: Node, analysis: Node | None = None) -> None:
-        self._plan: Node = _Identified(plan, next(_ids))
+        self._set_plan(plan)
         self._known_analysis = analysis
+
+    def _set_plan(self, plan: Node) -> None:
+        self._plan: Node = _Identified(plan, next(_ids))
 
     @classmethod
     def _opened(cls, opened: Node) -> Self:
@@ -35,7 +38,12 @@ class Frame:
     @classmethod
     def _checked(cls, plan: Node) -> Self:
         """Classic compute reports a wrong name here; serverless compute, when the DataFrame is used."""
-        return cls(plan, request("checkFrame", relation=plan))
+        try:
+            return cls(plan, request("checkFrame", relation=plan))
+        except AnalysisException:
+            if OUTER_MARK not in json.dumps(plan):
+                raise
+            return cls(plan)
 
     def _then(self, kind: str, /, **fields: Any) -> Self:
         return self._checked(node(kind, input=self._plan, **fields))

@@ -5,6 +5,9 @@ from typing import Any
 
 type Node = dict[str, Any]
 
+#: Set on a column of an outer query, which cannot be resolved until the subquery is placed in that query.
+OUTER_MARK = "isOuterReference"
+
 
 def present(**fields: Any) -> Node:
     """The fields that have a value: the engine expects optional ones to be absent, not null."""

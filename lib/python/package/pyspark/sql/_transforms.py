@@ -17,7 +17,7 @@ from pyspark.errors import (
 )
 from pyspark.sql._frame import Frame
 from pyspark.sql._local import literal
-from pyspark.sql._plan import Node, call, node, quoted, spread
+from pyspark.sql._plan import Node, call, node, spread
 from pyspark.sql.column import Column, ColumnOrName, column_node, condition_node, strict_node
 from pyspark.sql.types import StructType
 
@@ -53,6 +53,9 @@ class Transforms(Frame):
         origin = self._plan["id"]
         return Column(node("star", origin=origin) if text == "*" else node("columnText", text=text, origin=origin))
 
+    def _column_at(self, index: int) -> Column:
+        return Column(node("column", parts=[self.columns[index]], origin=self._plan["id"]))
+
     def _keys(self, cols: tuple[Any, ...]) -> list[Node]:
         """Sort or group keys, among which an int counts columns from 1."""
         return [self._ordinal(col) if type(col) is int else column_node(col) for col in spread(cols)]
@@ -62,7 +65,7 @@ class Transforms(Frame):
             raise error(
                 PySparkIndexError, "INDEX_OUT_OF_RANGE" if position else "ZERO_INDEX", f"No column is at {position}."
             )
-        column = self._own_column(quoted(self.columns[abs(position) - 1]))
+        column = self._column_at(abs(position) - 1)
         return (column if position > 0 else column.desc())._node
 
     def select(self, *cols: Any) -> Self:

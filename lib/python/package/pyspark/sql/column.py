@@ -11,7 +11,7 @@ from pyspark.errors import (
 )
 from pyspark.sql._bridge import request
 from pyspark.sql._local import literal
-from pyspark.sql._plan import Node, call, node, spread
+from pyspark.sql._plan import OUTER_MARK, Node, call, node, spread
 from pyspark.sql.types import DataType
 from pyspark.sql.types.nested import type_spec
 
@@ -72,9 +72,9 @@ class Column:
     def __init__(self, expression: Node) -> None:
         self._node = expression
 
-    __add__, __radd__ = _binary("+"), _binary("+", is_reversed=True)
+    __add__ = __radd__ = _binary("+")
     __sub__, __rsub__ = _binary("-"), _binary("-", is_reversed=True)
-    __mul__, __rmul__ = _binary("*"), _binary("*", is_reversed=True)
+    __mul__ = __rmul__ = _binary("*")
     __truediv__, __rtruediv__ = _binary("/"), _binary("/", is_reversed=True)
     __mod__, __rmod__ = _binary("%"), _binary("%", is_reversed=True)
     __pow__, __rpow__ = _binary("power"), _binary("power", is_reversed=True)
@@ -181,8 +181,7 @@ class Column:
         return Column(node("window", child=self._node, spec=window._spec))
 
     def outer(self) -> "Column":
-        """Any column of a subquery may refer to the outer query, so there is nothing to mark."""
-        return self
+        return Column({**self._node, OUTER_MARK: True})
 
     def transform(self, f: Callable[["Column"], "Column"]) -> "Column":
         return f(self)

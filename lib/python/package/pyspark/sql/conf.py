@@ -1,7 +1,6 @@
 from typing import Any
 
 from _lab import engine
-
 from pyspark.errors import lacking
 from pyspark.sql._bridge import request
 from pyspark.sql._plan import option_text

@@ -2,8 +2,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pyspark.core import RDD_ADVICE, StorageLevel
 from pyspark.errors import IllegalArgumentException, PySparkAttributeError, error, lacking, wrong_type
+from pyspark.sql._bridge import request
 from pyspark.sql._frame import PANDAS_ADVICE
-from pyspark.sql._plan import Node, node, quoted, spread
+from pyspark.sql._plan import Node, node, spread
 from pyspark.sql.column import Column, column_node
 from pyspark.sql.group import GroupedData
 from pyspark.sql.stat import Statistics
@@ -26,7 +27,7 @@ class DataFrame(Statistics):
         if isinstance(item, list | tuple):
             return self.select(*item)
         if isinstance(item, int):
-            return self._own_column(quoted(self.columns[item]))
+            return self._column_at(item)
         if not isinstance(item, str):
             raise wrong_type(
                 "NOT_COLUMN_OR_FLOAT_OR_INT_OR_LIST_OR_STR", "item", "a Column, float, integer, list or string", item
@@ -37,8 +38,12 @@ class DataFrame(Statistics):
         return column
 
     def __getattr__(self, name: str) -> Column:
-        if name.startswith("__") or name in ("_plan", "_known_analysis") or name not in self.columns:
-            raise error(PySparkAttributeError, "ATTRIBUTE_NOT_SUPPORTED", f"Attribute `{name}` is not supported.")
+        if name.startswith("__") or name in ("_plan", "_known_analysis"):
+            raise AttributeError(name)
+        if name not in self.columns:
+            meant = request("nearMiss", name=name, candidates=dir(self))
+            text = f"Attribute `{name}` is not supported." + (f" Did you mean `{meant}`?" if meant else "")
+            raise error(PySparkAttributeError, "ATTRIBUTE_NOT_SUPPORTED", text)
         return self._own_column(name)
 
     def __dir__(self) -> list[str]:
@@ -97,6 +102,8 @@ class DataFrame(Statistics):
 
     def persist(self, storageLevel: StorageLevel = StorageLevel.MEMORY_AND_DISK_DESER) -> Self:
         self._execute(node("cache", isCached=True))
+        if not self.is_cached:
+            self._set_plan(node("passThrough", input=self._plan, expressions=[], isCached=True))
         self._storage_level = storageLevel
         return self
 

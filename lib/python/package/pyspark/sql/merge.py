@@ -1,5 +1,6 @@
 """MERGE as chained calls, for `DataFrame.mergeInto` and `DeltaTable.merge`."""
 
+import copy
 from typing import Self
 
 from pyspark.errors import AnalysisException, error
@@ -27,9 +28,9 @@ class MergeBuilder:
 
     def _with(self, **fields: object) -> Self:
         """A changed copy, so that a half-built merge can be finished in several ways."""
-        copy = object.__new__(type(self))
-        copy._statement = self._statement | fields
-        return copy
+        changed = copy.copy(self)
+        changed._statement = self._statement | fields
+        return changed
 
     def _add(
         self, clause: str, action: str, condition: ColumnOrName | None, assignments: Assignments | None = None
@@ -47,14 +48,14 @@ class MergeBuilder:
     def withSchemaEvolution(self) -> Self:
         return self._with(withSchemaEvolution=True)
 
-    def _run(self) -> DataFrame:
+    def _finished(self) -> Node:
         if not any(self._statement[clause] for clause in _CLAUSES):
             raise error(
                 AnalysisException,
                 "DELTA_MERGE_MISSING_WHEN",
                 "There must be at least one WHEN clause in a MERGE statement.",
             )
-        return DataFrame._execute(self._statement)
+        return self._statement
 
 
 class MergeIntoWriter(MergeBuilder):
@@ -71,7 +72,7 @@ class MergeIntoWriter(MergeBuilder):
         return _When(self, "notMatchedBySource", condition)
 
     def merge(self) -> None:
-        self._run()
+        DataFrame._execute(self._finished())
 
 
 class _Clause:

@@ -3,7 +3,6 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from _lab import engine
-
 from pyspark.errors import lacking, wrong_type
 from pyspark.sql._bridge import request
 from pyspark.sql._decode import decode_column

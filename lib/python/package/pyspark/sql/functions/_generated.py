@@ -10,7 +10,7 @@ from pyspark.sql._bridge import request
 from pyspark.sql._local import literal
 from pyspark.sql._plan import Node, call, node, option_text, spread
 from pyspark.sql.column import Column, column_node, value_node
-from pyspark.sql.functions._names import NAMES
+from pyspark.sql.functions._names import NAMES, NUMBER_PARAMETERS
 from pyspark.sql.types import DataType
 
 _lambda_ids = itertools.count(1)
@@ -26,7 +26,9 @@ def functions() -> dict[str, Callable[..., Column]]:
 def _define(name: str, parameters: list[Node], help_text: str) -> Callable[..., Column]:
     def function(*args: Any, **kwargs: Any) -> Column:
         return Column(
-            call(name, *(_argument(parameter, value) for parameter, value in _bind(name, parameters, args, kwargs)))
+            call(
+                name, *(_argument(name, parameter, value) for parameter, value in _bind(name, parameters, args, kwargs))
+            )
         )
 
     function.__name__ = function.__qualname__ = name
@@ -61,14 +63,17 @@ def _bind(name: str, parameters: list[Node], args: tuple[Any, ...], kwargs: dict
     return bound
 
 
-def _argument(parameter: Node, value: Any) -> Node:
+def _argument(name: str, parameter: Node, value: Any) -> Node:
     if parameter["isLambda"]:
         return _lambda(value)
+    if not parameter["isLiteral"]:
+        is_number = isinstance(value, int | float) and parameter["name"] in NUMBER_PARAMETERS.get(name, ())
+        return literal(value) if is_number else column_node(value)
     if isinstance(value, DataType):
         return literal(value.json())
     if isinstance(value, dict):
         return call("map", *(literal(option_text(part)) for entry in value.items() for part in entry))
-    return column_node(value) if isinstance(value, str) and not parameter["isLiteral"] else value_node(value)
+    return value_node(value)
 
 
 def _lambda(function: Callable[..., Column]) -> Node:

@@ -55,3 +55,24 @@ NAMES = frozenset(
     xpath_float xpath_int xpath_long xpath_number xpath_short xpath_string xxhash64 year years zeroifnull zip_with
     """.split()  # noqa: SIM905
 )
+
+#: The column parameters that also take a plain number. Elsewhere one is an error, as in `round(1.5)` after `import *`.
+NUMBER_PARAMETERS = {
+    "add_months": {"months"},
+    "array_insert": {"pos"},
+    "array_repeat": {"count"},
+    "atan2": {"col1", "col2"},
+    "date_add": {"days"},
+    "date_sub": {"days"},
+    "dateadd": {"days"},
+    "get": {"index"},
+    "hypot": {"col1", "col2"},
+    "overlay": {"pos", "len"},
+    "pmod": {"dividend", "divisor"},
+    "power": {"col1", "col2"},
+    "repeat": {"n"},
+    "slice": {"start", "length"},
+    "split": {"limit"},
+    "substring": {"pos", "len"},
+    "width_bucket": {"numBucket"},
+}

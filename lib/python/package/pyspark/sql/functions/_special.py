@@ -18,7 +18,7 @@ def _operand(value: Any) -> Node:
 
 
 def _renamed(name: str, **fields: bool) -> Callable[..., Column]:
-    return lambda *cols, **named: Column(call(name, *map(_operand, [*spread(cols), *named.values()]), **fields))
+    return lambda *cols, **named: Column(call(name, *map(column_node, [*spread(cols), *named.values()]), **fields))
 
 
 def col(col: str) -> Column:
@@ -63,13 +63,22 @@ bitwise_not = bitwiseNOT = _renamed("~")
 create_map = _renamed("map")
 mean = _renamed("avg")
 negate = _renamed("negative")
-pow = _renamed("power")
-shiftLeft, shiftRight, shiftRightUnsigned = map(_renamed, ("shiftleft", "shiftright", "shiftrightunsigned"))
 toDegrees, toRadians = _renamed("degrees"), _renamed("radians")
 
 
+def pow(col1: Any, col2: Any) -> Column:
+    return Column(call("power", _operand(col1), _operand(col2)))
+
+
+def _shifter(name: str) -> Callable[[ColumnOrName, int], Column]:
+    return lambda col, numBits: Column(call(name, column_node(col), value_node(numBits)))
+
+
+shiftLeft, shiftRight, shiftRightUnsigned = map(_shifter, ("shiftleft", "shiftright", "shiftrightunsigned"))
+
+
 def log(arg1: Any, arg2: Any = None) -> Column:
-    return Column(call("ln", _operand(arg1)) if arg2 is None else call("log", _operand(arg1), _operand(arg2)))
+    return Column(call("ln", column_node(arg1)) if arg2 is None else call("log", _operand(arg1), _operand(arg2)))
 
 
 def _trimmer(name: str) -> Callable[..., Column]:

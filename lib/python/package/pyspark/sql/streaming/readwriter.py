@@ -2,7 +2,6 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from _lab import engine
-
 from pyspark.errors import AnalysisException, PySparkValueError, error, lacking, wrong_type
 from pyspark.sql._bridge import request
 from pyspark.sql._options import Reader, Writer

@@ -1,0 +1,39 @@
+import { beforeAll, expect, test } from "vitest";
+import { testEngine } from "@/lib/testing/engine";
+
+let engine: Awaited<ReturnType<typeof testEngine>>;
+const cell = async (text: string) => (await engine.request("runSqlCell", { text }))?.rows;
+
+beforeAll(async () => {
+  engine = await testEngine();
+  await cell("CREATE TABLE t (a INT); INSERT INTO t VALUES (1); INSERT INTO t VALUES (2);");
+});
+
+test("a cell shows its last statement's rows, and keeps them as _sqldf", async () => {
+  expect(await cell("SELECT 1; SELECT sum(a) AS n FROM t -- the end; really")).toEqual([[3]]);
+  expect(await cell("SELECT n + 1 AS n FROM _sqldf")).toEqual([[4]]);
+  expect(await cell("SELECT n + 1 AS n FROM _sqldf")).toEqual([[5]]);
+  expect(await cell("-- nothing")).toBeUndefined();
+});
+
+test("an error names its line in the whole cell", async () => {
+  await expect(cell("SELECT 1;\nSELECT 2; SELECT nope FROM t")).rejects.toMatchObject({
+    position: { line: 2, column: 17 },
+  });
+});
+
+test("a statement sees the widgets and settings of the ones before it", async () => {
+  const text = "CREATE WIDGET TEXT w DEFAULT 't'; SET my.n = 1; SELECT :w, a FROM IDENTIFIER(:w) WHERE a > ${my.n}";
+  expect(await cell(text)).toEqual([["t", 2]]);
+});
+
+test("a table's history can be queried", async () => {
+  expect(await cell("SELECT max(h.version) FROM (DESCRIBE HISTORY t) h")).toEqual([[2]]);
+  expect(await cell("WITH h AS (DESC HISTORY t LIMIT 1) SELECT version FROM h")).toEqual([[2]]);
+  expect(await cell("SELECT count(*) FROM (DESCRIBE HISTORY workspace.default.t LIMIT 2)")).toEqual([[2]]);
+});
+
+test("the page's own queries change nothing", async () => {
+  await expect(engine.request("queryTable", { sql: "DELETE FROM t" })).rejects.toThrow("LAB_READ_ONLY");
+  expect(await engine.request("queryTable", { sql: "SELECT * FROM t", limit: 1 })).toMatchObject({ isTruncated: true });
+});
