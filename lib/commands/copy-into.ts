@@ -3,6 +3,7 @@ import { exclusively } from "@/lib/catalog/lock";
 import { findTable, type Table, type TableRef } from "@/lib/catalog/tables";
 import { writeTable } from "@/lib/catalog/write-table";
 import { notSupported, sparkError, SparkError } from "@/lib/common/errors";
+import { inferSchema } from "@/lib/files/infer";
 import type { DataFile } from "@/lib/files/listing";
 import { largestFirst, planRead } from "@/lib/files/plan";
 import { loadFiles } from "@/lib/files/read";
@@ -53,10 +54,15 @@ export function copyInto(context: Context, statement: CopyInto): Promise<Relatio
     if (found.length > 0 && files.length === 0)
       return validate ? localRelation(table.snapshot.schema, []) : result(0, 0);
     if (files.length === 0) throw nothingToRead(format);
-    const plan = await planRead(context, { format, options, files, root: "/" }).catch((error) => {
-      throw error instanceof SparkError && error.condition === "UNABLE_TO_INFER_SCHEMA" ? nothingToRead(format) : error;
-    });
-    if (plan.schema.fields.length === 0) throw nothingToRead(format);
+    const schema = await inferSchema(context, largestFirst(files), { format, options, style: "spark" });
+    const plan = await planRead(context, { format, options, files, root: "/", inferred: schema });
+    if (schema.fields.length === 0) {
+      // The new files are empty or corrupt. They are not remembered, so they load once they are mended.
+      const { corruptFiles, release } = await loadFiles(context, files, plan, { isDryRun: true });
+      release();
+      if (corruptFiles.length === 0 && files.length === found.length) throw nothingToRead(format);
+      return result(0, corruptFiles.length);
+    }
     return copyFiles(context, statement, {
       ref,
       table,

@@ -43,9 +43,12 @@ export class FileColumns {
     private readonly fileNumber: string,
   ) {}
 
-  metadata(): string {
-    const values = METADATA.map(([, type, valueOf]) => this.perFile(type, (file) => valueOf(file, this.pathPrefix)));
-    return `struct_pack(${values.map((sql, i) => `${fieldName(i)} := ${sql}`).join(", ")})`;
+  /** With `used`, the struct has only those fields. */
+  metadata(used?: ReadonlySet<number>): string {
+    const fields = METADATA.flatMap(([, type, valueOf], i) =>
+      !used || used.has(i) ? `${fieldName(i)} := ${this.perFile(type, (file) => valueOf(file, this.pathPrefix))}` : [],
+    );
+    return `struct_pack(${fields.join(", ")})`;
   }
 
   partition({ name, type }: Field): string {

@@ -19,6 +19,8 @@ export interface ReadRequest {
   /** A file's `base` is the folder below which its partition folders lie. It defaults to `root`. */
   files: (DataFile & { base?: string })[];
   root: string;
+  /** The data columns, when the caller has inferred them itself. */
+  inferred?: StructType;
   /** `read_files` infers as Auto Loader does. */
   inference?: Pick<InferenceRequest, "style" | "inferColumnTypes" | "hints">;
   /** In place of the partition columns that the folders show. */
@@ -38,8 +40,9 @@ export async function planRead(context: Context, request: ReadRequest): Promise<
     });
   }
   const sample = format === "csv" ? largestFirst(request.files) : request.files;
-  const data = declared ?? (await inferSchema(context, sample, { format, options: request.options, ...inference }));
-  if (!declared && data.fields.length === 0 && (request.files.length === 0 || format === "parquet")) {
+  const given = declared ?? request.inferred;
+  const data = given ?? (await inferSchema(context, sample, { format, options: request.options, ...inference }));
+  if (!given && data.fields.length === 0 && (request.files.length === 0 || format === "parquet")) {
     throw sparkError(
       "UNABLE_TO_INFER_SCHEMA",
       `Unable to infer schema for ${format === "parquet" ? "Parquet" : format.toUpperCase()}. It must be specified manually.`,
@@ -62,6 +65,7 @@ export async function planRead(context: Context, request: ReadRequest): Promise<
     options: request.options,
     schema: asNullable(structOf(fields)),
     partitionColumns: partitions.map(({ name }) => name),
+    shadowedColumns: own.filter(isPartition).map(({ name }) => name),
     rescuedColumn: rescuedColumn || undefined,
     isInferred: !declared && inference.style === "autoLoader",
     pathPrefix: "dbfs:",

@@ -13,7 +13,7 @@ import { applyHints, parseHints } from "./hints";
 import type { DataFile } from "./listing";
 import { layoutsOf, partitionFields, partitionsOf } from "./partitions";
 import { planRead } from "./plan";
-import type { ReadPlan } from "./read-plan";
+import { columnRoles, type ReadPlan } from "./read-plan";
 
 const PREFIX = "cloudFiles.";
 const EXTENSIONS: Record<string, string> = { jsonl: "json", ndjson: "json", tsv: "csv", txt: "text", log: "text" };
@@ -112,5 +112,9 @@ export async function planReadFiles(
     inference: { style: "autoLoader", inferColumnTypes, hints },
     partitions: partitionFields(folders, names, inferColumnTypes).map((each) => findField(hinted, each.name) ?? each),
   });
-  return { files, plan };
+  if (columnRoles(plan).data.length > 0 || schema !== undefined) return { files, plan };
+  throw sparkError(
+    "CF_FAILED_TO_INFER_SCHEMA.OTHER",
+    `Failed to infer a schema for format ${format} from the files in \`${path}\`.`,
+  );
 }

@@ -12,6 +12,8 @@ export interface ReadPlan {
   /** Every output column in order, with the partition and rescue columns. */
   schema: StructType;
   partitionColumns: string[];
+  /** Partition columns that the files hold too, which matters where values bind by position. */
+  shadowedColumns?: string[];
   rescuedColumn?: string;
   /** Auto Loader inferred the schema, so CSV has a header by default and binds by name. */
   isInferred: boolean;

@@ -35,11 +35,11 @@ const PROGRESS_EVERY_MS = 200;
 /** Reads the files at each scan, and only the columns that it needs. */
 export function fileSource(context: Context, files: DataFile[], plan: ReadPlan): Source {
   const roles = columnRoles(plan);
-  return sourceOf(plan, async (needed) => {
+  return sourceOf(plan, async (needed, fields) => {
     const wanted = plan.schema.fields.filter((_, index) => needed.has(index));
     if (wanted.length === 1 && wanted[0] === roles.corrupt) throw onlyCorruptRecords();
     const loaded = await load(context, files, plan, wanted, new Findings());
-    const { sql, release } = await loaded.source.scan(needed);
+    const { sql, release } = await loaded.source.scan(needed, fields);
     return {
       sql,
       release() {
@@ -126,7 +126,7 @@ async function load(
     loader.flush();
     progress.finish(rowCount);
     if (badRecordsPath !== undefined && !isDryRun) await writeBadRecords(context, badRecordsPath, badRecords);
-    const source = sourceOf(plan, async (needed) => scanOf(table, files, plan, roles, needed));
+    const source = sourceOf(plan, async (...demand) => scanOf(table, files, plan, roles, demand));
     return { ...skipped, source, rowCount, rowsByFile, drift: findings.drift, release };
   } catch (error) {
     release();
@@ -139,11 +139,11 @@ function scanOf(
   files: DataFile[],
   plan: ReadPlan,
   roles: ColumnRoles,
-  needed: ReadonlySet<number>,
+  [needed, fields]: Parameters<Source["scan"]>,
 ): Scan {
   const perFile = new FileColumns(table.db, files, plan.pathPrefix, `parsed.${table.fileColumn}`);
   const sqlOf = (field: Field | undefined): string => {
-    if (!field) return perFile.metadata();
+    if (!field) return perFile.metadata(fields?.get(plan.schema.fields.length));
     if (field === roles.rescued) return `parsed.${table.rescuedColumn} || ${perFile.rescueEnding()}`;
     if (field === roles.corrupt) return `parsed.${table.corruptColumn}`;
     if (roles.partitions.includes(field)) return perFile.partition(field);

@@ -19,7 +19,9 @@ export function recordReader(plan: ReadPlan, roles: ColumnRoles, sink: RowSink, 
   const { fields, rescues } = sink.layout;
   if (plan.format === "csv") {
     const request = {
-      fields: roles.data,
+      fields: plan.schema.fields.filter(
+        (each) => roles.data.includes(each) || plan.shadowedColumns?.includes(each.name),
+      ),
       hasHeader: hasHeader(options, plan.isInferred),
       bindsByName: plan.isInferred || rescues || options.flag("mergeSchema"),
       ignoredNames: plan.partitionColumns,

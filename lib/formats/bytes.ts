@@ -19,18 +19,32 @@ export const NO_BYTES: Uint8Array = new Uint8Array(0);
 const encoder = new TextEncoder();
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 /** Up to this many bytes, a loop beats the call into the decoder. */
-const SHORT = 12;
+const SHORT = 32;
+/** An array of each short length, for spreading into `fromCharCode`. */
+const CODES = Array.from({ length: SHORT + 1 }, (_, length) => new Array<number>(length).fill(0));
 
 export const isDigit = (byte: number): boolean => byte >= ZERO && byte <= NINE;
 
 export function textAt(bytes: Uint8Array, start: number, end: number): string {
   if (end - start <= SHORT) {
-    let text = "";
-    let at = start;
-    while (at < end && bytes[at] < 0x80) text += String.fromCharCode(bytes[at++]);
-    if (at === end) return text;
+    const codes = CODES[end - start];
+    let bits = 0;
+    for (let i = 0; i < codes.length; i++) bits |= codes[i] = bytes[start + i];
+    if (bits < 0x80) return String.fromCharCode(...codes);
   }
   return utf8.decode(bytes.subarray(start, end));
+}
+
+export function hasDigit(bytes: Uint8Array, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) if (isDigit(bytes[at])) return true;
+  return false;
+}
+
+export function isAscii(bytes: Uint8Array): boolean {
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const wordsEnd = bytes.length & ~3;
+  for (let at = 0; at < wordsEnd; at += 4) if (words.getInt32(at, true) & 0x80808080) return false;
+  return bytes.subarray(wordsEnd).every((byte) => byte < 0x80);
 }
 
 export function startsWithAt(bytes: Uint8Array, at: number, prefix: ArrayLike<number>): boolean {

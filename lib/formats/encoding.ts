@@ -1,6 +1,6 @@
 import { notSupported, sparkError } from "@/lib/common/errors";
 import { encodeText } from "@/lib/common/text";
-import { startsWithAt } from "./bytes";
+import { isAscii, startsWithAt } from "./bytes";
 import { forEachLine } from "./lines";
 
 const UTF8_MARK = [0xef, 0xbb, 0xbf];
@@ -9,8 +9,14 @@ const BIG_ENDIAN_MARK = [0xfe, 0xff];
 
 export const REPLACEMENT_CHARACTER = "\uFFFD";
 
-export const hasUtf16Mark = (bytes: Uint8Array): boolean =>
-  startsWithAt(bytes, 0, LITTLE_ENDIAN_MARK) || startsWithAt(bytes, 0, BIG_ENDIAN_MARK);
+type Utf16Name = "UTF-16" | "UTF-16LE" | "UTF-16BE";
+
+/** The UTF-16 that text begins in, if it does: it has a mark, or a zero beside each ASCII character. */
+export function utf16Name(bytes: Uint8Array): Utf16Name | undefined {
+  if (startsWithAt(bytes, 0, LITTLE_ENDIAN_MARK) || startsWithAt(bytes, 0, BIG_ENDIAN_MARK)) return "UTF-16";
+  if (bytes[0] > 0 && bytes[1] === 0 && bytes[3] === 0) return "UTF-16LE";
+  return bytes[1] > 0 && bytes[0] === 0 && bytes[2] === 0 ? "UTF-16BE" : undefined;
+}
 
 /** Turns a file in the character set `name` into valid UTF-8 without a byte order mark. */
 export class Charset {
@@ -24,29 +30,40 @@ export class Charset {
     if (isPlainUtf16) this.littleEndian = decoderFor("utf-16le");
   }
 
+  get isUtf8(): boolean {
+    return this.decoder.encoding === "utf-8";
+  }
+
   get isUtf16(): boolean {
     return this.decoder.encoding.startsWith("utf-16");
   }
 
   /** `hasUnreadable` says that some bytes were no character, and became U+FFFD. */
   toUtf8(bytes: Uint8Array): { bytes: Uint8Array; hasUnreadable: boolean } {
+    const { isUtf8 } = this;
+    if (isUtf8 && isAscii(bytes)) return { bytes, hasUnreadable: false };
     const text = this.decode(bytes);
-    const hasUnreadable = text.includes(REPLACEMENT_CHARACTER);
-    if (hasUnreadable || this.decoder.encoding !== "utf-8") return { bytes: encodeText(text), hasUnreadable };
-    return { bytes: startsWithAt(bytes, 0, UTF8_MARK) ? bytes.subarray(UTF8_MARK.length) : bytes, hasUnreadable };
+    const hasReplacement = text.includes(REPLACEMENT_CHARACTER);
+    if (!isUtf8) return { bytes: encodeText(text), hasUnreadable: hasReplacement };
+    const unmarked = startsWithAt(bytes, 0, UTF8_MARK) ? bytes.subarray(UTF8_MARK.length) : bytes;
+    const valid = hasReplacement ? encodeText(text) : unmarked;
+    return { bytes: valid, hasUnreadable: valid.length !== unmarked.length };
   }
 
-  /** Spark cuts lines at single bytes before it decodes them, which garbles UTF-16. */
-  linesToUtf8(bytes: Uint8Array): Uint8Array {
-    const lines: string[] = [];
-    forEachLine(bytes, undefined, (start, end) => lines.push(this.decode(bytes.subarray(start, end))));
-    return encodeText(lines.join("\n"));
-  }
-
-  private decode(bytes: Uint8Array): string {
+  decode(bytes: Uint8Array): string {
     const { littleEndian, decoder } = this;
     return (littleEndian && startsWithAt(bytes, 0, LITTLE_ENDIAN_MARK) ? littleEndian : decoder).decode(bytes);
   }
+}
+
+/** Spark cuts lines at single bytes before it decodes them, which garbles UTF-16. */
+export function linesToUtf8(bytes: Uint8Array, charsetOf: (line: Uint8Array) => Charset): Uint8Array {
+  const lines: string[] = [];
+  forEachLine(bytes, undefined, (start, end) => {
+    const line = bytes.subarray(start, end);
+    lines.push(charsetOf(line).decode(line));
+  });
+  return encodeText(lines.join("\n"));
 }
 
 function decoderFor(name: string): TextDecoder {

@@ -1,6 +1,5 @@
 import type { Note } from "@/lib/common/note";
-import type { DataType } from "@/lib/sql/types/data-type";
-import { simpleString } from "@/lib/sql/types/text";
+import { sameType, type DataType } from "@/lib/sql/types/data-type";
 
 /** How the files differ from the schema. Auto Loader evolves the schema from this. */
 export interface Drift {
@@ -14,9 +13,10 @@ export interface Drift {
 export class Findings {
   /** The path of the file being read. */
   file = "";
+  /** That file had bytes that are no character, and a JSON record with one of those is broken. */
+  breaksOnUnreadable = false;
   readonly drift: Drift = { mismatches: [] };
   private readonly texts = new Map<string, string>();
-  private readonly mismatchKeys = new Set<string>();
 
   constructor(readonly watchesDrift = false) {}
 
@@ -43,9 +43,10 @@ export class Findings {
   }
 
   mismatch(path: string[], found: DataType): void {
-    const key = `${path.join("\0")}\0${simpleString(found)}`;
-    if (this.mismatchKeys.has(key)) return;
-    this.mismatchKeys.add(key);
-    this.drift.mismatches.push({ file: this.file, path, found });
+    const isSame = (other: Drift["mismatches"][number]) =>
+      sameType(other.found, found) &&
+      other.path.length === path.length &&
+      other.path.every((step, i) => step === path[i]);
+    if (!this.drift.mismatches.some(isSame)) this.drift.mismatches.push({ file: this.file, path, found });
   }
 }

@@ -66,7 +66,7 @@ export class OptionSet {
   }
 }
 
-function checkedValue({ name, type }: OptionDefinition, value: string): string {
+function checkedValue({ name, type, isForgiving, default: defaultValue }: OptionDefinition, value: string): string {
   const invalid = (expected: string) =>
     sparkError("INVALID_OPTION_VALUE", `Invalid value '${value}' for option '${name}': it must be ${expected}.`, {
       exception: "IllegalArgumentException",
@@ -82,7 +82,8 @@ function checkedValue({ name, type }: OptionDefinition, value: string): string {
     return value;
   }
   const allowed = type === "boolean" ? ["true", "false"] : type;
-  const match = allowed.find((each) => each.toLowerCase() === value.toLowerCase());
+  const match =
+    allowed.find((each) => each.toLowerCase() === value.toLowerCase()) ?? (isForgiving ? defaultValue : undefined);
   if (match === undefined) throw invalid(`one of ${allowed.join(", ")}`);
   return match;
 }
@@ -95,14 +96,15 @@ export function checkOptions(context: Pick<QueryContext, "note">, raw: Options, 
       context.note({ id: `option-ignored:${key.toLowerCase()}`, text: explainIgnoredOption(key, scopes, OPTIONS) });
     } else if (option.isUnsupported && value.toLowerCase() !== option.default?.toLowerCase()) {
       throw notSupported(`the option ${option.name} = ${value}`);
-    } else {
-      checkedValue(option, value);
+    } else if (checkedValue(option, value).toLowerCase() !== value.toLowerCase()) {
+      const text = `\`${value}\` is no value of \`${option.name}\`, so Databricks silently uses ${option.default}. It takes ${[option.type].flat().join(", ")}.`;
+      context.note({ id: `option-ignored:${key.toLowerCase()}`, text });
     }
   }
   return new OptionSet(raw, scopes);
 }
 
-const FILE_FORMATS = ["csv", "json", "parquet", "text", "binaryFile"] as const;
+export const FILE_FORMATS = ["csv", "json", "parquet", "text", "binaryFile"] as const;
 const UNSUPPORTED_FORMATS = ["avro", "orc", "xml", "excel", "image", "jdbc", "kafka", "iceberg", "libsvm"];
 
 export type FileFormat = (typeof FILE_FORMATS)[number];

@@ -41,6 +41,12 @@ export class RescuedData extends ByteBuffer {
     this.values++;
   }
 
+  /** A number, `true`, `false` or `null`. */
+  pushLiteral(source: Uint8Array, start: number, end: number): void {
+    this.pushRange(source, start, end);
+    this.values++;
+  }
+
   pushMark(mark: "{" | "}" | "[" | "]"): void {
     this.push(mark.charCodeAt(0));
   }

@@ -54,14 +54,18 @@ export class RowSink {
     }
   }
 
+  get keepsMalformedRows(): boolean {
+    return this.layout.mode === "PERMISSIVE" && !this.listener.onBadRecord;
+  }
+
   /** Whether a malformed record leaves nothing behind but nulls. */
   get losesMalformed(): boolean {
-    return this.layout.mode === "PERMISSIVE" && !this.corruptRecords && !this.listener.onBadRecord;
+    return this.keepsMalformedRows && !this.corruptRecords;
   }
 
   /** Ends the row that was read from `bytes[start, end)`. Each builder must have gained one value. */
   endRow(bytes: Uint8Array, start: number, end: number, isMalformed: boolean): void {
-    if (isMalformed && !this.keepsMalformed(bytes, start, end)) return this.discardRow();
+    if (isMalformed && !this.keepsMalformedRows) return this.rejectRow(bytes, start, end);
     if (isMalformed) this.corruptRecords?.appendBytes(bytes, start, end);
     else this.corruptRecords?.appendNull();
     if (this.rescued?.length) {
@@ -98,20 +102,20 @@ export class RowSink {
     return [...this.builders, this.corruptRecords, this.rescuedColumn].filter((builder) => builder !== undefined);
   }
 
-  private discardRow(): void {
+  /** Forgets the values of the row being read. */
+  discardRow(): void {
     for (const builder of this.builders) builder.truncate(this.length);
     if (this.rescued) this.rescued.length = 0;
   }
 
-  private keepsMalformed(bytes: Uint8Array, start: number, end: number): boolean {
-    const { mode } = this.layout;
-    if (mode === "FAILFAST") throw malformedRecord(textAt(bytes, start, Math.min(end, start + 1000)));
+  private rejectRow(bytes: Uint8Array, start: number, end: number): void {
+    if (this.layout.mode === "FAILFAST") throw malformedRecord(textAt(bytes, start, Math.min(end, start + 1000)));
     this.listener.onBadRecord?.(textAt(bytes, start, end));
-    return mode === "PERMISSIVE" && !this.listener.onBadRecord;
+    this.discardRow();
   }
 }
 
-export function malformedRecord(record: string): SparkError {
+function malformedRecord(record: string): SparkError {
   return sparkError(
     "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
     `Malformed records are detected in record parsing: ${record}.\nParse Mode: FAILFAST. ` +
@@ -119,6 +123,3 @@ export function malformedRecord(record: string): SparkError {
     { exception: "SparkException", sqlState: "22023" },
   );
 }
-
-/** Reads one file, as UTF-8 for the text formats, into its sink. */
-export type FileReader = (bytes: Uint8Array) => void;

@@ -3,7 +3,7 @@ import { Gunzip } from "fflate";
 import { notSupported, sparkError, SparkError } from "@/lib/common/errors";
 import { limitExceeded, LIMITS, megabytes } from "@/lib/common/limits";
 import { ByteBuffer } from "./bytes";
-import { Charset, hasUtf16Mark } from "./encoding";
+import { Charset, linesToUtf8, utf16Name } from "./encoding";
 import type { Findings } from "./findings";
 import { inspectEncoding, inspectFileKind, noteUtf16Lines } from "./notes/file-kind";
 import type { FileFormat, OptionSet } from "./options";
@@ -45,27 +45,31 @@ export function textFileOpener(
   findings: Findings,
 ): (stored: Uint8Array) => Uint8Array {
   const declared = new Charset(options.text("encoding") ?? "UTF-8");
-  const multiLine = options.flag("multiLine");
-  const cutsBeforeDecoding = declared.isUtf16 && !multiLine && !options.has("lineSep");
-  if (cutsBeforeDecoding && format === "json") {
+  const cutsAtBytes = !options.flag("multiLine") && !options.has("lineSep");
+  if (format === "json" && cutsAtBytes && !declared.isUtf8) {
     throw sparkError(
       "INVALID_OPTION_VALUE",
-      `JSON in ${declared.name} needs the option multiLine, or else the option lineSep with UTF-16LE or UTF-16BE.`,
+      `The lineSep option must be specified for the ${declared.name} encoding, unless multiLine is set.`,
       { exception: "IllegalArgumentException" },
     );
   }
-  const followsMark = format === "json" && multiLine && !options.has("encoding");
+  /** Unless it is told the encoding, Spark's JSON parser goes by how each document begins. */
+  const isUndeclaredJson = format === "json" && !options.has("encoding");
+  const charsetOf = (bytes: Uint8Array): Charset => {
+    const name = isUndeclaredJson && utf16Name(bytes);
+    return name ? new Charset(name) : declared;
+  };
   return (stored) => {
     const raw = unpacked(stored, findings.file);
-    if (cutsBeforeDecoding) {
-      noteUtf16Lines(findings);
-      return declared.linesToUtf8(raw);
+    const charset = charsetOf(raw);
+    findings.breaksOnUnreadable = false;
+    if (charset.isUtf16 && cutsAtBytes) {
+      if (options.text("mode") !== "DROPMALFORMED" || format !== "json") noteUtf16Lines(findings, format);
+      return linesToUtf8(raw, charsetOf);
     }
-    const charset = followsMark && hasUtf16Mark(raw) ? new Charset("UTF-16") : declared;
     const { bytes, hasUnreadable } = charset.toUtf8(raw);
-    if (!inspectFileKind(findings, raw, format)) {
-      inspectEncoding(findings, raw, { format, encoding: charset.name, asUtf16: charset.isUtf16, hasUnreadable });
-    }
+    findings.breaksOnUnreadable = hasUnreadable && isUndeclaredJson;
+    if (!inspectFileKind(findings, raw, format)) inspectEncoding(findings, raw, format, charset, hasUnreadable);
     return bytes;
   };
 }

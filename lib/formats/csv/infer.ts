@@ -1,12 +1,13 @@
 import { BOOLEAN, DATE, DOUBLE, field, NULL, STRING, structOf, TIMESTAMP } from "@/lib/sql/types/data-type";
 import type { DataType, StructType } from "@/lib/sql/types/data-type";
+import { parseDecimal } from "@/lib/sql/values/decimal";
 import { textAt } from "../bytes";
 import type { Findings } from "../findings";
 import { CsvInspector } from "../notes/csv-layout";
-import { noteGroupedDecimal, noteUntypedValue } from "../notes/values";
+import { noteUntypedValue } from "../notes/values";
 import type { OptionSet } from "../options";
 import { commonScalarType, decimalTypeOf, integerType } from "../values/infer-value";
-import { readDecimal, scanDigits } from "../values/numbers";
+import { ENGLISH_MARKS, isPlainFraction, readDecimal } from "../values/numbers";
 import { readBoolean, readFloating, type ValueRules } from "../values/parser";
 import { csvValueRules } from "./dialect";
 import { CsvRecords, positionalName } from "./records";
@@ -27,9 +28,10 @@ interface Column {
 export function numberType(bytes: Uint8Array, start: number, end: number, rules: ValueRules): DataType | undefined {
   const integer = integerType(bytes, start, end);
   if (integer) return integer;
-  if (rules.marks.point === "." && !Number.isNaN(scanDigits(bytes, start, end)) && bytes[end - 1] !== 0x2e)
-    return DOUBLE;
-  const value = readDecimal(textAt(bytes, start, end), rules.marks);
+  if (isPlainFraction(bytes, start, end) && rules.marks.point === ".") return DOUBLE;
+  const text = textAt(bytes, start, end);
+  // Reading drops the commas of an English number, but inference does not.
+  const value = rules.marks === ENGLISH_MARKS ? parseDecimal(text) : readDecimal(text, rules.marks);
   if (value?.scale === 0) return decimalTypeOf(value);
   return readFloating(bytes, start, end, rules) === undefined ? undefined : DOUBLE;
 }
@@ -115,10 +117,9 @@ export class CsvSchemaFinder {
       const wasTyped = column.type !== NULL;
       const mixesPatterns = rules.dates.hasPattern && column.type === DATE;
       column.type = mixesPatterns ? STRING : commonScalarType(column.type, found);
-      const text = () => textAt(records.source, records.start, records.end);
-      if (found.kind === "decimal") noteGroupedDecimal(this.findings, column.name, text(), rules.marks);
+
       if (column.type !== STRING) continue;
-      noteUntypedValue(this.findings, column.name, text(), wasTyped);
+      noteUntypedValue(this.findings, column.name, textAt(records.source, records.start, records.end), wasTyped);
       stayOpen = false;
     }
     return stayOpen;
@@ -128,7 +129,11 @@ export class CsvSchemaFinder {
   private typeOf(bytes: Uint8Array, start: number, end: number, soFar: DataType): DataType {
     const { rules } = this;
     if (soFar === BOOLEAN) return readBoolean(bytes, start, end) === undefined ? STRING : BOOLEAN;
-    if (soFar === DOUBLE) return readFloating(bytes, start, end, rules) === undefined ? STRING : DOUBLE;
+    if (soFar === DOUBLE) {
+      return isPlainFraction(bytes, start, end) || readFloating(bytes, start, end, rules) !== undefined
+        ? DOUBLE
+        : STRING;
+    }
     const number = soFar === DATE || soFar === TIMESTAMP ? undefined : numberType(bytes, start, end, rules);
     if (number) return number;
     if (soFar !== TIMESTAMP && this.prefersDate && rules.dates.exactDate(bytes, start, end) !== undefined) return DATE;

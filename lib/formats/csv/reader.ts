@@ -2,7 +2,7 @@
 import { sparkError } from "@/lib/common/errors";
 import type { ColumnBuilder } from "@/lib/sql/runtime/arrow-builder";
 import { isNumeric, sameName, type Field } from "@/lib/sql/types/data-type";
-import { textAt } from "../bytes";
+import { hasDigit, textAt } from "../bytes";
 import type { Findings } from "../findings";
 import { noteHeaderAsRow, noteHeaderMismatch, noteNameInOtherCase, noteRaggedRow } from "../notes/columns";
 import { CsvInspector, noteOddQuoting } from "../notes/csv-layout";
@@ -127,7 +127,8 @@ export class CsvReader {
     const { source, start, end } = this.records;
     builder.appendNull();
     if (watcher.isWatching) watcher.see(textAt(source, start, end));
-    const found = this.findings.watchesDrift && isNumeric(field.type) && numberType(source, start, end, this.rules);
+    const mayWiden = this.findings.watchesDrift && isNumeric(field.type) && hasDigit(source, start, end);
+    const found = mayWiden && numberType(source, start, end, this.rules);
     if (found) this.findings.mismatch([field.name], found);
   }
 

@@ -177,7 +177,7 @@ export class CsvTokenizer {
       }
       const lineEnd = this.lineEndLength(at);
       if (at >= bytes.length || (lineEnd > 0 && this.endsAtLines)) {
-        if (pending !== NONE) scratch.push(pending);
+        if (at === from) scratch.push(quote);
         this.oddQuoting ??= "unclosed";
         return at;
       }

@@ -203,6 +203,7 @@ export class JsonConverter {
     const kind = tape.kind(token);
     rescued.begin(key);
     if (kind === STRING) return rescued.pushString(tape.bytes, tape.start(token), tape.end(token));
+    if (tape.isStrictLiteral(token)) return rescued.pushLiteral(tape.bytes, tape.start(token), tape.end(token));
     const json = compactJson(tape, token, "asWritten");
     rescued.pushJson(containersAsText && (kind === OBJECT || kind === ARRAY) ? quoteJson(json) : json);
   }

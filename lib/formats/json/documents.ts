@@ -1,3 +1,6 @@
+import { textAt } from "../bytes";
+import { REPLACEMENT_CHARACTER } from "../encoding";
+import type { Findings } from "../findings";
 import { forEachLine, lineSeparator } from "../lines";
 import type { OptionSet } from "../options";
 import { valueRules, type ValueRules } from "../values/parser";
@@ -23,12 +26,17 @@ export function jsonValueRules(options: OptionSet): ValueRules {
   return valueRules(options, options.flag("allowNonNumericNumbers") ? NON_FINITE_NUMBERS : []);
 }
 
-/** Visits each line of a file, or with `multiLine` the whole of it. */
+/** Parses each line of a file onto the tape, or with `multiLine` the whole of it. Blank ones are skipped. */
 export function forEachDocument(
   bytes: Uint8Array,
-  options: OptionSet,
-  visit: (start: number, end: number) => void,
+  { tape, options, findings }: { tape: Tape; options: OptionSet; findings: Findings },
+  visit: (isParsed: boolean, start: number, end: number) => void,
 ): void {
-  if (options.flag("multiLine")) visit(0, bytes.length);
-  else forEachLine(bytes, lineSeparator(options), visit);
+  const parse = (start: number, end: number): void => {
+    const isUnreadable = findings.breaksOnUnreadable && textAt(bytes, start, end).includes(REPLACEMENT_CHARACTER);
+    const outcome = isUnreadable ? "broken" : tape.parse(bytes, start, end);
+    if (outcome !== "blank") visit(outcome === "parsed", start, end);
+  };
+  if (options.flag("multiLine")) parse(0, bytes.length);
+  else forEachLine(bytes, lineSeparator(options), parse);
 }

@@ -22,6 +22,9 @@ class Shape {
   scalar = types.NULL;
   members?: NameIndex<Shape> = undefined;
   element?: Shape = undefined;
+  /** The last object that had this member, and whether one had it twice. */
+  lastObject = 0;
+  isRepeated = false;
 }
 
 export function jsonNumberType(tape: Tape, token: number, prefersDecimal: boolean): DataType {
@@ -41,13 +44,14 @@ export class JsonSchemaFinder {
   private readonly infersTimestamps: boolean;
   private readonly primitivesAsString: boolean;
   private fieldCount = 0;
+  private objectCount = 0;
   private sawBrokenRecord = false;
 
   /** For Auto Loader, names that differ only in case are one field, and broken records add no column. */
   constructor(
     private readonly options: OptionSet,
     private readonly isAutoLoader: boolean,
-    findings: Findings,
+    private readonly findings: Findings,
   ) {
     this.tape = tapeFor(options);
     this.rules = jsonValueRules(options);
@@ -58,10 +62,9 @@ export class JsonSchemaFinder {
   }
 
   add(bytes: Uint8Array): void {
-    const { tape } = this;
-    forEachDocument(bytes, this.options, (start, end) => {
-      const outcome = tape.parse(bytes, start, end);
-      if (outcome === "blank" || (outcome === "parsed" && this.addRecords(ROOT))) return;
+    const { tape, options, findings } = this;
+    forEachDocument(bytes, { tape, options, findings }, (isParsed, start, end) => {
+      if (isParsed && this.addRecords(ROOT)) return;
       this.inspector.inspectBroken(bytes, start, end);
       if (this.options.text("mode") === "FAILFAST") throw brokenInInference();
       this.sawBrokenRecord = true;
@@ -95,7 +98,7 @@ export class JsonSchemaFinder {
       this.observe(this.root, token);
       return true;
     }
-    if (tape.kind(token) !== ARRAY) return false;
+    if (tape.kind(token) !== ARRAY) return tape.kind(token) === NULL;
     const records = tape.children(token).filter((child) => tape.kind(child) !== NULL);
     if (records.length === 0 || records.some((child) => tape.kind(child) !== OBJECT)) return records.length === 0;
     for (const record of records) this.observe(this.root, record);
@@ -109,9 +112,13 @@ export class JsonSchemaFinder {
     const end = tape.after(token);
     if (kind === OBJECT) {
       const members = (shape.members ??= new NameIndex(() => this.newMember()));
+      const object = ++this.objectCount;
       members.rewind();
       for (let name = tape.first(token); name < end; name = tape.after(tape.after(name))) {
-        this.observe(members.find(tape, name), tape.after(name));
+        const member = members.find(tape, name);
+        if (member.lastObject === object) member.isRepeated = true;
+        member.lastObject = object;
+        this.observe(member, tape.after(name));
       }
     } else if (kind === ARRAY) {
       shape.element ??= new Shape();
@@ -170,7 +177,9 @@ export class JsonSchemaFinder {
     return byName(
       [...groups.values()].flatMap(({ name, shapes }) => {
         const type = name === "" ? undefined : this.typeOf(shapes);
-        return type ? [types.field(name, type)] : [];
+        // Spark infers a repeated name twice, and then refuses its own schema.
+        const copies = !this.isAutoLoader && shapes[0].isRepeated ? 2 : 1;
+        return type ? Array.from({ length: copies }, () => types.field(name, type)) : [];
       }),
     );
   }

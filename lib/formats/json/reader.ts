@@ -1,4 +1,5 @@
 /** JSON documents into rows: an object is one row, and an array of objects is several. */
+import { limitExceeded, LIMITS, megabytes } from "@/lib/common/limits";
 import type { Findings } from "../findings";
 import { JsonInspector } from "../notes/json-layout";
 import type { OptionSet } from "../options";
@@ -36,11 +37,9 @@ export class JsonReader {
 
   read(bytes: Uint8Array): void {
     const { tape } = this.converter;
-    forEachDocument(bytes, this.options, (start, end) => {
-      const outcome = tape.parse(bytes, start, end);
-      if (outcome === "blank") return;
-      if (outcome === "parsed" && this.addRows(start, end)) {
-        if (tape.hasRest) this.inspector.noteUnreadRest();
+    forEachDocument(bytes, { tape, options: this.options, findings: this.findings }, (isParsed, start, end) => {
+      if (isParsed && this.addRows(start, end)) {
+        if (tape.rest) this.inspector.inspectRest(tape.rest);
       } else {
         this.inspector.inspectBroken(bytes, start, end, this.sink.losesMalformed);
         this.sink.endBrokenRow(bytes, start, end);
@@ -56,8 +55,36 @@ export class JsonReader {
     }
     const records = tape.kind(ROOT) === ARRAY ? tape.children(ROOT) : [ROOT];
     if (records.some((record) => tape.kind(record) !== OBJECT)) return false;
-    for (const record of records) this.addRow(record, tape.start(record), tape.end(record));
+    if (this.hasMalformed(records)) this.addMalformedRows(records, start, end);
+    else for (const record of records) this.addRow(record, tape.start(record), tape.end(record));
     return true;
+  }
+
+  /** One bad value makes every row of its array malformed, which takes a trial run to know. */
+  private hasMalformed(records: number[]): boolean {
+    const { converter, sink } = this;
+    if (sink.layout.rescues || sink.losesMalformed) return false;
+    converter.lostValue = false;
+    return records.some((record) => {
+      this.convertRecord(record, sink.length);
+      sink.discardRow();
+      return converter.lostValue;
+    });
+  }
+
+  private addMalformedRows(records: number[], start: number, end: number): void {
+    const { converter, sink } = this;
+    if (!sink.keepsMalformedRows) return sink.endBrokenRow(converter.tape.bytes, start, end);
+    if (records.length * (end - start) > LIMITS.fileBytes) {
+      throw limitExceeded(
+        "The text of this JSON array, repeated as the corrupt record of each row,",
+        megabytes(LIMITS.fileBytes),
+      );
+    }
+    for (const record of records) {
+      this.convertRecord(record, sink.length);
+      sink.endRow(converter.tape.bytes, start, end, true);
+    }
   }
 
   private addRow(token: number, start: number, end: number): void {

@@ -84,9 +84,10 @@ export class Tape {
     return this.documentEnd === FAILED ? "broken" : "parsed";
   }
 
-  /** Whether anything follows the value that was parsed. */
-  get hasRest(): boolean {
-    return this.skipSpace(this.documentEnd) < this.limit;
+  /** The start of whatever follows the value that was parsed. */
+  get rest(): string {
+    const start = this.skipSpace(this.documentEnd);
+    return start < this.limit ? textAt(this.bytes, start, Math.min(this.limit, start + 20)) : "";
   }
 
   kind(token: number): number {
@@ -127,6 +128,12 @@ export class Tape {
     return this.kind(token) === STRING || this.kind(token) === ESCAPED_STRING;
   }
 
+  /** Whether it is a number, a boolean or null, and written as strict JSON writes it. */
+  isStrictLiteral(token: number): boolean {
+    const kind = this.kind(token);
+    return kind === INTEGER || kind === FRACTION ? !this.leniency.leadingZeros : kind >= TRUE;
+  }
+
   /** A string's contents, or anything else as it was written. */
   text(token: number): string {
     const text = textAt(this.bytes, this.start(token), this.end(token));
@@ -161,7 +168,11 @@ export class Tape {
     return at < this.limit ? this.bytes[at] : 0;
   }
 
-  private skipSpace(from: number): number {
+  private skipSpace(at: number): number {
+    return this.bytes[at] > SLASH || this.bytes[at] === DOUBLE_QUOTE ? at : this.skipSpaceAndComments(at);
+  }
+
+  private skipSpaceAndComments(from: number): number {
     for (let at = from; ; at++) {
       const byte = this.peek(at);
       if (byte === SPACE || byte === LINE_FEED || byte === CARRIAGE_RETURN || byte === TAB) continue;

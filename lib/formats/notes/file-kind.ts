@@ -1,7 +1,7 @@
 /** Notes about files that are not the text that the reader takes them for. */
 import { encodeText } from "@/lib/common/text";
 import { startsWithAt } from "../bytes";
-import { hasUtf16Mark } from "../encoding";
+import { utf16Name, type Charset } from "../encoding";
 import type { Findings } from "../findings";
 import type { FileFormat } from "../options";
 import { setOption } from "./wording";
@@ -30,42 +30,40 @@ export function inspectFileKind(findings: Findings, bytes: Uint8Array, format: F
   return describe !== undefined;
 }
 
-/** The name of the kind of UTF-16 that the bytes seem to be: text in a Latin script has a zero in every pair. */
-function utf16Name(bytes: Uint8Array): string | undefined {
-  if (hasUtf16Mark(bytes)) return "UTF-16";
-  if (bytes[0] > 0 && bytes[1] === 0 && bytes[3] === 0) return "UTF-16LE";
-  return bytes[1] > 0 && bytes[0] === 0 && bytes[2] === 0 ? "UTF-16BE" : undefined;
-}
-
 export function inspectEncoding(
   findings: Findings,
   bytes: Uint8Array,
-  read: { format: FileFormat; encoding: string; asUtf16: boolean; hasUnreadable: boolean },
+  format: FileFormat,
+  charset: Charset,
+  hasUnreadable: boolean,
 ): void {
   const { fileName } = findings;
-  const utf16 = read.asUtf16 ? undefined : utf16Name(bytes);
-  const advice = (encoding: string, extra = "") =>
-    read.format === "text"
+  const utf16 = charset.isUtf16 ? undefined : utf16Name(bytes);
+  const advice = (encoding: string, more: string): string =>
+    format === "text"
       ? "The text format reads only UTF-8: save it so."
-      : `Set ${setOption("encoding", encoding)}${extra}.`;
+      : `Set ${setOption("encoding", encoding)}${more}.`;
   if (utf16) {
-    const fix =
-      read.format === "json"
-        ? `Set ${setOption("encoding", bytes[0] === 0xfe || bytes[0] === 0 ? "UTF-16BE" : "UTF-16LE")} and \`lineSep\` to a line feed, or save it as UTF-8.`
-        : advice(utf16, " and `multiLine` to `true`");
-    findings.note("file-encoding", `${fileName} is saved as UTF-16, but it was read as ${read.encoding}. ${fix}`);
-  } else if (read.hasUnreadable) {
+    const fix = advice(utf16, " and `multiLine` to `true`");
+    findings.note("file-encoding", `${fileName} is saved as UTF-16, but it was read as ${charset.name}. ${fix}`);
+  } else if (hasUnreadable) {
+    const effect = findings.breaksOnUnreadable ? "its records with accents are broken" : "some characters became `�`";
+    const fix = advice(
+      "windows-1252",
+      format === "json" ? ", and either `multiLine` to `true` or `lineSep` to `\\n`" : "",
+    );
     findings.note(
-      "unreadable-characters",
-      `${fileName} is not valid ${read.encoding}, so some characters became \`�\`. ` +
-        `Excel on Windows saves as Windows-1252. ${advice("windows-1252")}`,
+      findings.breaksOnUnreadable ? "file-encoding" : "unreadable-characters",
+      `${fileName} is not valid ${charset.name}, so ${effect}. Excel on Windows saves as Windows-1252. ${fix}`,
     );
   }
 }
 
-export function noteUtf16Lines(findings: Findings): void {
+export function noteUtf16Lines(findings: Findings, format: FileFormat): void {
+  const forLines = ` if it is one JSON document, or ${setOption("mode", "DROPMALFORMED")} if it has a record on each line`;
   findings.note(
     "file-encoding",
-    `${findings.fileName} was cut into lines before it was decoded, which garbles UTF-16. Set ${setOption("multiLine", "true")} too.`,
+    `${findings.fileName} is saved as UTF-16 and was cut into lines before it was decoded, which leaves stray rows. ` +
+      `Set ${setOption("multiLine", "true")}${format === "json" ? forLines : ""}.`,
   );
 }

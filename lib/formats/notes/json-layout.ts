@@ -37,9 +37,9 @@ export class JsonInspector {
     );
   }
 
-  noteUnreadRest(): void {
+  inspectRest(rest: string): void {
     const { findings } = this;
-    if (findings.has("json-rest")) return;
+    if (findings.has("json-rest") || !/[\w{]/.test(rest)) return;
     findings.note(
       "json-rest",
       this.options.flag("multiLine")
@@ -60,7 +60,7 @@ export class JsonInspector {
       return undefined;
     if (!/[\r\n]/.test(tape.text(ROOT).slice(0, 100_000))) return undefined;
     const spans = `${fileName} spreads one JSON value over several lines, but each line was read as a record.`;
-    return tape.hasRest
+    return tape.rest
       ? `${spans} \`multiLine\` would read only its first value: save it with one record on each line, or as one array.`
       : `${spans} Set ${setOption("multiLine", "true")}.`;
   }

@@ -38,6 +38,8 @@ export interface OptionDefinition {
   help: string;
   /** Databricks has the option and we lack it, so any value but the default is refused. */
   isUnsupported?: boolean;
+  /** Spark takes the default in place of a value that is not allowed. */
+  isForgiving?: boolean;
 }
 
 export type OptionRow = [
@@ -45,7 +47,7 @@ export type OptionRow = [
   type: OptionDefinition["type"],
   defaultValue: string | undefined,
   help: string,
-  extra?: Pick<OptionDefinition, "aliases" | "isUnsupported">,
+  extra?: Pick<OptionDefinition, "aliases" | "isUnsupported" | "isForgiving">,
 ];
 
 export const UNSUPPORTED = { isUnsupported: true };

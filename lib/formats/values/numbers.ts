@@ -3,7 +3,7 @@ import { notSupported } from "@/lib/common/errors";
 import type { DecimalType } from "@/lib/sql/types/data-type";
 import { fitsPrecision, parseDecimal, rescale } from "@/lib/sql/values/decimal";
 import { parseDoubleText, trimControl } from "@/lib/sql/values/number-text";
-import { MINUS, PLUS, POINT, textAt, ZERO } from "../bytes";
+import { hasDigit, MINUS, PLUS, POINT, textAt, ZERO } from "../bytes";
 
 /** A double holds any whole number of this many digits exactly. */
 const EXACT_DIGITS = 15;
@@ -14,7 +14,7 @@ export const NO_POINT = -1;
 /** The digits after the point in the number that `scanDigits` last read. */
 export const scanned = { scale: NO_POINT };
 
-/** A short number such as `-12.50` without its point, or NaN for anything else. */
+/** A plain number such as `-12.50` without its point: Infinity when it is too long for that, and NaN when it is not one. */
 export function scanDigits(bytes: Uint8Array, start: number, end: number): number {
   const isNegative = bytes[start] === MINUS;
   const first = isNegative || bytes[start] === PLUS ? start + 1 : start;
@@ -27,16 +27,19 @@ export function scanDigits(bytes: Uint8Array, start: number, end: number): numbe
     else return NaN;
   }
   const digits = point === NO_POINT ? end - first : end - first - 1;
-  if (digits <= 0 || digits > EXACT_DIGITS) return NaN;
+  if (digits <= 0) return NaN;
   scanned.scale = point === NO_POINT ? NO_POINT : end - point - 1;
-  return isNegative ? -value : value;
+  return digits > EXACT_DIGITS ? Infinity : isNegative ? -value : value;
 }
+
+export const isPlainFraction = (bytes: Uint8Array, start: number, end: number): boolean =>
+  !Number.isNaN(scanDigits(bytes, start, end)) && scanned.scale > 0;
 
 /** A 64-bit integer. It is a bigint only when a number could not hold it. */
 export function readInteger(bytes: Uint8Array, start: number, end: number): number | bigint | undefined {
   const digits = scanDigits(bytes, start, end);
-  if (!Number.isNaN(digits)) return scanned.scale === NO_POINT ? digits : undefined;
-  if (end - start <= EXACT_DIGITS) return undefined;
+  if (Number.isNaN(digits) || scanned.scale !== NO_POINT) return undefined;
+  if (digits !== Infinity) return digits;
   const text = textAt(bytes, start, end);
   if (!/^[+-]?0*\d{1,19}$/.test(text)) return undefined;
   const value = BigInt(text.replace("+", ""));
@@ -50,9 +53,10 @@ export const fitsBits = (value: number | bigint, bits: number): boolean =>
 /** Java's `parseDouble`. */
 export function readDouble(bytes: Uint8Array, start: number, end: number): number | undefined {
   const digits = scanDigits(bytes, start, end);
-  if (!Number.isNaN(digits)) return scanned.scale <= 0 ? digits : digits / POWERS_OF_TEN[scanned.scale];
+  if (Number.isFinite(digits)) return scanned.scale <= 0 ? digits : digits / POWERS_OF_TEN[scanned.scale];
   const text = textAt(bytes, start, end);
-  if (/\d/.test(text)) return parseDoubleText(text);
+  if (digits === Infinity) return Number(text);
+  if (hasDigit(bytes, start, end)) return parseDoubleText(text);
   const word = trimControl(text);
   return /^[+-]?(NaN|Infinity)$/.test(word) ? Number(word) : undefined;
 }

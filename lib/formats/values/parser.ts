@@ -4,7 +4,7 @@ import { encodeText } from "@/lib/common/text";
 import type { BytesBuilder, ColumnBuilder, NumberBuilder, WideBuilder } from "@/lib/sql/runtime/arrow-builder";
 import type { DataType, DecimalType } from "@/lib/sql/types/data-type";
 import { sqlTypeName } from "@/lib/sql/types/text";
-import { textAt } from "../bytes";
+import { hasDigit, textAt } from "../bytes";
 import type { OptionSet } from "../options";
 import { DateReader } from "./dates";
 import { decimalMarks, fitDecimal, readDecimal, readDouble, readInteger, scanDecimal } from "./numbers";
@@ -116,6 +116,7 @@ export function decimalParser(
   return (bytes, start, end) => {
     const unscaled = usesPoint ? scanDecimal(bytes, start, end, type) : NaN;
     if (!Number.isNaN(unscaled)) return appendWide(builder, unscaled);
+    if (!hasDigit(bytes, start, end)) return false;
     const text = textAt(bytes, start, end);
     const value = readDecimal(text, marks);
     if (!value || !appendWide(builder, fitDecimal(value, type))) return false;

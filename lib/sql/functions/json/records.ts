@@ -198,10 +198,13 @@ export const RECORD_FUNCTIONS = [
       }
       const [raw] = optionsAt(call, 2, "csv");
       const options = checkOptions({ note: () => undefined }, asOneRecord(raw), ["csv"]);
-      return parsingForm(
-        type,
-        prepare(call, type, raw, () => csvParser(call, type, options)),
-      );
+      return {
+        ...parsingForm(
+          type,
+          prepare(call, type, raw, () => csvParser(call, type, options)),
+        ),
+        nullable: call.args[0].nullable,
+      };
     },
   }),
   define("to_json(col, 'options?)", "A struct, an array, a map or a variant as JSON text.", {
