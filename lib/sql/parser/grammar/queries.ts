@@ -8,7 +8,7 @@ import { textLiteral } from "../literals";
 import { RelationGrammar } from "./relations";
 
 /** The table function that DESCRIBE HISTORY becomes inside a query. Its arguments are the parts of the table's name. */
-export const HISTORY_FUNCTION = "DESCRIBE HISTORY";
+export const HISTORY_FUNCTION = "describe history";
 
 const QUERY_STARTS = new Set(["SELECT", "WITH", "VALUES", "FROM", "TABLE"]);
 const QUERY_CONTINUATIONS = new Set([
@@ -105,9 +105,9 @@ export abstract class QueryGrammar extends RelationGrammar {
         );
       }
       const columns = this.at("(") && !this.atQueryInParentheses() ? this.identifierList() : undefined;
-      if (this.at("MAX RECURSION")) this.refuse("MAX RECURSION LEVEL");
+      const maxLevels = this.after("MAX RECURSION LEVEL", () => this.integer());
       this.accept("AS");
-      tables.push({ name, columns, query: this.inParentheses(() => this.query()) });
+      tables.push({ name, columns, maxLevels, query: this.inParentheses(() => this.query()) });
     });
     return (body) => ({ kind: "with", tables, isRecursive, body });
   }

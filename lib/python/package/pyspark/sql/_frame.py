@@ -38,12 +38,13 @@ class Frame:
     @classmethod
     def _checked(cls, plan: Node) -> Self:
         """Classic compute reports a wrong name here; serverless compute, when the DataFrame is used."""
+        frame = cls(plan)
         try:
-            return cls(plan, request("checkFrame", relation=plan))
+            frame._known_analysis = request("checkFrame", relation=frame._plan)
         except AnalysisException:
             if OUTER_MARK not in json.dumps(plan):
                 raise
-            return cls(plan)
+        return frame
 
     def _then(self, kind: str, /, **fields: Any) -> Self:
         return self._checked(node(kind, input=self._plan, **fields))

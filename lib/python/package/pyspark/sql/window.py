@@ -14,7 +14,7 @@ def _bound(offset: int) -> Node:
         return node("currentRow")
     if abs(offset) >= _UNBOUNDED or abs(offset) == _LARGEST_OFFSET:
         return node("unboundedPreceding" if offset < 0 else "unboundedFollowing")
-    return node("preceding" if offset < 0 else "following", offset=literal(abs(offset)))
+    return node("following", offset=literal(offset))
 
 
 class WindowSpec:

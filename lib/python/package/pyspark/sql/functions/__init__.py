@@ -3,13 +3,14 @@
 from typing import Any
 
 from pyspark.sql.functions import _generated, _special
+from pyspark.sql.functions._names import UNEXPORTED_NAMES
 
 
 def __getattr__(name: str) -> Any:
     if name in _special.__all__:
         return getattr(_special, name)
     if name == "__all__":
-        return __dir__()
+        return [each for each in __dir__() if each not in UNEXPORTED_NAMES]
     if name.startswith("__") or name not in _generated.functions():
         raise AttributeError(f"module 'pyspark.sql.functions' has no attribute '{name}'")
     return _generated.functions()[name]

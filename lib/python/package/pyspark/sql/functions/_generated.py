@@ -10,7 +10,7 @@ from pyspark.sql._bridge import request
 from pyspark.sql._local import literal
 from pyspark.sql._plan import Node, call, node, option_text, spread
 from pyspark.sql.column import Column, column_node, value_node
-from pyspark.sql.functions._names import NAMES, NUMBER_PARAMETERS
+from pyspark.sql.functions._names import NAMES, NUMBER_PARAMETERS, UNEXPORTED_NAMES
 from pyspark.sql.types import DataType
 
 _lambda_ids = itertools.count(1)
@@ -18,8 +18,8 @@ _lambda_ids = itertools.count(1)
 
 @cache
 def functions() -> dict[str, Callable[..., Column]]:
-    refusals = {name: lacking(f"the function `{name}`") for name in NAMES}
-    entries = [entry for entry in request("functionSignatures") if entry["name"] in NAMES]
+    refusals = {name: lacking(f"the function `{name}`") for name in NAMES | UNEXPORTED_NAMES}
+    entries = [entry for entry in request("functionSignatures") if entry["name"] in refusals]
     return refusals | {entry["name"]: _define(entry["name"], entry["parameters"], entry["help"]) for entry in entries}
 
 

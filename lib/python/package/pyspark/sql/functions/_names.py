@@ -56,6 +56,9 @@ NAMES = frozenset(
     """.split()  # noqa: SIM905
 )
 
+#: PySpark has these too, but leaves them out of `import *`.
+UNEXPORTED_NAMES = frozenset({"chr", "random", "uuid"})
+
 #: The column parameters that also take a plain number. Elsewhere one is an error, as in `round(1.5)` after `import *`.
 NUMBER_PARAMETERS = {
     "add_months": {"months"},

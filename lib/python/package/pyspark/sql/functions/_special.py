@@ -109,6 +109,11 @@ def _neighbour(name: str) -> Callable[..., Column]:
 lag, lead = _neighbour("lag"), _neighbour("lead")
 
 
+def convert_timezone(sourceTz: Column | None, targetTz: Column, sourceTs: ColumnOrName) -> Column:
+    zones = [targetTz] if sourceTz is None else [sourceTz, targetTz]
+    return Column(call("convert_timezone", *map(column_node, [*zones, sourceTs])))
+
+
 def timestamp_add(unit: str, quantity: ColumnOrName, ts: ColumnOrName) -> Column:
     return Column(call("timestampadd", value_node(unit), _operand(quantity), column_node(ts)))
 
