@@ -1,10 +1,11 @@
 "use client";
 
 import { ChartColumn, ChartLine, Download, Table2 } from "lucide-react";
-import { lazy, memo, Suspense, useMemo, useState, type ReactNode } from "react";
+import { lazy, memo, useMemo, useState, type ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
 import { download } from "@/components/ui/download";
+import { Guarded } from "@/components/ui/guarded";
 import { countOf } from "@/lib/common/text";
 import { numericColumns } from "@/lib/notebook/tables/chart-data";
 import { tableToCsv } from "@/lib/notebook/tables/csv";
@@ -47,9 +48,9 @@ export const ResultGrid = memo(function ResultGrid({ table, label = "Result", ..
       {view === "table" ? (
         <RowsView table={sorted} label={label} sorting={sorting} onSort={setSorting} {...rest} />
       ) : (
-        <Suspense fallback={<div className={styles.chart} />}>
+        <Guarded fallback={<div className={styles.chart} />}>
           <ChartView key={JSON.stringify(table.schema)} table={sorted} kind={view} />
-        </Suspense>
+        </Guarded>
       )}
       <div className={styles.footer}>
         <span>

@@ -15,6 +15,8 @@ import { ValueDetail } from "./value-detail";
 
 const ROW_HEIGHT = 28;
 const HEADER_HEIGHT = 44;
+const CHARACTER_WIDTH = 7.3;
+const CELL_PADDING = 26;
 const VISIBLE_ROWS = 11;
 const HEADER_ROW = -1;
 /** More than a column can show; the detail below the grid has the rest. */
@@ -90,8 +92,8 @@ export function RowsView({ table, label, sorting, onSort, isHighlighted, onCellS
   }
 
   const expanded = isExpanded && active && rows[active.row] && fields[active.column] ? active : undefined;
-  const rowStyle = { gridTemplateColumns: widths.map((width) => `${width}px`).join(" ") };
-  const total = widths.reduce((sum, width) => sum + width, 0);
+  const rowStyle = { gridTemplateColumns: widths.map(({ least, most }) => `minmax(${least}px, ${most}px)`).join(" ") };
+  const total = widths.reduce((sum, { least }) => sum + least, 0);
 
   return (
     <>
@@ -181,17 +183,18 @@ function movedBy({ key, ctrlKey }: KeyboardEvent, { row, column }: Place): Place
     ArrowRight: { row, column: column + 1 },
     PageUp: { row: row - VISIBLE_ROWS, column },
     PageDown: { row: row + VISIBLE_ROWS, column },
-    Home: ctrlKey ? { row: 0, column } : { row, column: 0 },
-    End: ctrlKey ? { row: Infinity, column } : { row, column: Infinity },
+    Home: { row: ctrlKey ? 0 : row, column: 0 },
+    End: { row: ctrlKey ? Infinity : row, column: Infinity },
   }[key];
 }
 
 /** Judged from the rows at both ends, so that the columns hold still while the middle scrolls by. */
-function columnWidths({ schema, rows }: TableData): number[] {
+function columnWidths({ schema, rows }: TableData): { least: number; most: number }[] {
   const sample = [...rows.slice(0, 50), ...rows.slice(50).slice(-10)];
   return schema.fields.map(({ name, type }, column) => {
     const lengths = sample.map((row) => displayText(row[column], type).length);
     const characters = Math.max(name.length + 1, Math.min(12, simpleString(type).length), ...lengths);
-    return Math.ceil(Math.min(schema.fields.length > 2 ? 44 : 80, characters) * 7.3 + 26);
+    const pixels = (limit: number): number => Math.ceil(Math.min(limit, characters) * CHARACTER_WIDTH + CELL_PADDING);
+    return { least: pixels(40), most: pixels(SHOWN_CHARACTERS) };
   });
 }

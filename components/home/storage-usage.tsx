@@ -5,7 +5,7 @@ import { useEffect, useState, type ReactNode } from "react";
 import { Banner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
 import { formatBytes } from "@/components/ui/format";
-import { notebookLibrary } from "@/lib/notebook/saving/library";
+import { notebookLibrary, NOTHING_IS_KEPT } from "@/lib/notebook/saving/library";
 import styles from "./home.module.css";
 
 type Usage = { used: number; quota: number; isPersistent: boolean; wasDeclined?: boolean } | "refused";
@@ -28,10 +28,7 @@ export function StorageUsage(): ReactNode {
   if (usage === "refused") {
     return (
       <div className={styles.section}>
-        <Banner tone="warning">
-          This browser is not letting Bronze Lab store anything. Everything works, but it lasts only until you reload or
-          close this tab, so export what you want to keep.
-        </Banner>
+        <Banner tone="warning">{NOTHING_IS_KEPT}</Banner>
       </div>
     );
   }

@@ -91,6 +91,7 @@ function CellMenu({ id, number }: { id: string; number: number }): ReactNode {
 }
 
 function RunStatus({ run }: { run: CellRun }): ReactNode {
+  const isStarting = useNotebook((state) => state.kernelState.phase === "starting");
   switch (run.status) {
     case "queued":
       return (
@@ -101,7 +102,7 @@ function RunStatus({ run }: { run: CellRun }): ReactNode {
     case "running":
       return (
         <>
-          <Spinner size={13} /> Running
+          <Spinner size={13} /> {isStarting ? "Waiting for start-up" : "Running"}
         </>
       );
     case "error":

@@ -7,6 +7,7 @@ import { Button } from "@/components/ui/button";
 import { InlineText } from "@/components/ui/markdown";
 import { describeRun } from "@/lib/notebook/describe-run";
 import { indexOfCell } from "@/lib/notebook/cells";
+import { notebookLibrary, NOTHING_IS_KEPT } from "@/lib/notebook/saving/library";
 import { useNotebook, useNotebookActions, useNotebookStore, useRunHooks } from "./context";
 import styles from "./notebook-screen.module.css";
 
@@ -19,7 +20,10 @@ export function Notices(): ReactNode {
   const kernelState = useNotebook((state) => state.kernelState);
   const notice = useNotebook((state) => state.notice);
   const [dismissed, setDismissed] = useState<string>();
-  const storageNotice = kernelState.phase === "ready" ? kernelState.notice : undefined;
+  const [isRefused, setRefused] = useState(false);
+  useEffect(() => void notebookLibrary().then(({ records }) => setRefused(!records.isDurable)), []);
+  const kernelNotice = kernelState.phase === "ready" ? kernelState.notice : undefined;
+  const storageNotice = isRefused ? NOTHING_IS_KEPT : kernelNotice;
 
   return (
     <div className={styles.notices}>

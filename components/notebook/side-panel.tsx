@@ -1,12 +1,19 @@
 "use client";
 
-import { lazy, Suspense, useState, type CSSProperties, type ReactNode } from "react";
+import { lazy, useState, type CSSProperties, type ReactNode } from "react";
+import { Guarded } from "@/components/ui/guarded";
 import { Tabs, type Tab } from "@/components/ui/tabs";
 import styles from "./notebook-screen.module.css";
 
+const PipelinePanel = lazy(async () => ({
+  default: (await import("@/components/pipeline/pipeline-panel")).PipelinePanel,
+}));
 const CatalogPanel = lazy(async () => ({ default: (await import("@/components/catalog/catalog-panel")).CatalogPanel }));
 
-const TABS: Tab[] = [{ id: "catalog", label: "Catalog", content: <CatalogPanel /> }];
+const TABS: Tab[] = [
+  { id: "pipeline", label: "Pipeline", content: <PipelinePanel /> },
+  { id: "catalog", label: "Catalog", content: <CatalogPanel /> },
+];
 
 const WIDTH = { least: 300, usual: 400, most: 900, step: 24 };
 
@@ -19,7 +26,7 @@ interface SidePanelProps {
 export function SidePanel({ extraTabs = [], selected, onSelect }: SidePanelProps): ReactNode {
   const [width, setWidth] = useState<number>();
   const resize = (to: number): void => setWidth(Math.round(Math.min(WIDTH.most, Math.max(WIDTH.least, to))));
-  const tabs = [...TABS, ...extraTabs].map((tab) => ({ ...tab, content: <Suspense>{tab.content}</Suspense> }));
+  const tabs = [...TABS, ...extraTabs].map((tab) => ({ ...tab, content: <Guarded>{tab.content}</Guarded> }));
 
   return (
     <aside

@@ -50,9 +50,11 @@ export function Toolbar({ title, extras, menuItems = [], isPanelOpen, onTogglePa
       <div className={styles.tools}>
         <Menu label="Export" icon={Download} variant="ghost" items={exportCommands} />
         <Menu label="Notebook actions" icon={Ellipsis} iconOnly items={commands} />
+        <span className={styles.offline}>
+          <OfflineStatus compact />
+        </span>
         <ThemeToggle />
         <IconButton label="Side panel" icon={PanelRight} aria-pressed={isPanelOpen} onClick={onTogglePanel} />
-        <OfflineStatus compact />
       </div>
       <StartUpProgress />
       {dialog === "shortcuts" && <ShortcutsDialog onClose={() => setDialog(undefined)} />}

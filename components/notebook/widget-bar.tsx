@@ -4,20 +4,22 @@ import { useId, type ReactNode } from "react";
 import { messageOf } from "@/lib/common/errors";
 import { isLocked } from "@/lib/notebook/state";
 import type { Widget } from "@/lib/sql/session";
-import { useNotebook, useNotebookStore } from "./context";
+import { useNotebook, useNotebookActions } from "./context";
 import styles from "./notebook-screen.module.css";
 import { useEngine } from "./use-engine-query";
 
 /** The inputs that `dbutils.widgets` has made. Cells read a new value when they next run. */
 export function WidgetBar(): ReactNode {
-  const store = useNotebookStore();
-  const widgets = useNotebook((state) => state.widgets);
+  const actions = useNotebookActions();
+  const widgets = useNotebook((state) => state.notebook.widgets) ?? [];
   const locked = useNotebook(isLocked);
   const request = useEngine();
 
   function change(name: string, value: string): void {
-    store.setState({ widgets: widgets.map((widget) => (widget.name === name ? { ...widget, value } : widget)) });
-    request("setWidget", { name, value }).catch((error: unknown) => store.actions.setNotice(messageOf(error)));
+    actions.updateNotebook({
+      widgets: widgets.map((widget) => (widget.name === name ? { ...widget, value } : widget)),
+    });
+    request("setWidget", { name, value }).catch((error: unknown) => actions.setNotice(messageOf(error)));
   }
 
   return (
@@ -46,8 +48,8 @@ function WidgetInput({ widget, onChange }: { widget: Widget; onChange(value: str
     const toggle = (choice: string): void =>
       onChange(choices.filter((each) => (each === choice) !== chosen.includes(each)).join(","));
     return (
-      <fieldset className={styles.widget}>
-        <legend>{label}</legend>
+      <div role="group" aria-label={label} className={styles.widget}>
+        <span>{label}</span>
         <div className={styles.choices}>
           {choices.map((choice, index) => (
             <label key={index}>
@@ -55,7 +57,7 @@ function WidgetInput({ widget, onChange }: { widget: Widget; onChange(value: str
             </label>
           ))}
         </div>
-      </fieldset>
+      </div>
     );
   }
 

@@ -42,7 +42,7 @@ export function provideAssistance({ request, earlierCode }: EditorOptions, langu
         insertText: label,
         range,
         kind: ICONS[kind],
-        detail,
+        detail: kind === "option" ? help : detail,
         documentation: help && { value: help },
         sortText: String(index).padStart(5, "0"),
         command: kind === "folder" ? SUGGEST_AGAIN : undefined,

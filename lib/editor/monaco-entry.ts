@@ -51,8 +51,8 @@ const FIXED_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   wordWrapBreakBeforeCharacters: "",
   wordBasedSuggestions: "off",
   quickSuggestions: { other: true, strings: true, comments: false },
-  // Enter at the end of a finished word means a new line.
-  acceptSuggestionOnEnter: "smart",
+  acceptSuggestionOnEnter: "off",
+  bracketPairColorization: { enabled: false },
 };
 
 const models = new WeakMap<object, editor.ITextModel>();
@@ -104,6 +104,7 @@ export function mountEditor(host: HTMLElement, options: EditorOptions): LiveEdit
   view.setSelection(Selection.fromPositions(model.getPositionAt(anchor), model.getPositionAt(head)));
   view.onDidContentSizeChange(({ contentHeightChanged }) => contentHeightChanged && fitContent());
   view.onDidChangeCursorPosition(({ source }) => source === "keyboard" && revealCursor());
+  acceptChosenSuggestionsOnEnter(view);
   view.onDidChangeModelContent(() => isUpdating || options.onChange(model.getValue()));
 
   return {
@@ -120,6 +121,18 @@ export function mountEditor(host: HTMLElement, options: EditorOptions): LiveEdit
       host.style.height = "";
     },
   };
+}
+
+/** Tab takes the first suggestion. Enter takes only one that was asked for or moved to, and is otherwise a new line. */
+function acceptChosenSuggestionsOnEnter(view: editor.IStandaloneCodeEditor): void {
+  let isChoosing = false;
+  function setChoosing(next: boolean): void {
+    if (next !== isChoosing) view.updateOptions({ acceptSuggestionOnEnter: (isChoosing = next) ? "on" : "off" });
+  }
+  view.onKeyDown(({ code, ctrlKey }) => {
+    if (code === "ArrowDown" || code === "ArrowUp" || (code === "Space" && ctrlKey)) setChoosing(true);
+  });
+  view.onDidChangeModelContent(() => setChoosing(false));
 }
 
 function createModel({ historyKey, value }: EditorOptions): editor.ITextModel {

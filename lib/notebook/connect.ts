@@ -19,24 +19,37 @@ export function connectKernel(store: NotebookStore, autosave?: Autosave): () => 
     findNotebook: (path) => findNotebookAt(workspaceId, path),
     beforeHandOver: async () => autosave?.flush(),
   });
-  const report = (error: unknown): void => store.actions.setNotice(messageOf(error));
 
-  const landed = landImportedFiles(store, kernel).catch(report);
+  function report(error: unknown): void {
+    // In any other phase, the kernel's own state says what is wrong.
+    if (kernel.state.phase === "ready") store.actions.setNotice(messageOf(error));
+  }
+
+  let prepared = prepareWorkspace(store, kernel).catch(report);
   const undo = [
     store.actions.attach(kernel),
-    store.actions.addRunHooks({ beforeRun: () => landed.then(() => true), afterRun: askToKeepStorage }),
-    store.subscribe(({ notebook }, before) => {
-      if (notebook.compute === before.notebook.compute) return;
-      kernel.request("setCompute", { compute: notebook.compute }).catch(report);
+    store.actions.addRunHooks({ beforeRun: () => prepared.then(() => true), afterRun: askToKeepStorage }),
+    store.subscribe(({ notebook, isElsewhere }, before) => {
+      if (before.isElsewhere && !isElsewhere) prepared = prepareWorkspace(store, kernel).catch(report);
+      if (notebook.compute !== before.notebook.compute) {
+        kernel.request("setCompute", { compute: notebook.compute }).catch(report);
+      }
     }),
     () => kernel.dispose(),
   ];
   return () => undo.forEach((step) => step());
 }
 
-async function landImportedFiles(store: NotebookStore, kernel: Kernel): Promise<void> {
-  const summary = await landPendingFiles(await notebookLibrary(), store.getState().notebook.workspaceId, kernel);
-  if (summary) store.actions.setNotice(summary.text, summary.tone);
+/** What must be in the engine before a first run: the notebook's saved widgets, and newly imported files. */
+async function prepareWorkspace(store: NotebookStore, kernel: Kernel): Promise<void> {
+  const { workspaceId, widgets = [] } = store.getState().notebook;
+  for (const widget of widgets) {
+    // The saved value need not be among the choices, as a default must.
+    await kernel.request("createWidget", { widget: { ...widget, value: widget.choices?.[0] ?? widget.value } });
+    await kernel.request("setWidget", widget);
+  }
+  const notice = await landPendingFiles(await notebookLibrary(), workspaceId, kernel);
+  if (notice) store.actions.setNotice(notice.text, notice.tone);
 }
 
 let hasAsked = false;

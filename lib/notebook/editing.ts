@@ -97,7 +97,7 @@ export function editingActions(store: StateStore) {
     },
 
     /** Changes the notebook as a whole: its name, its compute, or all of its cells at once. */
-    updateNotebook(parts: Partial<Pick<Notebook, "name" | "compute" | "language" | "cells">>): void {
+    updateNotebook(parts: Partial<Pick<Notebook, "name" | "compute" | "language" | "cells" | "widgets">>): void {
       if (canEdit()) store.setState(({ notebook }) => ({ notebook: { ...notebook, ...parts } }));
     },
 

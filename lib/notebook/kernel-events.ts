@@ -31,7 +31,7 @@ export function applyKernelEvent(state: NotebookState, event: KernelEvent): Note
       };
     }
     case "widgets":
-      return { ...state, widgets: event.widgets };
+      return { ...state, notebook: { ...state.notebook, widgets: event.widgets } };
     case "workspaceChanged":
       return { ...state, workspaceVersion: state.workspaceVersion + 1 };
     default:

@@ -1,6 +1,6 @@
 import type { Language } from "@/lib/kernel/kernel";
 import type { Output } from "@/lib/kernel/output";
-import type { Compute } from "@/lib/sql/session";
+import type { Compute, Widget } from "@/lib/sql/session";
 
 export interface Cell {
   id: string;
@@ -20,6 +20,8 @@ export interface Notebook {
   language: Language;
   compute: Compute;
   cells: Cell[];
+  /** As on Databricks, widgets and their values are saved with the notebook. */
+  widgets?: Widget[];
   /** Milliseconds since 1970. */
   updatedAt: number;
 }

@@ -23,12 +23,18 @@ export class RunQueue {
   private waiting: QueuedRun[] = [];
   private readonly hooks = new Set<RunHooks>();
   private isStopping = false;
+  /** A cell's time leaves out any wait for the kernel to start. */
+  private readyAt = 0;
 
   /** `flushOutputs` puts every output that the kernel has sent into the store. */
   constructor(
     private readonly store: StateStore,
     private readonly flushOutputs: () => void,
-  ) {}
+  ) {
+    store.subscribe(({ kernelState }, before) => {
+      if (kernelState !== before.kernelState && kernelState.phase === "ready") this.readyAt = performance.now();
+    });
+  }
 
   addHooks(hooks: RunHooks): () => void {
     this.hooks.add(hooks);
@@ -91,7 +97,7 @@ export class RunQueue {
     const startedAt = performance.now();
     const status = await kernel.run({ id: cellId, source, language: this.store.getState().notebook.language });
     this.flushOutputs();
-    this.setRuns([cellId], { status, source, milliseconds: performance.now() - startedAt });
+    this.setRuns([cellId], { status, source, milliseconds: performance.now() - Math.max(startedAt, this.readyAt) });
 
     for (const hooks of [...this.hooks]) await hooks.afterRun?.(this.cell(cellId) ?? cell, status);
     return status;

@@ -1,7 +1,6 @@
 /** Everything that the page knows about one open notebook. */
 import type { StoreApi } from "zustand/vanilla";
 import type { Kernel, KernelState, RunOutcome } from "@/lib/kernel/kernel";
-import type { Widget } from "@/lib/sql/session";
 import type { Cell, Notebook } from "./notebook";
 
 export interface LoadProgress {
@@ -45,7 +44,6 @@ export interface NotebookState {
   /** Deleted cells, the latest last. */
   deleted: { cell: Cell; index: number }[];
   clipboard?: Cell;
-  widgets: Widget[];
   /** Grows whenever files, tables or checkpoints change. */
   workspaceVersion: number;
   /** Something to tell the learner about the whole notebook, such as a save that failed. */

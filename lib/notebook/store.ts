@@ -40,7 +40,6 @@ export function createNotebookStore(notebook: Notebook, { readOnly = false } = {
     isRunning: false,
     runs: {},
     deleted: [],
-    widgets: [],
     workspaceVersion: 0,
     showsLineNumbers: true,
     hiddenOutputs: [],
@@ -87,7 +86,7 @@ export function createNotebookStore(notebook: Notebook, { readOnly = false } = {
         queue.stop();
         unsubscribe();
         forgetSession();
-        store.setState({ kernel: undefined, widgets: [] });
+        store.setState({ kernel: undefined });
       };
     },
   };

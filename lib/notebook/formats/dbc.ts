@@ -6,24 +6,30 @@ import { encodeText } from "@/lib/common/text";
 import { newCell } from "../cells";
 import type { Notebook } from "../notebook";
 import { parseJsonFile, toLanguage } from "./json-file";
+import { parseWidgets, printWidgets } from "./saved-widgets";
 import { withPlainNewlines, type NotebookContent } from "./source";
 
 export const DBC_MANIFEST = "manifest.mf";
 
 const StoredNotebook = z.object({
   language: z.string(),
+  inputWidgets: z.optional(z.unknown()),
   commands: z.array(z.object({ position: z.number(), command: z.string(), commandTitle: z.nullish(z.string()) })),
 });
 
 export function parseDbcNotebook(text: string): NotebookContent {
-  const { language, commands } = parseJsonFile(text, StoredNotebook, "a notebook of a Databricks archive");
+  const { language, commands, inputWidgets } = parseJsonFile(
+    text,
+    StoredNotebook,
+    "a notebook of a Databricks archive",
+  );
   const cells = commands
     .toSorted((a, b) => a.position - b.position)
     .map(({ command, commandTitle }) => newCell(withPlainNewlines(command), commandTitle ?? undefined));
-  return { language: toLanguage(language), cells };
+  return { language: toLanguage(language), cells, widgets: parseWidgets(inputWidgets) };
 }
 
-export function printDbc({ name, language, cells }: Notebook, fileName: string): Uint8Array {
+export function printDbc({ name, language, cells, widgets }: Notebook, fileName: string): Uint8Array {
   const commands = cells.map(({ source, title = "" }, index) => ({
     version: "CommandV1",
     origId: index + 2,
@@ -50,7 +56,7 @@ export function printDbc({ name, language, cells }: Notebook, fileName: string):
       commands,
       dashboards: [],
       globalVars: {},
-      inputWidgets: {},
+      inputWidgets: printWidgets(widgets),
     }),
   });
 }

@@ -5,6 +5,7 @@ import { decodeText, encodeText } from "@/lib/common/text";
 import type { Output } from "@/lib/kernel/output";
 import { decimal, field, INT, structOf } from "@/lib/sql/types/data-type";
 import { newCell, newNotebook, notebookPath } from "../cells";
+import { unpack } from "../importing/archive";
 import { readImport } from "../importing/read-import";
 import type { Notebook } from "../notebook";
 import { exportNotebook, type ExportFormat } from "./export";
@@ -126,6 +127,11 @@ describe("export, then import", () => {
     expect(printed[1].data["text/plain"].join("")).toContain("|107|4.00 |\n|108|NULL |");
   });
 
+  test.each(["ipynb", "dbc"] as const)("%s keeps widgets and their values", (format) => {
+    const widgets = [{ kind: "dropdown" as const, name: "store", label: "Store", value: "b", choices: ["a", "b"] }];
+    expect(reimport(newNotebook({ widgets }), format).widgets).toEqual(widgets);
+  });
+
   test("a damaged file never gives an internal error", () => {
     const sound = newNotebook({
       cells: [newCell("%md\nhi"), { ...newCell("x", "t"), outputs: [{ kind: "result", text: "1" }] }],
@@ -192,11 +198,12 @@ describe("importing several files", () => {
     expect(problems).toEqual([expect.stringContaining("Its language is scala")]);
   });
 
-  test("an archive that claims to be huge is refused before it is unpacked", () => {
-    const bomb = zip({ "a.csv": "x" });
-    const directory = bomb.findIndex((_, at) => decodeText(bomb.subarray(at, at + 4)) === "PK\x01\x02");
-    new DataView(bomb.buffer).setUint32(directory + 24, 4_000_000_000, true);
-    expect(readImport([file("bomb.zip", bomb)]).problems).toEqual([expect.stringContaining("over Bronze Lab's limit")]);
+  test("archives share one allowance of bytes and files", () => {
+    const archive = zip({ "a.csv": "x".repeat(600), "b.csv": "" });
+    const allowance = { bytes: 1000, files: 10 };
+    expect(unpack(archive, allowance)).toHaveLength(2);
+    expect(() => unpack(archive, allowance)).toThrow("LAB_LIMIT_EXCEEDED");
+    expect(() => unpack(archive, { bytes: 1000, files: 1 })).toThrow("LAB_LIMIT_EXCEEDED");
   });
 
   test.each(["utf16le", "latin1"] as const)("a notebook saved as %s is refused with the remedy", (encoding) => {

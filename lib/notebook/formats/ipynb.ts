@@ -7,6 +7,7 @@ import type { Cell, Notebook } from "../notebook";
 import { addOutput } from "../outputs";
 import { Lines, parseOutput, printOutput, toLines } from "./ipynb-outputs";
 import { parseJsonFile, toLanguage } from "./json-file";
+import { parseWidgets, printWidgets } from "./saved-widgets";
 import { withPlainNewlines, type NotebookContent } from "./source";
 
 const DATABRICKS_NOTEBOOK = "application/vnd.databricks.v1+notebook";
@@ -30,7 +31,9 @@ const StoredNotebook = z.object({
   cells: z.array(StoredCell),
   metadata: z.optional(
     z.object({
-      [DATABRICKS_NOTEBOOK]: z.optional(z.object({ language: z.nullish(z.string()) })),
+      [DATABRICKS_NOTEBOOK]: z.optional(
+        z.object({ language: z.nullish(z.string()), widgets: z.optional(z.unknown()) }),
+      ),
       [OURS]: z.optional(z.object({ compute: z.enum(["classic", "serverless"]) })),
       language_info: z.optional(z.object({ name: z.nullish(z.string()) })),
     }),
@@ -42,6 +45,7 @@ export function parseIpynb(text: string): NotebookContent {
   return {
     language: toLanguage(metadata?.[DATABRICKS_NOTEBOOK]?.language || metadata?.language_info?.name || "python"),
     compute: metadata?.[OURS]?.compute,
+    widgets: parseWidgets(metadata?.[DATABRICKS_NOTEBOOK]?.widgets),
     cells: cells.map(parseCell),
   };
 }
@@ -52,14 +56,14 @@ function parseCell({ cell_type, source, outputs = [], metadata }: z.infer<typeof
   return { ...cell, outputs: outputs.flatMap(parseOutput).reduce(addOutput, []) };
 }
 
-export function printIpynb({ name, language, compute, cells }: Notebook): string {
+export function printIpynb({ name, language, compute, cells, widgets }: Notebook): string {
   const metadata = {
     [DATABRICKS_NOTEBOOK]: {
       dashboards: [],
       language,
       notebookMetadata: { pythonIndentUnit: 4 },
       notebookName: name,
-      widgets: {},
+      widgets: printWidgets(widgets),
     },
     [OURS]: { compute },
     language_info: { name: language },

@@ -1,15 +1,10 @@
 /** Databricks source notebooks: `.py` and `.sql` files with cells between COMMAND lines. */
 import type { Language } from "@/lib/kernel/kernel";
-import type { Compute } from "@/lib/sql/session";
 import { magicOf, newCell } from "../cells";
-import type { Cell } from "../notebook";
+import type { Cell, Notebook } from "../notebook";
 
 /** What a notebook file holds, whatever its format. */
-export interface NotebookContent {
-  language: Language;
-  compute?: Compute;
-  cells: Cell[];
-}
+export type NotebookContent = Pick<Notebook, "language" | "cells"> & Partial<Pick<Notebook, "compute" | "widgets">>;
 
 export interface SourceNotebook extends NotebookContent {
   /** The line of the file, from 1, on which each cell's source begins. */

@@ -42,9 +42,9 @@ export function readImport(chosen: ImportedFile[]): ImportContents {
   }
 
   function addNotebook({ path, bytes }: ImportedFile, parse: (text: string) => NotebookContent): void {
-    const { language, compute = "classic", cells } = parse(notebookText(bytes));
+    const { language, compute = "classic", cells, widgets } = parse(notebookText(bytes));
     const name = nameOf(path).replace(/(?<=.)\.[^.]+$/, "");
-    contents.notebooks.push(newNotebook({ name, folder: parentOf(path), language, compute, cells }));
+    contents.notebooks.push(newNotebook({ name, folder: parentOf(path), language, compute, cells, widgets }));
   }
 
   const addScript = (file: ImportedFile): void =>

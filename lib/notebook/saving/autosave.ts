@@ -30,6 +30,8 @@ export class Autosave {
   watch(): () => void {
     const unsubscribe = this.store.subscribe((state, before) => {
       if (state.notebook !== before.notebook) this.timer ??= setTimeout(() => void this.flush(), DELAY_MILLISECONDS);
+      // Outputs are too large for a draft, so they do not wait.
+      if (before.isRunning && !state.isRunning) void this.flush();
       const hasTakenOver = state.kernelState.phase === "ready" && before.kernelState.phase !== "ready";
       if (state.isElsewhere && hasTakenOver) void this.inTurn(() => this.readStored());
     });

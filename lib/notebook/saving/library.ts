@@ -22,6 +22,10 @@ export interface PendingFile {
   bytes: Uint8Array;
 }
 
+export const NOTHING_IS_KEPT =
+  "This browser is not letting Bronze Lab store anything. Everything works, but only until you reload or close " +
+  "this tab, so export what you want to keep.";
+
 export class NewerFormatError extends Error {
   constructor() {
     super("This notebook was saved by a newer Bronze Lab and has been left as it is. Reload the page to update.");
