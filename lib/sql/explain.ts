@@ -1,5 +1,4 @@
 /** A query's plan as text, one step to a line. */
-import type { ColumnId } from "./analyzer/typed";
 import { sortKeyLabel } from "./analyzer/expressions/sort-keys";
 import { inputsOf, type Definition, type Output, type Plan, type PlanOf } from "./analyzer/typed-plan";
 
@@ -7,7 +6,7 @@ const labels = (values: { label: string }[]): string => `[${values.map(({ label 
 const defined = (definitions: Definition[]): string => labels(definitions.map(({ value }) => value));
 const capitalized = (word: string): string => word[0].toUpperCase() + word.slice(1);
 
-type Describer<Node> = (plan: Node, names: (ids: ColumnId[]) => string) => string;
+type Describer<Node> = (plan: Node) => string;
 
 const DESCRIBERS: { [Kind in Plan["kind"]]?: Describer<PlanOf<Kind>> } = {
   scan: ({ source, relation }) => {
@@ -20,8 +19,7 @@ const DESCRIBERS: { [Kind in Plan["kind"]]?: Describer<PlanOf<Kind>> } = {
   range: ({ start, end, step }) => `Range (${start}, ${end}, step=${step})`,
   join: ({ type, conditions }) => `Join ${capitalized(type)}, ${labels(conditions)}`,
   setOperation: ({ operator }) => capitalized(operator.toLowerCase()),
-  aggregate: ({ keys, results }, names) => `Aggregate keys=${names(keys)}, functions=${defined(results)}`,
-  deduplicate: ({ keys }, names) => `Deduplicate ${names(keys)}`,
+  aggregate: ({ keyLabels, results }) => `Aggregate keys=[${keyLabels.join(", ")}], functions=${defined(results)}`,
   extend: ({ definitions }) => `Project ${defined(definitions)}`,
   window: ({ definitions }) => `Window ${defined(definitions)}`,
   pythonUdf: ({ value }) => `BatchEvalPython ${value.label}`,
@@ -31,15 +29,10 @@ const DESCRIBERS: { [Kind in Plan["kind"]]?: Describer<PlanOf<Kind>> } = {
 };
 
 export function explain({ plan }: Output): string {
-  const columnNames = new Map<ColumnId, string>();
-  const names = (ids: ColumnId[]): string => `[${ids.map((id) => columnNames.get(id) ?? `#${id}`).join(", ")}]`;
   const linesOf = (node: Plan): string[] => {
     const inputs = inputsOf(node).map(linesOf);
-    for (const { id, name } of "output" in node ? node.output : []) if (name) columnNames.set(id, name);
-    for (const { id, value } of "definitions" in node ? node.definitions : [])
-      columnNames.set(id, value.name ?? value.label);
     const describe = DESCRIBERS[node.kind] as Describer<Plan> | undefined;
-    const heading = describe?.(node, names) ?? capitalized(node.kind) + ("count" in node ? ` ${node.count}` : "");
+    const heading = describe?.(node) ?? capitalized(node.kind) + ("count" in node ? ` ${node.count}` : "");
     const branches = inputs.flatMap((lines, i) => {
       const [first, rest] = i === inputs.length - 1 ? ["+- ", "   "] : [":- ", ":  "];
       return lines.map((line, j) => (j === 0 ? first : rest) + line);

@@ -186,7 +186,7 @@ test("explain shows the steps", async () => {
   expect(explain(query)).toMatchInlineSnapshot(`
     "== Plan in Bronze Lab ==
     Project [sum(v)]
-    +- Aggregate keys=[col1], functions=[sum(v)]
+    +- Aggregate keys=[k], functions=[sum(v)]
        +- Filter (v > 0)
           +- LocalTableScan
     "

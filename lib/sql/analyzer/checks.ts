@@ -2,7 +2,7 @@
 import type { DataType } from "../types/data-type";
 import { analysisError, quoteExpression, quoteName, quoteType, typeMismatch, unsupportedFeature } from "./errors";
 import type { Attribute } from "./scope";
-import { findKind, type Typed } from "./typed";
+import { findKind, findNode, type Typed } from "./typed";
 
 export function containsType(type: DataType, kind: DataType["kind"]): boolean {
   if (type.kind === kind) return true;
@@ -61,5 +61,29 @@ export function requireRowValue(value: Typed): void {
     "UNSUPPORTED_EXPR_FOR_OPERATOR",
     "42K0E",
     `A query operator contains one or more unsupported expressions. Consider to rewrite it to avoid window functions, aggregate functions, and generator functions in the WHERE clause. Invalid expressions: [${quoteExpression(invalid)}]`,
+  );
+}
+
+/** A generator has no single value for another expression to work on. */
+export function rejectNestedGenerator(operand: Typed): void {
+  if (operand.kind !== "generator") return;
+  throw analysisError(
+    "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS",
+    "42K0E",
+    `The generator is not supported: nested in expressions ${quoteExpression(operand)}.`,
+  );
+}
+
+export const findCorrelatedScalar = (value: Typed): Typed | undefined =>
+  findNode(value, (node) => node.kind === "subquery" && node.form === "scalar" && node.children.length > 0);
+
+/** For a select list over groups. */
+export function rejectCorrelatedScalar(value: Typed): void {
+  const subquery = findCorrelatedScalar(value);
+  if (!subquery) return;
+  throw analysisError(
+    "SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION",
+    "0A000",
+    `The correlated scalar subquery ${quoteExpression(subquery)} is neither present in GROUP BY, nor in an aggregate function. Add it to GROUP BY using ordinal position or wrap it in \`first()\` (or \`first_value\`) if you don't care which value you get.`,
   );
 }

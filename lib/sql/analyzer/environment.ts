@@ -49,6 +49,8 @@ export interface Site {
   /** The parameters of the lambdas around it, innermost first. */
   lambdas?: Scope[];
   windows?: Record<string, WindowSpec>;
+  /** Set where the names are a SQL function's parameters, which subqueries at any depth can read. */
+  isFunctionBody?: boolean;
   /** The two sides, in a join's condition. */
   join?: { left: Scope; right: Scope };
 }

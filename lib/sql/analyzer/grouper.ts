@@ -37,7 +37,14 @@ export class Grouper {
     this.inputIds = new Set(idsOf(allColumnsOf(input.scope)));
     const keys = [...new Set(keyValues.map((key) => this.addKey(key)))];
     const keySets = sets?.map((set) => [...new Set(set.map((key) => this.addKey(key)))]);
-    this.plan = { kind: "aggregate", input: this.input.plan, keys, sets: keySets, results: [] };
+    this.plan = {
+      kind: "aggregate",
+      input: this.input.plan,
+      keys,
+      keyLabels: keyValues.map(({ label }) => label),
+      sets: keySets,
+      results: [],
+    };
   }
 
   isKey(id: ColumnId): boolean {
@@ -167,7 +174,7 @@ function requireAggregatable(argument: Typed, aggregate: Typed): void {
   }
   if (findKind(argument, "window")) {
     throw analysisError(
-      "_LEGACY_ERROR_TEMP_1025",
+      "_LEGACY_ERROR_TEMP_1031",
       undefined,
       "It is not allowed to use a window function inside an aggregate function. Please use the inner window function in a sub-query.",
     );

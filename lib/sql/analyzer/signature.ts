@@ -56,7 +56,7 @@ function detailOf(node: Typed): string | number {
     case "timeWindows":
       return asText([node.duration, node.slide, node.offset]);
     case "subquery":
-      return node.form + node.columns.join();
+      return node.form + JSON.stringify(node.query, (key, part: unknown) => (key === "position" ? undefined : part));
     case "pythonUdf":
       return node.udf.callback;
     default:

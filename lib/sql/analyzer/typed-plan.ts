@@ -42,6 +42,7 @@ export interface AggregatePlan {
   kind: "aggregate";
   input: Plan;
   keys: ColumnId[];
+  keyLabels: string[];
   sets?: ColumnId[][];
   results: Definition<TypedOf<"aggregate" | "grouping">>[];
 }

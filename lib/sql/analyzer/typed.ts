@@ -3,6 +3,7 @@ import type { Json } from "@/lib/common/json";
 import type { CastMode } from "../functions/cast/cast";
 import type { Resolution } from "../functions/definition";
 import type { PythonUdf } from "../plan/expression";
+import type { Relation } from "../plan/relation";
 import type { DataType } from "../types/data-type";
 import type { Value } from "../values/value";
 import type { Attribute } from "./scope";
@@ -45,7 +46,7 @@ type Node =
   /** `place` is the same for the parameters of two lambdas that are written alike. */
   | { kind: "parameter"; id: ColumnId; place: string }
   | { kind: "lambda"; parameters: ColumnId[] }
-  | { kind: "cast"; mode: CastMode; isWritten?: boolean }
+  | { kind: "cast"; mode: CastMode }
   /** `column` holds this field by itself, so that a source need not make the whole struct. */
   | { kind: "field"; index: number; column?: ColumnId }
   | { kind: "struct" }
@@ -61,8 +62,11 @@ type Node =
   | { kind: "grouping"; isId: boolean }
   /** The list of the windows that hold the child, a timestamp. Lengths are in microseconds. */
   | { kind: "timeWindows"; duration: bigint; slide: bigint; offset: bigint }
-  /** The children are the values that IN looks for, then the outer columns that the plan reads. */
-  | { kind: "subquery"; form: "scalar" | "exists" | "in"; plan: Plan; columns: ColumnId[] }
+  /**
+   * The children are the values that IN looks for, then the outer columns that the plan reads.
+   * Spark runs IN as a join, so it is never null: `in` needs a match, and `maybeIn` (under NOT) no mismatch.
+   */
+  | { kind: "subquery"; form: "scalar" | "exists" | "in" | "maybeIn"; query: Relation; plan: Plan; columns: ColumnId[] }
   | { kind: "pythonUdf"; udf: PythonUdf }
   /** Computes the leading children as the columns `ids`, which the last child reads. */
   | { kind: "let"; ids: ColumnId[] };
@@ -76,6 +80,8 @@ export type Typed = Node & {
   /** The name of the column, field or alias, when it is one. */
   name?: string;
   isAliased?: boolean;
+  /** The name of the column under a cast: `CAST(a AS INT)` is still called `a`. */
+  castName?: string;
   metadata?: Record<string, Json>;
 };
 
@@ -90,8 +96,8 @@ export function referenceTo(
 
 /** `replacement` under the names of `original`. */
 export function standingFor(original: Typed, replacement: Typed): Typed {
-  const { label, name, isAliased, metadata } = original;
-  return { ...replacement, label, name, isAliased, metadata };
+  const { label, name, isAliased, castName, metadata } = original;
+  return { ...replacement, label, name, isAliased, castName, metadata };
 }
 
 export function mapChildren<T extends Typed>(node: T, change: (child: Typed) => Typed): T {
@@ -132,8 +138,11 @@ export function addColumnsOf(node: Typed, ids: Set<ColumnId>): Set<ColumnId> {
   return ids;
 }
 
-export function conjunctsOf(condition: Typed): Typed[] {
-  return condition.kind === "call" && condition.function === "and"
-    ? condition.children.flatMap(conjunctsOf)
-    : [condition];
+/** The operands of a chain of one operator. */
+export function operandsOf(node: Typed, operator: string): Typed[] {
+  return node.kind === "call" && node.function === operator
+    ? node.children.flatMap((child) => operandsOf(child, operator))
+    : [node];
 }
+
+export const conjunctsOf = (condition: Typed): Typed[] => operandsOf(condition, "and");

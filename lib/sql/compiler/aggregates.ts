@@ -1,6 +1,8 @@
-import type { ColumnId } from "../analyzer/typed";
-import type { PlanOf } from "../analyzer/typed-plan";
+import type { ColumnId, Typed } from "../analyzer/typed";
+import { slotsOf, type PlanOf, type Slot } from "../analyzer/typed-plan";
+import { sqlLiteral } from "../runtime/literal";
 import { duckType } from "../runtime/physical";
+import { isFloating } from "../types/data-type";
 import { Applications, dependsOnOrder } from "./applications";
 import {
   ascending,
@@ -15,28 +17,54 @@ import {
 } from "./block";
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
-import { compileExpression } from "./expressions";
-
-const listOf = (ids: ColumnId[]): string => ids.map(columnSql).join(", ");
+import { withoutSort } from "./rewrites";
 
 interface Grouping {
-  columns: ColumnId[];
+  keys: Slot[];
+  sets?: ColumnId[][];
+  /** The aggregates. */
   items: string[];
-  clauses: string;
+  isOrdered: boolean;
+}
+
+function keysOf({ input, keys }: PlanOf<"aggregate" | "deduplicate">): Slot[] {
+  const wanted = new Set(keys);
+  return wanted.size === 0 ? [] : slotsOf(input).filter(({ id }) => wanted.delete(id));
+}
+
+function keyItem({ id, type }: Slot, sets: ColumnId[][] | undefined): string {
+  const name = columnSql(id);
+  if (sets && !sets.flat().includes(id)) return `${sqlLiteral(null, type)} AS ${name}`;
+  if (type.kind === "map" && !sets) return `first(${name}) AS ${name}`;
+  // Adding zero turns -0.0 into 0.0.
+  return isFloating(type) ? `${name} + ${sqlLiteral(0, type)} AS ${name}` : name;
+}
+
+function groupByClause({ keys, sets }: Grouping): string {
+  if (sets) {
+    const lists = sets.map((set) => `(${set.map(columnSql).join(", ")})`);
+    // Unlike DuckDB, Spark gives no grand total of no rows.
+    return `GROUP BY GROUPING SETS (${lists.join(", ")}) HAVING count(*) > 0`;
+  }
+  const terms = keys.map(({ id, type }) =>
+    type.kind === "map" ? `list_sort(map_entries(${columnSql(id)}))` : columnSql(id),
+  );
+  return keys.length > 0 ? `GROUP BY ${terms.join(", ")}` : "";
 }
 
 /** When order shows, groups come in the order of their first rows, as on one partition of Spark. */
-function group(
-  rows: Block,
-  { columns, items, clauses }: Grouping,
-  isOrdered: boolean,
-  compilation: Compilation,
-): Block {
+function group(rows: Block, grouping: Grouping, compilation: Compilation): Block {
+  const { keys, sets, isOrdered } = grouping;
   const [position, first] = [compilation.freshName(), compilation.freshName()];
   const input = isOrdered ? numbered(settled(rows), position) : settled(rows);
-  const all = isOrdered ? [...items, `min(${position}) AS ${first}`] : items;
-  const order = isOrdered ? [ascending(first)] : undefined;
-  return { from: `(${selectSql(all, input.from, clauses)})`, columns, order, depth: input.depth + 1 };
+  const items = [...keys.map((key) => keyItem(key, sets)), ...grouping.items];
+  if (isOrdered) items.push(`min(${position}) AS ${first}`);
+  return {
+    from: `(${selectSql(items, input.from, groupByClause(grouping))})`,
+    columns: keys.map(({ id }) => id),
+    order: isOrdered ? [ascending(first)] : undefined,
+    depth: input.depth + 1,
+  };
 }
 
 export async function compileAggregate(
@@ -44,34 +72,30 @@ export async function compileAggregate(
   demand: Demand,
   compilation: Compilation,
 ): Promise<Block> {
-  const { keys, sets } = plan;
+  const { sets } = plan;
+  const keys = keysOf(plan);
   const results = plan.results.filter(({ id }) => demand.needed.has(id));
   const values = results.map(({ value }) => value);
   const isOrdered = values.some((value) => value.kind === "aggregate" && dependsOnOrder(value));
-  const input = await compilePlan(plan.input, { needed: neededWith(keys, values), isOrdered }, compilation);
+  const needed = neededWith(plan.keys, values);
+  const input = await compilePlan(isOrdered ? plan.input : withoutSort(plan.input), { needed, isOrdered }, compilation);
 
   const applications = new Applications(compilation);
-  const inSets = new Set(sets?.flat() ?? keys);
-  const added: Step["added"] = results.map(({ id, value }) => {
-    if (value.kind === "aggregate") return [id, applications.compile(value)];
-    const bits = value.children.map((key) =>
-      key.kind === "reference" && inSets.has(key.id) ? `GROUPING(${compileExpression(key, compilation)})` : "1",
-    );
-    const number = bits.reduce((sum, bit) => `(${sum}) * 2 + ${bit}`, "0");
-    return [id, applications.column(`CAST(${number} AS ${duckType(value.type)})`)];
-  });
+  const added: Step["added"] = results.map(({ id, value }) => [
+    id,
+    value.kind === "aggregate" ? applications.compile(value) : applications.column(groupingSql(value, sets ?? [])),
+  ]);
   // Without a key or an aggregate, DuckDB would not group at all.
   if (keys.length === 0 && applications.items.length === 0) applications.column("count(*)");
-  const keyItems = keys.map((id) =>
-    inSets.has(id) ? columnSql(id) : `first(${columnSql(id)}) FILTER (WHERE FALSE) AS ${columnSql(id)}`,
+  const grouping = { keys, sets, items: applications.items, isOrdered: demand.isOrdered && keys.length > 0 };
+  return select(group(input, grouping, compilation), demand.needed, { added });
+}
+
+function groupingSql({ children, type }: Typed, sets: ColumnId[][]): string {
+  const bits = children.map((key) =>
+    key.kind === "reference" && sets.flat().includes(key.id) ? `GROUPING(${columnSql(key.id)})` : "1",
   );
-  const clauses = sets
-    ? `GROUP BY GROUPING SETS (${sets.map((set) => `(${listOf(set)})`).join(", ")}) HAVING count(*) > 0`
-    : keys.length > 0
-      ? `GROUP BY ${listOf(keys)}`
-      : "";
-  const grouping = { columns: keys, items: [...keyItems, ...applications.items], clauses };
-  return select(group(input, grouping, demand.isOrdered && keys.length > 0, compilation), demand.needed, { added });
+  return `CAST(${bits.reduce((number, bit) => `(${number}) * 2 + ${bit}`, "0")} AS ${duckType(type)})`;
 }
 
 export async function compileDeduplicate(
@@ -79,15 +103,16 @@ export async function compileDeduplicate(
   { needed, isOrdered }: Demand,
   compilation: Compilation,
 ): Promise<Block> {
-  const keys = [...new Set(plan.keys)];
-  const input = await compilePlan(plan.input, { needed: new Set([...needed, ...keys]), isOrdered }, compilation);
-  if (keys.length === 0) return select(settled(input), needed, { clauses: "LIMIT 1" });
-  const others = input.columns.filter((id) => needed.has(id) && !keys.includes(id));
-  const items = [...keys.map(columnSql), ...others.map((id) => `first(${columnSql(id)}) AS ${columnSql(id)}`)];
-  return group(
-    input,
-    { columns: [...keys, ...others], items, clauses: `GROUP BY ${listOf(keys)}` },
-    isOrdered,
+  const keys = keysOf(plan);
+  const keepsOthers = slotsOf(plan).some(({ id }) => needed.has(id) && !plan.keys.includes(id));
+  const input = await compilePlan(
+    plan.input,
+    { needed: new Set([...needed, ...plan.keys]), isOrdered: isOrdered || keepsOthers },
     compilation,
   );
+  if (keys.length === 0) return select(settled(input), needed, { clauses: "LIMIT 1" });
+  const others = input.columns.filter((id) => needed.has(id) && !plan.keys.includes(id));
+  const items = others.map((id) => `first(${columnSql(id)}) AS ${columnSql(id)}`);
+  const block = group(input, { keys, items, isOrdered }, compilation);
+  return { ...block, columns: [...block.columns, ...others] };
 }

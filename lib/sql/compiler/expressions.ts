@@ -1,5 +1,5 @@
 /** Writes the DuckDB SQL of a typed expression. */
-import { isVolatile, type ColumnId, type Typed, type TypedOf } from "../analyzer/typed";
+import { isVolatile, operandsOf, type ColumnId, type Typed, type TypedOf } from "../analyzer/typed";
 import { castSql } from "../functions/cast/cast";
 import type { Emitter } from "../functions/definition";
 import { sqlLiteral } from "../runtime/literal";
@@ -62,8 +62,27 @@ function compileCase({ children }: Typed, writer: Writer): string {
 }
 
 function compileCall(node: TypedOf<"call" | "generator">, writer: Writer): string {
+  if (node.function === "and" || node.function === "or") return compileConnective(node, node.function, writer);
   const emit = emitterFor(node, writer, () => misplaced("aggregate"));
   return withOperands(node.children, writer, (args) => node.resolution.sql(args, emit));
+}
+
+const NEVER_FAILING = new Set("and or not = != <=> < <= > >= in between isnull isnotnull".split(" "));
+
+function canFail(node: Typed): boolean {
+  if (node.kind === "cast") return node.children[0].kind !== "literal";
+  return (node.kind === "call" && !NEVER_FAILING.has(node.function)) || node.children.some(canFail);
+}
+
+/** Spark stops at the first operand that decides, so `n = 0 OR 1 / n > 1` is safe. DuckDB computes them all. */
+function compileConnective(node: Typed, name: "and" | "or", writer: Writer): string {
+  const operands = operandsOf(node, name);
+  const parts = operands.map((operand) => compileExpression(operand, writer));
+  const all = `(${parts.join(` ${name.toUpperCase()} `)})`;
+  const guards = parts.slice(0, Math.max(0, operands.findLastIndex(canFail)));
+  if (guards.length === 0) return all;
+  const exits = guards.map((sql) => (name === "or" ? `WHEN ${sql} THEN TRUE` : `WHEN NOT ${sql} THEN FALSE`));
+  return `(CASE ${exits.join(" ")} ELSE ${all} END)`;
 }
 
 export function emitterFor(

@@ -54,7 +54,7 @@ export async function compileSubquery(
     { ...demand, needed: neededWith(demand.needed, value.children) },
     compilation,
   );
-  const isCorrelated = value.children.length > (value.form === "in" ? value.columns.length : 0);
+  const isCorrelated = value.children.length > (value.form === "scalar" ? 0 : value.columns.length);
   const innerDemand = { needed: new Set(value.columns), isOrdered: false };
   const inner = await compilation.correlated(isCorrelated, () => compilePlan(value.plan, innerDemand, compilation));
   // DuckDB runs a subquery as a join.
@@ -63,7 +63,11 @@ export async function compileSubquery(
   return { ...block, depth: Math.max(block.depth, inner.depth + 2) };
 }
 
-function subquerySql({ form, columns, children }: TypedOf<"subquery">, from: string, compilation: Compilation): string {
+function subquerySql(
+  { form, columns, children, nullable }: TypedOf<"subquery">,
+  from: string,
+  compilation: Compilation,
+): string {
   if (form === "exists") return `EXISTS (SELECT 1 FROM ${from})`;
   const names = columns.map(columnSql);
   if (form === "scalar") {
@@ -72,5 +76,14 @@ function subquerySql({ form, columns, children }: TypedOf<"subquery">, from: str
     return `(SELECT CASE WHEN count(*) > 1 THEN ${tooMany} ELSE first(${names[0]}) END FROM ${from})`;
   }
   const values = names.map((_, i) => compileExpression(children[i], compilation));
-  return `((${values.join(", ")}) IN (SELECT ${names.join(", ")} FROM ${from}))`;
+  const isUndecidedIn = form === "maybeIn" && nullable;
+  if (names.length === 1) return `coalesce((${values[0]}) IN (SELECT ${names[0]} FROM ${from}), ${isUndecidedIn})`;
+
+  // DuckDB's IN over several columns takes any null for undecided, even beside a column that differs.
+  const allEqual = names.map((name, i) => `${name} = ${values[i]}`).join(" AND ");
+  const exists = (condition: string): string => `EXISTS (SELECT 1 FROM ${from} WHERE ${condition})`;
+  if (!isUndecidedIn) return exists(allEqual);
+  const mayBeEqual = (side: string[]): string =>
+    exists(`(${side.map((sql) => `${sql} IS NULL`).join(" OR ")}) AND (${allEqual}) IS NOT FALSE`);
+  return `(${exists(allEqual)} OR ${mayBeEqual(names)} OR ${mayBeEqual(values)})`;
 }

@@ -4,6 +4,7 @@ import { numbered, orderClause, select, settled, type Block, type Demand, type O
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
 import { compileExpression } from "./expressions";
+import { filterBeforeUdfs, withoutSort } from "./rewrites";
 
 /** Written as separate conjuncts, which DuckDB can push down and turn into join keys. */
 export function conditionSql(conditions: Typed[], compilation: Compilation): string {
@@ -16,8 +17,9 @@ export async function compileFilter(
   { needed, isOrdered }: Demand,
   compilation: Compilation,
 ): Promise<Block> {
-  const input = await compilePlan(plan.input, { isOrdered, needed: neededWith(needed, [plan.condition]) }, compilation);
-  return select(input, needed, { clauses: `WHERE ${conditionSql([plan.condition], compilation)}` });
+  const { input, conditions } = filterBeforeUdfs(plan);
+  const rows = await compilePlan(input, { isOrdered, needed: neededWith(needed, conditions) }, compilation);
+  return select(rows, needed, { clauses: `WHERE ${conditionSql(conditions, compilation)}` });
 }
 
 export async function compileSort(
@@ -26,7 +28,11 @@ export async function compileSort(
   compilation: Compilation,
 ): Promise<Block> {
   const values = plan.keys.map(({ value }) => value);
-  const rows = await compilePlan(plan.input, { isOrdered, needed: neededWith(needed, values) }, compilation);
+  const rows = await compilePlan(
+    withoutSort(plan.input),
+    { isOrdered, needed: neededWith(needed, values) },
+    compilation,
+  );
   // Spark's sort is stable and DuckDB's is not.
   const input = isOrdered ? numbered(rows, compilation.freshName()) : rows;
   const keys = plan.keys.map(({ value, ...direction }): OrderColumn => ({

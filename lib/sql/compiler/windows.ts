@@ -2,7 +2,16 @@ import type { Frame, FrameEdge, Typed, TypedOf } from "../analyzer/typed";
 import type { PlanOf } from "../analyzer/typed-plan";
 import { sqlLiteral } from "../runtime/literal";
 import { Applications, dependsOnOrder } from "./applications";
-import { numbered, orderClause, select, type Block, type Demand, type OrderColumn, type Step } from "./block";
+import {
+  numbered,
+  orderClause,
+  orderTerms,
+  select,
+  type Block,
+  type Demand,
+  type OrderColumn,
+  type Step,
+} from "./block";
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
 import { compileExpression } from "./expressions";
@@ -18,7 +27,8 @@ export async function compileWindow(plan: PlanOf<"window">, demand: Demand, comp
   const definitions = plan.definitions.filter(({ id }) => demand.needed.has(id));
   if (definitions.length === 0) return compilePlan(plan.input, demand, compilation);
   const windows = definitions.map(({ value }) => windowOf(value, compilation));
-  const isOrdered = demand.isOrdered || windows.some(breaksTies);
+  const isOrdered =
+    demand.isOrdered || windows.some((window) => breaksTies(window) || dependsOnOrder(window.application));
   const needed = neededWith(
     demand.needed,
     definitions.map(({ value }) => value),
@@ -29,7 +39,7 @@ export async function compileWindow(plan: PlanOf<"window">, demand: Demand, comp
   const applications = new Applications(compilation);
   const added: Step["added"] = windows.map((window, i) => [
     definitions[i].id,
-    applications.compile(window.application, overSql(window, input.order ?? [])),
+    applications.compile(window.application, overSql(window, input.order ?? []), rowOrderOf(window, input.order ?? [])),
   ]);
   // Spark leaves the rows sorted for the last window that it computed.
   const keys = windows.toReversed().flatMap(({ partition, order }) => [...partition, ...order]);
@@ -66,6 +76,11 @@ const RANKS = new Set(["rank", "dense_rank", "percent_rank", "cume_dist"]);
 function breaksTies({ application, frame }: Window): boolean {
   if (isWhole(frame)) return dependsOnOrder(application);
   return frame.unit === "rows" && !RANKS.has(application.function);
+}
+
+/** A RANGE frame cannot take another sort key, as that would change which rows are peers. */
+function rowOrderOf(window: Window, inputOrder: OrderColumn[]): string | undefined {
+  return breaksTies(window) ? undefined : orderTerms([...window.order, ...inputOrder]);
 }
 
 function overSql(window: Window, inputOrder: OrderColumn[]): string {

@@ -77,6 +77,8 @@ export interface SelectRelation {
 export interface CommonTable {
   name: string;
   columns?: string[];
+  /** MAX RECURSION LEVEL. */
+  maxLevels?: number;
   query: Relation;
 }
 

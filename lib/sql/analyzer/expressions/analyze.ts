@@ -2,6 +2,7 @@
 import { parseExpression } from "../../parser/parse";
 import type { Expression } from "../../plan/expression";
 import { fromWire } from "../../values/wire";
+import { rejectNestedGenerator } from "../checks";
 import { parseColumnName } from "../column-name";
 import type { Site } from "../environment";
 import { analysisError, placed } from "../errors";
@@ -54,9 +55,16 @@ export async function analyzeExpression(node: Expression, site: Site): Promise<T
   }
 }
 
+/** An expression inside another. */
+export async function analyzeOperand(node: Expression, site: Site): Promise<Typed> {
+  const value = await analyzeExpression(node, site);
+  rejectNestedGenerator(value);
+  return value;
+}
+
 export async function analyzeEach(nodes: Expression[], site: Site): Promise<Typed[]> {
   const values: Typed[] = [];
-  for (const node of nodes) values.push(await analyzeExpression(node, site));
+  for (const node of nodes) values.push(await analyzeOperand(node, site));
   return values;
 }
 

@@ -4,10 +4,12 @@ import { findFunction, requireFunction } from "../../functions/registry";
 import type { Call, Expression } from "../../plan/expression";
 import { lookUp } from "../../session";
 import { BOOLEAN, INT } from "../../types/data-type";
+import { rejectNestedGenerator } from "../checks";
 import type { Site } from "../environment";
 import { analysisError, quoteExpression, quoteName } from "../errors";
+import { hasQualifier } from "../scope";
 import { findKind, type Typed } from "../typed";
-import { analyzeExpression, parsed } from "./analyze";
+import { analyzeEach, analyzeExpression, parsed } from "./analyze";
 import { applyFunction, type Applied, type Modifiers } from "./apply";
 import { coerce } from "./casts";
 import { analyzeLambda } from "./lambdas";
@@ -16,6 +18,7 @@ import { selfJoinOperands } from "./origins";
 import { analyzeSortKeys } from "./sort-keys";
 import { findSpecialForm } from "./special-forms";
 import { analyzeList, isStar } from "./stars";
+import { outerAggregate, readsOnlyOuterColumns, underNot } from "./subqueries";
 import { callUserFunction, findCatalogFunction } from "./user-functions";
 
 export async function analyzeCall(node: Call, site: Site): Promise<Typed> {
@@ -43,7 +46,11 @@ export async function analyzeCallee(node: Call, site: Site, isWindowed = false):
   }
   const definition = requireFunction(node.name);
   const scopes = definition.family === "aggregate" && !isWindowed ? site.aggregateScopes : undefined;
-  return analyzeBuiltIn(definition, { ...node, name }, scopes ? { ...site, scopes } : site);
+  const usedBefore = site.env.outer?.used.length;
+  const value = await analyzeBuiltIn(definition, { ...node, name }, scopes ? { ...site, scopes } : site);
+  if (!site.env.outer || value.kind !== "aggregate" || isWindowed || !readsOnlyOuterColumns(value)) return value;
+  site.env.outer.used.splice(usedBefore ?? 0);
+  return outerAggregate(node, site.env.outer);
 }
 
 async function analyzeBuiltIn(definition: FunctionDefinition, node: Call, site: Site): Promise<Applied> {
@@ -55,14 +62,25 @@ async function analyzeBuiltIn(definition: FunctionDefinition, node: Call, site: 
     withinGroup: node.withinGroup && (await analyzeSortKeys(node.withinGroup, site)),
     filter: node.filter && (await analyzeAggregateFilter(node.filter, site)),
   };
-  return applyFunction(node.name, args, site.env, modifiers);
+  return applyFunction(node.name, definition.name === "not" ? args.map(underNot) : args, site.env, modifiers);
 }
 
 async function analyzeArguments(definition: FunctionDefinition, node: Call, site: Site): Promise<Typed[]> {
   const written = node.args.map(parsed);
+  if (definition.family === "operator") return analyzeEach(written, site);
   if (definition.name === "count" && written.length === 1 && !node.distinct && isStar(written[0])) {
     const [star] = written;
     if (star.kind === "star" && !star.qualifier && !star.except) return [literal(1, INT)];
+    if (
+      star.kind === "star" &&
+      site.scopes[0]?.columns.some((column) => hasQualifier(column, star.qualifier ?? [""]))
+    ) {
+      throw analysisError(
+        "_LEGACY_ERROR_TEMP_1021",
+        undefined,
+        "count(table.*) is not allowed. Please use count(*) or expand the columns manually, e.g. count(col1, col2).",
+      );
+    }
   }
   const args: Typed[] = [];
   for (const arg of written) {
@@ -70,6 +88,7 @@ async function analyzeArguments(definition: FunctionDefinition, node: Call, site
       args.push(await analyzeLambda(arg, definition, args, site));
     else args.push(...(await analyzeList([arg], site)));
   }
+  args.forEach(rejectNestedGenerator);
   return args;
 }
 

@@ -1,16 +1,19 @@
 import { castIsNullable, requireCast, type CastMode } from "../../functions/cast/cast";
 import { resolveTypeSpec } from "../../parser/parse";
-import { asNullable, sameType, type DataType } from "../../types/data-type";
+import { asNullable, isNested, sameType, type DataType } from "../../types/data-type";
 import { sqlTypeName } from "../../types/text";
 import type { Environment, Site } from "../environment";
 import type { Typed } from "../typed";
-import { analyzeExpression, type ExpressionOf } from "./analyze";
+import { analyzeOperand, type ExpressionOf } from "./analyze";
 
 export const castModeOf = (env: Environment): CastMode => (env.ansi ? "ansi" : "legacy");
 
 export async function analyzeCast(node: ExpressionOf<"cast">, site: Site): Promise<Typed> {
-  const child = await analyzeExpression(node.child, site);
-  return writtenCast(child, resolveTypeSpec(node.type), node.isTry ? "try" : castModeOf(site.env));
+  const child = await analyzeOperand(node.child, site);
+  const cast = writtenCast(child, resolveTypeSpec(node.type), node.isTry ? "try" : castModeOf(site.env));
+  const isColumn = child.isAliased || child.kind === "reference" || child.kind === "lateralAlias";
+  // Only casts made in Python, which have no place in a text, keep the name through a second cast.
+  return { ...cast, castName: isColumn ? child.name : node.position ? undefined : child.castName };
 }
 
 /** A cast that the user asked for: it is checked, and shows in names. */
@@ -19,7 +22,7 @@ export function writtenCast(child: Typed, wanted: DataType, mode: CastMode): Typ
   const label = `${mode === "try" ? "TRY_CAST" : "CAST"}(${child.label} AS ${sqlTypeName(type)})`;
   requireCast(child.type, type, mode, label);
   const nullable = child.nullable || castIsNullable(child.type, type, mode);
-  return { kind: "cast", mode, isWritten: true, type, nullable, label, children: [child] };
+  return { kind: "cast", mode, type, nullable, label: isNested(type) ? child.label : label, children: [child] };
 }
 
 /** A cast that a rule adds, which shows in no name. */

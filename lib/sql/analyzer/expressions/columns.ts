@@ -1,9 +1,9 @@
 import { call } from "../../plan/build";
 import { parseColumnName } from "../column-name";
 import type { Environment, Site } from "../environment";
-import { analysisError, quoteName, unresolvedColumn } from "../errors";
+import { analysisError, unresolvedColumn } from "../errors";
 import { findColumn, fullNameOf, referTo, type Match, type Scope } from "../scope";
-import { findNode, type Typed } from "../typed";
+import type { Typed } from "../typed";
 import { analyzeExpression, type ExpressionOf } from "./analyze";
 import { extractField } from "./fields";
 import { findByOrigin } from "./origins";
@@ -31,14 +31,14 @@ export function unresolvedIn(scope: Scope | undefined, parts: string[]): Error {
   return unresolvedColumn(parts, scope?.columns.map(fullNameOf) ?? []);
 }
 
-/** Searches the lambdas' parameters, the site's scopes, and then the queries around it. */
-export function findInSite(site: Site, find: (scope: Scope) => Match | undefined): Typed | undefined {
-  for (const scope of [...(site.lambdas ?? []), ...site.scopes]) {
+/** Searches the lambdas' parameters, the site's scopes, and then the query just around it. */
+export function findInSite(site: Site, find: (scope: Scope) => Match | undefined, level = 0): Typed | undefined {
+  for (const scope of level <= 1 || site.isFunctionBody ? [...(site.lambdas ?? []), ...site.scopes] : []) {
     const match = find(scope);
     if (match) return valueOf(match, site.env);
   }
   const { outer } = site.env;
-  const value = outer && findInSite(outer.site, find);
+  const value = outer && findInSite(outer.site, find, level + 1);
   return value && asOuter(value, outer.used);
 }
 
@@ -56,9 +56,6 @@ function asOuter(node: Typed, used: Typed[]): Typed {
   return { ...whole, children: node.children.map((child) => asOuter(child, used)) };
 }
 
-export const readsOuterQuery = (node: Typed): boolean =>
-  findNode(node, (each) => each.kind === "reference" && each.isOuter === true) !== undefined;
-
 function valueOf({ column, name, path }: Match, env: Environment): Typed {
   const value = path.reduce((parent, field) => extractField(parent, field, env), referTo(column, name));
   return path.length > 0 ? { ...value, name: path[path.length - 1] } : value;
@@ -74,8 +71,8 @@ export function namedColumn(scope: Scope, text: string, env: Environment): Typed
 
 export function missingAmong(name: string, scope: Scope): Error {
   return analysisError(
-    "UNRESOLVED_COLUMN_AMONG_FIELD_NAMES",
-    "42703",
-    `Cannot resolve column name ${quoteName(name)} among (${scope.columns.map((column) => column.name).join(", ")}).`,
+    "_LEGACY_ERROR_TEMP_1201",
+    undefined,
+    `Cannot resolve column name "${name}" among (${scope.columns.map((column) => column.name).join(", ")}).`,
   );
 }

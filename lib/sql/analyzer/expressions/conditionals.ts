@@ -3,7 +3,7 @@ import { BOOLEAN } from "../../types/data-type";
 import type { Environment, Site } from "../environment";
 import { quoteType, typeMismatch, unexpectedInput } from "../errors";
 import type { Typed } from "../typed";
-import { analyzeExpression, type ExpressionOf } from "./analyze";
+import { analyzeOperand, type ExpressionOf } from "./analyze";
 import { applyFunction } from "./apply";
 import { coerce } from "./casts";
 
@@ -13,14 +13,14 @@ export interface Branch {
 }
 
 export async function analyzeCase(node: ExpressionOf<"case">, site: Site): Promise<Typed> {
-  const operand = node.operand && (await analyzeExpression(node.operand, site));
+  const operand = node.operand && (await analyzeOperand(node.operand, site));
   const branches: Branch[] = [];
   for (const branch of node.branches) {
-    const test = await analyzeExpression(branch.when, site);
+    const test = await analyzeOperand(branch.when, site);
     const when = operand ? applyFunction("=", [operand, test], site.env) : test;
-    branches.push({ when, then: await analyzeExpression(branch.then, site) });
+    branches.push({ when, then: await analyzeOperand(branch.then, site) });
   }
-  return caseOf(branches, node.otherwise && (await analyzeExpression(node.otherwise, site)), site.env);
+  return caseOf(branches, node.otherwise && (await analyzeOperand(node.otherwise, site)), site.env);
 }
 
 export function caseOf(branches: Branch[], otherwise: Typed | undefined, env: Environment): Typed {

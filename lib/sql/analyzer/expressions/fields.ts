@@ -14,15 +14,15 @@ import {
   unexpectedInput,
 } from "../errors";
 import type { Typed } from "../typed";
-import { analyzeExpression, type ExpressionOf } from "./analyze";
+import { analyzeOperand, type ExpressionOf } from "./analyze";
 import { applyFunction, argumentOf, resolved } from "./apply";
 import { caseOf } from "./conditionals";
 import { lambdaOf } from "./lambdas";
 import { literal } from "./literals";
 
 export async function analyzeExtract(node: ExpressionOf<"extract">, site: Site): Promise<Typed> {
-  const child = await analyzeExpression(node.child, site);
-  return extract(child, await analyzeExpression(node.key, site), site.env);
+  const child = await analyzeOperand(node.child, site);
+  return extract(child, await analyzeOperand(node.key, site), site.env);
 }
 
 export const extractField = (child: Typed, name: string, env: Environment): Typed =>
@@ -141,8 +141,8 @@ export function mapElements(array: Typed, change: (element: Typed) => Typed, env
 }
 
 export async function analyzeUpdateField(node: ExpressionOf<"updateField">, site: Site): Promise<Typed> {
-  const struct = await analyzeExpression(node.child, site);
-  const value = node.value && (await analyzeExpression(node.value, site));
+  const struct = await analyzeOperand(node.child, site);
+  const value = node.value && (await analyzeOperand(node.value, site));
   return updateField(struct, parseColumnName(node.path), value, site.env);
 }
 
@@ -161,7 +161,7 @@ function updateField(struct: Typed, [name, ...rest]: string[], value: Typed | un
 }
 
 export async function analyzeJsonPath(node: ExpressionOf<"jsonPath">, site: Site): Promise<Typed> {
-  const child = await analyzeExpression(node.child, site);
+  const child = await analyzeOperand(node.child, site);
   const resolution = jsonPathResolution(argumentOf(child, site.env), node.steps);
   const name = node.steps.findLast((step) => step.kind === "field")?.name;
   const label = resolution.label ?? name ?? child.label;

@@ -3,7 +3,7 @@ import type { Site } from "../environment";
 import { analysisError, quoteExpression, quoteName, unsupportedFeature } from "../errors";
 import { idsOf, type Attribute } from "../scope";
 import { findKind, type ColumnId, type Typed } from "../typed";
-import { analyzeExpression, type ExpressionOf } from "./analyze";
+import { analyzeOperand, type ExpressionOf } from "./analyze";
 import { argumentOf } from "./apply";
 
 const PARAMETER_LABEL = "namedlambdavariable()";
@@ -37,7 +37,7 @@ export async function analyzeLambda(
     const value: Typed = { kind: "parameter", id, place, type, nullable, label: PARAMETER_LABEL, children: [] };
     return { id, name: names[i], type, nullable, value };
   });
-  const body = await analyzeExpression(node.body, { ...site, lambdas: [{ columns }, ...lambdas] });
+  const body = await analyzeOperand(node.body, { ...site, lambdas: [{ columns }, ...lambdas] });
   requirePlainBody(body);
   const label = `lambdafunction(${[body.label, ...names.map(() => PARAMETER_LABEL)].join(", ")})`;
   return lambdaOf(idsOf(columns), body, label);

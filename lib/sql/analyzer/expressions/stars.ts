@@ -27,7 +27,11 @@ export async function analyzeList(nodes: Expression[], site: Site): Promise<Type
 export function analyzeLoneStar(node: Star, site: Site): Typed {
   const values = expandStar(node, site);
   if (values.length === 1) return values[0];
-  throw analysisError("INVALID_USAGE_OF_STAR_OR_REGEX", "42000", "Invalid usage of '*' in this expression.");
+  throw misplacedStar();
+}
+
+export function misplacedStar(): Error {
+  return analysisError("INVALID_USAGE_OF_STAR_OR_REGEX", "42000", "Invalid usage of '*' in this expression.");
 }
 
 export function expandStar(node: Star, site: Site): Typed[] {

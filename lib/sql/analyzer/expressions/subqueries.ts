@@ -1,13 +1,14 @@
+import type { Call } from "../../plan/expression";
 import type { Relation } from "../../plan/relation";
 import { BOOLEAN } from "../../types/data-type";
-import type { Site } from "../environment";
+import type { OuterQuery, Site } from "../environment";
 import { analysisError, quoteType, typeMismatch } from "../errors";
 import { PlanBuilder } from "../lowering";
 import { analyzeRelation } from "../relations/analyze";
 import { idsOf, referTo, type Analyzed } from "../scope";
 import { signatureOf } from "../signature";
-import type { Typed } from "../typed";
-import { analyzeEach, type ExpressionOf } from "./analyze";
+import { findNode, mapChildren, referenceTo, type Typed } from "../typed";
+import { analyzeEach, analyzeExpression, type ExpressionOf } from "./analyze";
 import { applyFunction } from "./apply";
 import { fieldsOf } from "./fields";
 
@@ -21,15 +22,16 @@ export async function analyzeInner(query: Relation, site: Site): Promise<Analyze
 const labelsOf = (values: Typed[]): string => values.map(({ label }) => label).join(", ");
 
 export async function analyzeSubquery(node: ExpressionOf<"scalarSubquery" | "exists">, site: Site): Promise<Typed> {
-  const { plan, scope, outerColumns: children } = await analyzeInner(node.query, site);
+  const { query } = node;
+  const { plan, scope, outerColumns: children } = await analyzeInner(query, site);
   if (node.kind === "exists") {
     const label = `exists(${labelsOf(children)})`;
-    // The number only tells this subquery from others: EXISTS reads no column.
     return {
       kind: "subquery",
       form: "exists",
+      query,
       plan,
-      columns: [site.env.newId()],
+      columns: [],
       type: BOOLEAN,
       nullable: false,
       label,
@@ -48,6 +50,7 @@ export async function analyzeSubquery(node: ExpressionOf<"scalarSubquery" | "exi
   return {
     kind: "subquery",
     form: "scalar",
+    query,
     plan,
     columns: idsOf(scope.columns),
     type,
@@ -88,5 +91,37 @@ export async function analyzeInSubquery(node: ExpressionOf<"inSubquery">, site: 
   const columns = pairs.map(([, column]) => inner.columnOf(column));
   const nullable = pairs.flat().some((side) => side.nullable);
   const children = [...pairs.map(([value]) => value), ...outerColumns];
-  return { kind: "subquery", form: "in", plan: inner.plan, columns, type: BOOLEAN, nullable, label, children };
+  return {
+    kind: "subquery",
+    form: "in",
+    query: node.query,
+    plan: inner.plan,
+    columns,
+    type: BOOLEAN,
+    nullable,
+    label,
+    children,
+  };
+}
+
+/** The operand of NOT, in which an IN that nulls leave undecided must count the other way. */
+export function underNot(node: Typed): Typed {
+  if (node.kind === "call" && ["and", "or", "not"].includes(node.function)) return mapChildren(node, underNot);
+  if (node.kind !== "subquery" || node.form === "scalar" || node.form === "exists") return node;
+  return { ...node, form: node.form === "in" ? "maybeIn" : "in" };
+}
+
+export function readsOnlyOuterColumns(value: Typed): boolean {
+  const reads = (isOuter: boolean): boolean =>
+    findNode(value, (node) => node.kind === "reference" && (node.isOuter ?? false) === isOuter) !== undefined;
+  return reads(true) && !reads(false);
+}
+
+/** An aggregate of the outer query's columns is computed there, as in HAVING EXISTS (… = min(outer.x)). */
+export async function outerAggregate(node: Call, outer: OuterQuery): Promise<Typed> {
+  const value = await analyzeExpression(node, outer.site);
+  const id = outer.site.env.newId();
+  const { type, nullable, label } = value;
+  outer.used.push({ kind: "let", ids: [id], type, nullable, label, children: [value, referenceTo(id, value)] });
+  return { kind: "reference", id, isOuter: true, type, nullable, label: `outer(${label})`, children: [] };
 }

@@ -1,4 +1,5 @@
 /** `window(time, duration, slide, start)`, which puts each row in the periods that hold it. */
+import { sparkError } from "@/lib/common/errors";
 import type { Call } from "../../plan/expression";
 import { field, structOf, TIMESTAMP, type DataType } from "../../types/data-type";
 import { parseInterval } from "../../values/interval";
@@ -62,9 +63,14 @@ function microsOf(length: Typed, env: Environment): bigint {
     `Unable to parse '${length.label}'. Give a window's length in weeks, days, hours, minutes or seconds, such as '10 minutes'.`,
   );
   const interval = typeof written === "string" ? parseInterval(written) : { type: length.type, value: written };
-  const value = interval?.value;
-  if (interval?.type.kind === "dayTimeInterval" && typeof value === "bigint") return value;
+  const value = interval.value;
+  if (interval.type.kind === "dayTimeInterval" && typeof value === "bigint") return value;
   if (Array.isArray(value) && value[0] === 0)
     return BigInt(Number(value[1])) * MICROS_PER_DAY + BigInt(String(value[2]));
+  if (Array.isArray(value) || interval.type.kind === "yearMonthInterval") {
+    throw sparkError("_LEGACY_ERROR_TEMP_3231", `Intervals greater than a month is not supported (${length.label}).`, {
+      exception: "IllegalArgumentException",
+    });
+  }
   throw unreadable;
 }

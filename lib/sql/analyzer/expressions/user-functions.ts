@@ -4,11 +4,12 @@ import { parseExpression, parseName, parseQuery, resolveTypeSpec } from "../../p
 import type { Call, Expression, PythonUdf } from "../../plan/expression";
 import type { SqlFunction } from "../../session";
 import { sameName } from "../../types/data-type";
+import { rejectNestedGenerator } from "../checks";
 import { siteOf, type Environment, type Site } from "../environment";
 import { analysisError, quoteName } from "../errors";
 import { idsOf, type Attribute } from "../scope";
 import { findKind, mapChildren, type Typed } from "../typed";
-import { analyzeExpression, type ExpressionOf } from "./analyze";
+import { analyzeOperand, type ExpressionOf } from "./analyze";
 import { castModeOf, coerce, writtenCast } from "./casts";
 import { requireArity } from "./special-forms";
 import { analyzeList } from "./stars";
@@ -18,6 +19,7 @@ export async function analyzePythonUdf(
   site: Site,
 ): Promise<Typed> {
   const children = await analyzeList(args, site);
+  children.forEach(rejectNestedGenerator);
   const label = `${udf.name}(${children.map((child) => child.label).join(", ")})`;
   return { kind: "pythonUdf", udf, type: resolveTypeSpec(udf.returnType), nullable: true, label, children };
 }
@@ -31,27 +33,24 @@ export async function callUserFunction(callee: SqlFunction | PythonUdf, node: Ca
   const { env } = site;
   const args: Typed[] = [];
   for (const [i, arg] of argumentsInOrder(callee, node).entries()) {
-    args.push(await analyzeExpression(arg, site));
+    args.push(await analyzeOperand(arg, site));
     // Checks that the argument can become the parameter's type.
     writtenCast(args[i], callee.parameters[i].type, castModeOf(env));
   }
   const values = args.map((arg, i) => coerce(arg, callee.parameters[i].type, env));
   const qualifier = parseName(node.name).slice(-1);
-  const columns = callee.parameters.map(({ name, type }): Attribute => ({
+  const columns = callee.parameters.map(({ name, type }, i): Attribute => ({
     id: env.newId(),
     name,
     type,
-    nullable: true,
+    nullable: values[i].nullable,
     qualifier,
   }));
-  const inside = siteOf(enter(`function ${node.name.toLowerCase()}`, env), { columns });
-  const body = await analyzeExpression(parseBody(callee.bodyText), inside);
+  const inside = { ...siteOf(enter(`function ${node.name.toLowerCase()}`, env), { columns }), isFunctionBody: true };
+  const body = await analyzeOperand(parseBody(callee.bodyText), inside);
   const result = callee.returnType ? coerce(body, callee.returnType, env) : body;
-  const names = {
-    label: `${node.name}(${args.map(({ label }) => label).join(", ")})`,
-    name: undefined,
-    nullable: true,
-  };
+  const written = args.slice(0, node.args.length + Object.keys(node.namedArgs ?? {}).length);
+  const names = { label: `${node.name}(${written.map(({ label }) => label).join(", ")})`, nullable: result.nullable };
   if (findKind(result, "subquery")) {
     return { kind: "let", ids: idsOf(columns), type: result.type, children: [...values, result], ...names };
   }

@@ -46,6 +46,13 @@ export async function analyzeWindow(node: ExpressionOf<"window">, site: Site): P
     offsetFrameLabel(callee, site) ?? frameLabel(frame),
   ];
   const label = `${callee.label} OVER (${clauses.join("")})`;
+  if (callee.hasFilter) {
+    throw analysisError(
+      "_LEGACY_ERROR_TEMP_1030",
+      undefined,
+      "Window aggregate function with filter predicate is not supported yet.",
+    );
+  }
   if (callee.distinct) {
     throw analysisError(
       "DISTINCT_WINDOW_FUNCTION_UNSUPPORTED",
@@ -93,8 +100,8 @@ const isOffsetFunction = (name: string): boolean => name === "lag" || name === "
 function ownFrame(callee: TypedOf<"windowFunction">, written: Frame | undefined, order: SortKey[]): Frame {
   if (order.length === 0) {
     throw analysisError(
-      "WINDOW_FUNCTION_FRAME_NOT_ORDERED",
-      "42601",
+      "_LEGACY_ERROR_TEMP_1037",
+      undefined,
       `Window function ${callee.function} requires the window to be ordered, please add an ORDER BY clause. For example: SELECT ${callee.label} OVER (PARTITION BY window_partition ORDER BY window_ordering) FROM table.`,
     );
   }

@@ -4,13 +4,14 @@ import type { Grouping } from "../../plan/relation";
 import { isNumeric } from "../../types/data-type";
 import { siteOf, type Environment } from "../environment";
 import { analysisError } from "../errors";
-import { aliased, analyzeEach, analyzeExpression } from "../expressions/analyze";
+import { aliased, analyzeEach, analyzeExpression, parsed } from "../expressions/analyze";
 import { applyFunction } from "../expressions/apply";
 import { namedColumn } from "../expressions/columns";
+import { isStar, misplacedStar } from "../expressions/stars";
 import { Grouper } from "../grouper";
 import { referTo, type Analyzed } from "../scope";
 import type { RelationOf } from "./analyze";
-import { analyzeGroups, groupingInput } from "./grouping";
+import { analyzeGroups, groupingInput, itemAt, ordinalOf } from "./grouping";
 import { discoverValues, pivotItems } from "./pivot";
 import { analyzeItems, itemOf, outputName, projectGroups, type Item } from "./projection";
 
@@ -24,8 +25,13 @@ export async function analyzeAggregate(
   rows: Analyzed,
   env: Environment,
 ): Promise<Analyzed> {
+  if (node.pivot && node.items.some(countsStar)) throw misplacedStar();
   const input = await groupingInput(rows, node.grouping, env);
   return aggregate(node, input, await analyzeItems(node.items, siteOf(env, input.scope)), env);
+}
+
+function countsStar(node: Expression): boolean {
+  return node.kind === "alias" ? countsStar(node.child) : node.kind === "call" && node.args.map(parsed).some(isStar);
 }
 
 export async function analyzeNumericAggregate(
@@ -60,6 +66,11 @@ async function aggregate(
 ): Promise<Analyzed> {
   const site = siteOf(env, input.scope);
   const { keys, sets } = await analyzeGroups(grouping, site);
+  const written = grouping.kind === "all" ? [] : grouping.keys.map(parsed);
+  if (written.some(isStar)) throw misplacedStar();
+  // Spark reads an integer literal as a position even here.
+  const all = [...keys.map((key) => itemOf(key, env)), ...items];
+  for (const key of written) if (ordinalOf(key) !== undefined) itemAt(all, key);
   let results = items;
   if (pivot) {
     const column = await analyzeExpression(pivot.column, site);
@@ -69,5 +80,5 @@ async function aggregate(
     results = pivotItems(column, values, items, env);
   }
   const grouper = new Grouper(input, keys, sets, env);
-  return projectGroups(grouper, input.scope, [...keys.map((key) => itemOf(key, env)), ...results], env);
+  return projectGroups(grouper, input.scope, [...all.slice(0, keys.length), ...results], env);
 }

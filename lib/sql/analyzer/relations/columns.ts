@@ -1,5 +1,4 @@
 /** The operations that add, rename and drop columns. */
-import { sparkError } from "@/lib/common/errors";
 import type { Expression } from "../../plan/expression";
 import { siteOf, type Environment } from "../environment";
 import { analysisError, quoteName, requireDistinctNames } from "../errors";
@@ -47,7 +46,7 @@ export function analyzeAlias(node: RelationOf<"alias">, { plan, scope }: Analyze
   }
   // Only an alias of the source itself keeps its hidden columns.
   const visible = plan.kind === "scan" && !scope.below ? scope : { columns: scope.columns };
-  const separate = withOwnIds({ plan, scope: visible }, env);
+  const separate = columns?.length ? withOwnIds({ plan, scope: visible }, env) : { plan, scope: visible };
   return { plan: separate.plan, scope: qualified(withNames(separate.scope, columns), [node.name]) };
 }
 
@@ -119,13 +118,5 @@ function findDropped(node: Expression, scope: Scope, env: Environment): Typed | 
 
 export function analyzeToDF({ names }: RelationOf<"toDF">, input: Analyzed, env: Environment): Analyzed {
   const { plan, scope } = withOwnIds(input, env);
-  const old = scope.columns.map(({ name }) => name);
-  if (names.length !== old.length && env.context.session.compute === "classic") {
-    throw sparkError(
-      "ASSIGNMENT_ARITY_MISMATCH",
-      `The number of columns doesn't match.\nOld column names (${old.length}): ${old.join(", ")}\nNew column names (${names.length}): ${names.join(", ")}`,
-      { exception: "IllegalArgumentException" },
-    );
-  }
   return { plan, scope: projectedScope(scope, withNames(scope, names).columns) };
 }

@@ -83,9 +83,9 @@ async function analyzeRecursive(definition: CommonTable, env: Environment): Prom
     );
   }
   if (plan.kind !== "setOperation") throw new Error("UNION ALL gave another kind of plan.");
-  const maxLevels = Number(
-    env.context.session.settings["spark.sql.cteRecursionLevelLimit"] ?? DEFAULT_RECURSION_LEVELS,
-  );
+  const maxLevels =
+    definition.maxLevels ??
+    Number(env.context.session.settings["spark.sql.cteRecursionLevelLimit"] ?? DEFAULT_RECURSION_LEVELS);
   return {
     plan: { kind: "recursion", anchor: outputOf(anchor), step: plan.inputs[plan.inputs.length - 1], output, maxLevels },
     scope: { columns: output.map((column, i) => ({ ...column, nullable: scope.columns[i].nullable })) },

@@ -24,7 +24,9 @@ export async function groupingInput(input: Analyzed, grouping: Grouping, env: En
   if (grouping.kind === "all") return input;
   // A grouping set leaves the other keys null.
   const scope = grouping.kind === "plain" ? input.scope : withNulls(input.scope);
-  const call = grouping.keys.map(parsed).find((key) => key.kind === "call" && key.name === "window");
+  const call = grouping.keys
+    .map(parsed)
+    .find((key) => key.kind === "call" && ["window", "session_window"].includes(key.name));
   if (!call) return { plan: input.plan, scope };
 
   // The select list may name the key, as in `window.start`.
@@ -40,8 +42,7 @@ export async function analyzeGroups(grouping: Grouping, site: Site, items?: Item
   const analyzeKeys = async (nodes: Expression[]): Promise<Typed[]> => {
     const keys: Typed[] = [];
     for (const node of nodes) {
-      const position = ordinalOf(node);
-      if (items && position !== undefined) keys.push(itemAt(items, position, node));
+      if (items && ordinalOf(node) !== undefined) keys.push(itemAt(items, node));
       else keys.push(...(await analyzeList([node], inner)));
     }
     return keys;
@@ -60,7 +61,8 @@ export function ordinalOf(node: Expression): number | undefined {
   return node.kind === "literal" && node.type.kind === "int" && typeof node.value === "number" ? node.value : undefined;
 }
 
-function itemAt(items: Item[], position: number, node: Expression): Typed {
+export function itemAt(items: Item[], node: Expression): Typed {
+  const position = ordinalOf(node) ?? 0;
   const fail = (condition: string, sqlState: string, text: string): unknown =>
     placed(analysisError(condition, sqlState, text), node.position);
   if (position < 1 || position > items.length) {

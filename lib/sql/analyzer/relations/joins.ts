@@ -2,9 +2,9 @@ import { notSupported } from "@/lib/common/errors";
 import type { Expression } from "../../plan/expression";
 import type { JoinType } from "../../plan/relation";
 import { BOOLEAN } from "../../types/data-type";
-import { requireRowValue } from "../checks";
+import { findCorrelatedScalar, requireRowValue } from "../checks";
 import { siteOf, type Environment } from "../environment";
-import { analysisError, quoteExpression, quoteName, quoteNames, quoteType } from "../errors";
+import { analysisError, quoteExpression, quoteName, quoteNames, quoteType, unsupportedFeature } from "../errors";
 import { analyzeExpression } from "../expressions/analyze";
 import { applyFunction } from "../expressions/apply";
 import { coerce } from "../expressions/casts";
@@ -49,6 +49,13 @@ function sidesAfter(type: JoinType, left: Scope, right: Scope): [Scope, Scope] {
 async function analyzeCondition(node: Expression, left: Scope, right: Scope, env: Environment): Promise<Typed> {
   const condition = await analyzeExpression(node, { env, scopes: [sideBySide(left, right)], join: { left, right } });
   requireRowValue(condition);
+  if (findCorrelatedScalar(condition)) {
+    throw analysisError(
+      "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_SCALAR_SUBQUERY",
+      "0A000",
+      "Unsupported subquery expression: Correlated scalar subqueries can only be used in filters, aggregations, projections, and UPDATE/MERGE/DELETE commands.",
+    );
+  }
   if (condition.type.kind === "boolean" || condition.type.kind === "null") return coerce(condition, BOOLEAN, env);
   throw analysisError(
     "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE",
@@ -91,7 +98,12 @@ function joinPlan({ type }: Join, left: Analyzed, right: RightSide, written: Typ
   );
   for (const condition of lowered.filter(needsOwnStep)) {
     if (type !== "inner" && type !== "cross") {
-      throw notSupported(`a subquery or a UDF that reads both sides in the condition of a ${type} join`);
+      if (!findKind(condition, "pythonUdf"))
+        throw notSupported(`a subquery that reads both sides in the condition of a ${type} join`);
+      throw unsupportedFeature(
+        "PYTHON_UDF_IN_ON_CLAUSE",
+        `Python UDF in the ON clause of a ${type.toUpperCase()} JOIN. In case of an INNER JOIN consider rewriting to a CROSS JOIN with a WHERE clause.`,
+      );
     }
     joined.filter(condition);
   }

@@ -1,4 +1,5 @@
 /** Where rows come from: tables, views, files and lists. */
+import { sparkError } from "@/lib/common/errors";
 import { parseName, resolveSchemaSpec } from "../../parser/parse";
 import { lit } from "../../plan/build";
 import type { Expression } from "../../plan/expression";
@@ -13,7 +14,7 @@ import { coerce } from "../expressions/casts";
 import { constantOf } from "../expressions/literals";
 import { enter } from "../expressions/user-functions";
 import type { Analyzed } from "../scope";
-import { findKind, type Typed } from "../typed";
+import { findKind, isVolatile, type Typed } from "../typed";
 import type { ScanPlan } from "../typed-plan";
 import { analyzeRelation, type RelationOf } from "./analyze";
 import { qualified } from "./columns";
@@ -126,19 +127,21 @@ function requireInlineRow(row: Typed[], index: number, width: number): void {
       `Inline table expected ${width} columns but found ${row.length} columns in row ${index}.`,
     );
   }
-  const invalid = row.find((value) =>
-    findKind(
-      value,
-      "reference",
-      "aggregate",
-      "window",
-      "generator",
-      "subquery",
-      "pythonUdf",
-      "let",
-      "grouping",
-      "timeWindows",
-    ),
+  const invalid = row.find(
+    (value) =>
+      isVolatile(value) ||
+      findKind(
+        value,
+        "reference",
+        "aggregate",
+        "window",
+        "generator",
+        "subquery",
+        "pythonUdf",
+        "let",
+        "grouping",
+        "timeWindows",
+      ),
   );
   if (invalid) {
     throw invalidInlineTable(
@@ -149,5 +152,10 @@ function requireInlineRow(row: Typed[], index: number, width: number): void {
 }
 
 function invalidInlineTable(subclass: string, reason: string): Error {
-  return analysisError(`INVALID_INLINE_TABLE.${subclass}`, "42000", `Invalid inline table. ${reason}`);
+  // Spark checks the shape of plain rows while it parses them.
+  const exception = subclass.startsWith("CANNOT_EVALUATE") ? "AnalysisException" : "ParseException";
+  return sparkError(`INVALID_INLINE_TABLE.${subclass}`, `Invalid inline table. ${reason}`, {
+    exception,
+    sqlState: "42000",
+  });
 }

@@ -1,5 +1,5 @@
 /** `dropna`, `fillna` and `replace`. */
-import { BOOLEAN, INT, isFloating, isNumeric, type DataType } from "../../types/data-type";
+import { BOOLEAN, DOUBLE, INT, isFloating, isNumeric, type DataType } from "../../types/data-type";
 import { siteOf, type Environment } from "../environment";
 import { unsupportedFeature } from "../errors";
 import { analyzeEach, analyzeExpression } from "../expressions/analyze";
@@ -79,7 +79,12 @@ export async function analyzeFillNulls(
     const index = chosen.findIndex((each) => isAmong([each], column));
     const value = common && suits(common.type, column.type) ? common : values[index];
     if (index < 0 || !value) return undefined;
-    const filler = writtenCast(value, column.type, castModeOf(env));
+    // One number for all columns reaches Spark as a double, whose cast to an integer may be null.
+    const filler = writtenCast(
+      value === common && isNumeric(value.type) ? coerce(value, DOUBLE, env) : value,
+      column.type,
+      castModeOf(env),
+    );
     return applyFunction("coalesce", [withoutNaN(referTo(column), env), filler], env);
   });
 }

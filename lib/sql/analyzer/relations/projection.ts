@@ -1,15 +1,15 @@
 /** Select lists: their names, their aliases of one another, and their generators. */
 import type { Json } from "@/lib/common/json";
 import type { Expression } from "../../plan/expression";
-import { requireRowValue } from "../checks";
+import { rejectCorrelatedScalar, requireRowValue } from "../checks";
 import { newColumns, siteOf, type Environment, type Site } from "../environment";
-import { analysisError, quoteExpression } from "../errors";
+import { analysisError, quoteExpression, quoteName, unsupportedFeature } from "../errors";
 import { analyzeExpression, parsed } from "../expressions/analyze";
 import { analyzeList } from "../expressions/stars";
 import { Grouper } from "../grouper";
 import { PlanBuilder } from "../lowering";
 import { projectedScope, type Analyzed, type Attribute, type Scope } from "../scope";
-import { findKind, type ColumnId, type Typed } from "../typed";
+import { findKind, findNode, type ColumnId, type Typed } from "../typed";
 import type { Definition } from "../typed-plan";
 import type { RelationOf } from "./analyze";
 
@@ -17,8 +17,8 @@ export interface Item {
   /** The column that it becomes, unless it is a plain column already. */
   id: ColumnId;
   value: Typed;
-  /** As aliased. A generator may have several. */
-  names?: string[];
+  /** The columns of a generator. */
+  generated?: Attribute[];
 }
 
 export const itemOf = (value: Typed, env: Environment): Item => ({ id: env.newId(), value });
@@ -28,13 +28,7 @@ export function named(value: Typed, name: string, metadata?: Record<string, Json
 }
 
 export function outputName(value: Typed): string {
-  return value.name ?? castColumnName(value) ?? value.label;
-}
-
-/** `CAST(a AS INT)` is still called `a`. */
-function castColumnName(value: Typed): string | undefined {
-  if (value.kind !== "cast" || !value.isWritten) return undefined;
-  return value.children[0].name ?? castColumnName(value.children[0]);
+  return value.name ?? value.castName ?? value.label;
 }
 
 export function analyzeProject(node: RelationOf<"project">, input: Analyzed, env: Environment): Promise<Analyzed> {
@@ -61,11 +55,12 @@ export function projectGroups(
   input: Scope,
   items: Item[],
   env: Environment,
-  having?: Typed,
+  having?: () => Typed,
 ): Analyzed {
   const grouped = items.map((item) => ({ ...item, value: grouper.rewrite(item.value) }));
+  grouped.forEach(({ value }) => rejectCorrelatedScalar(value));
   const builder = new PlanBuilder(grouper.plan, env);
-  if (having) builder.filter(having);
+  if (having) builder.filter(having());
   const columns = addItems(builder, grouped, env);
   return { plan: builder.plan, scope: { columns, below: input, grouper } };
 }
@@ -77,12 +72,25 @@ export async function analyzeItems(nodes: Expression[], site: Site): Promise<Ite
   const items: Item[] = [];
   for (const node of nodes.map(parsed)) {
     for (const value of await analyzeList([node], inner)) {
-      const item = { ...itemOf(value, site.env), names: node.kind === "alias" ? node.names : undefined };
+      rejectAliasInWindow(value);
+      const item = itemOf(value, site.env);
+      if (value.kind === "generator")
+        item.generated = generatedColumns(value, node.kind === "alias" ? node.names : [], site.env);
       items.push(item);
-      if (value.isAliased && value.kind !== "generator") aliases.columns.push(lateralAlias(item));
+      if (value.isAliased) aliases.columns.push(...(item.generated ?? [lateralAlias(item)]));
     }
   }
   return items;
+}
+
+function rejectAliasInWindow(value: Typed): void {
+  const window = findNode(value, (node) => node.kind === "window" && findKind(node, "lateralAlias") !== undefined);
+  const alias = window && findKind(window, "lateralAlias");
+  if (!alias) return;
+  throw unsupportedFeature(
+    "LATERAL_COLUMN_ALIAS_IN_WINDOW",
+    `Referencing a lateral column alias ${quoteName(outputName(alias))} in window expression ${quoteExpression(window)}.`,
+  );
 }
 
 function lateralAlias({ id, value }: Item): Attribute {
@@ -110,7 +118,6 @@ export function addItems(builder: PlanBuilder, items: Item[], env: Environment):
     builder.extend(pending);
     pending = [];
   };
-  items.forEach(({ value }) => rejectNestedGenerator(value));
   // Generators multiply the rows, so they come after windows and before plain values.
   for (const { id, value } of items) {
     if (value.kind === "generator" || isPlainColumn(value)) continue;
@@ -119,9 +126,12 @@ export function addItems(builder: PlanBuilder, items: Item[], env: Environment):
     pending.push({ id, value: lowered });
   }
   if (items.some(({ value }) => value.kind === "generator" && findKind(value, "lateralAlias"))) flush();
-  const columns = items.flatMap((item) =>
-    item.value.kind === "generator" ? addGenerator(builder, item, env) : [columnOf(item)],
-  );
+  const columns = items.flatMap((item) => {
+    if (item.value.kind !== "generator") return [columnOf(item)];
+    const generated = item.generated ?? generatedColumns(item.value, [], env);
+    builder.generate(item.value, generated);
+    return generated;
+  });
   flush();
   return columns;
 }
@@ -140,18 +150,9 @@ function columnOf({ id, value }: Item): Attribute {
   return { id, name, type: value.type, nullable: value.nullable, metadata: value.metadata };
 }
 
-function rejectNestedGenerator(value: Typed): void {
-  if (!value.children.some((child) => findKind(child, "generator"))) return;
-  throw analysisError(
-    "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS",
-    "42K0E",
-    `The generator is not supported: nested in expressions ${quoteExpression(value)}.`,
-  );
-}
-
-function addGenerator(builder: PlanBuilder, { value, names }: Item, env: Environment, isOuter = false): Attribute[] {
+function generatedColumns(value: Typed, names: string[], env: Environment): Attribute[] {
   const fields = value.type.kind === "struct" ? value.type.fields : [];
-  const aliases = names ?? (value.isAliased ? [outputName(value)] : fields.map(({ name }) => name));
+  const aliases = names.length > 0 ? names : fields.map(({ name }) => name);
   if (aliases.length !== fields.length) {
     throw analysisError(
       "UDTF_ALIAS_NUMBER_MISMATCH",
@@ -159,12 +160,10 @@ function addGenerator(builder: PlanBuilder, { value, names }: Item, env: Environ
       `The number of aliases supplied in the AS clause does not match the number of columns output by the UDTF. Expected ${fields.length} aliases, but got ${aliases.join(",")}. Please ensure that the number of aliases provided matches the number of columns output by the UDTF.`,
     );
   }
-  const columns = newColumns(
-    fields.map((field, i) => ({ ...field, name: aliases[i], nullable: field.nullable || isOuter })),
+  return newColumns(
+    fields.map((field, i) => ({ ...field, name: aliases[i] })),
     env,
   );
-  builder.generate(value, columns, isOuter);
-  return columns;
 }
 
 export async function analyzeLateralView(
@@ -180,11 +179,14 @@ export async function analyzeLateralView(
       `The generator is not supported: ${quoteExpression(value)} is expected to be a generator.`,
     );
   }
-  rejectNestedGenerator(value);
   value.children.forEach(requireRowValue);
   const builder = new PlanBuilder(input.plan, env);
-  const names = node.columns.length > 0 ? node.columns : undefined;
-  const added = addGenerator(builder, { ...itemOf(value, env), names }, env, node.isOuter);
-  const columns = [...input.scope.columns, ...added.map((column) => ({ ...column, qualifier: [node.name] }))];
+  const added = generatedColumns(value, node.columns, env).map((column) => ({
+    ...column,
+    qualifier: [node.name],
+    nullable: column.nullable || node.isOuter,
+  }));
+  builder.generate(value, added, node.isOuter);
+  const columns = [...input.scope.columns, ...added];
   return { plan: builder.plan, scope: { columns, hidden: input.scope.hidden } };
 }

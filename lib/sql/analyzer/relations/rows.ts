@@ -1,13 +1,12 @@
 /** The operations that choose and order rows, and leave the columns alone. */
 import { notSupported, sparkError } from "@/lib/common/errors";
 import type { Expression } from "../../plan/expression";
-import { BOOLEAN, DOUBLE, LONG } from "../../types/data-type";
+import { DOUBLE, LONG } from "../../types/data-type";
 import { rejectGenerator, rejectWindow, requireComparableRows, requireRowValue } from "../checks";
 import { siteOf, type Environment, type Site } from "../environment";
 import { analysisError, placed, quoteExpression, quoteType, typeMismatch } from "../errors";
 import { analyzeExpression } from "../expressions/analyze";
 import { applyFunction } from "../expressions/apply";
-import { coerce } from "../expressions/casts";
 import { missingAmong, unresolvedIn } from "../expressions/columns";
 import { constantOf, literal } from "../expressions/literals";
 import { analyzeSortKeys, directionOf, sortKey } from "../expressions/sort-keys";
@@ -32,8 +31,8 @@ async function analyzeAbove(scope: Scope, node: Expression, env: Environment): P
   return grouper ? grouper.rewrite(value, (column) => unresolvedIn(scope, [column.label])) : value;
 }
 
-export function asCondition(value: Typed, env: Environment): Typed {
-  if (value.type.kind === "boolean" || value.type.kind === "null") return coerce(value, BOOLEAN, env);
+export function asCondition(value: Typed): Typed {
+  if (value.type.kind === "boolean") return value;
   throw typeMismatch(
     "FILTER_NOT_BOOLEAN",
     value.label,
@@ -58,7 +57,7 @@ export async function filterRows({ plan, scope }: Analyzed, node: Expression, en
     );
   }
   const builder = new PlanBuilder(plan, env);
-  builder.filter(asCondition(condition, env));
+  builder.filter(asCondition(condition));
   return { plan: builder.plan, scope };
 }
 
@@ -80,9 +79,8 @@ export async function analyzeSort(
     : scope.columns.map((column) => sortKey(referTo(column), directionOf(order)));
   const builder = new PlanBuilder(plan, env);
   const keys = written.map((key) => {
-    const value = builder.lower(key.value);
-    requireRowValue(value);
-    return { ...key, value };
+    requireRowValue(key.value);
+    return { ...key, value: builder.lower(key.value) };
   });
   return { plan: keys.length > 0 ? { kind: "sort", input: builder.plan, keys } : plan, scope };
 }
@@ -92,7 +90,7 @@ export async function analyzeLimit(
   input: Analyzed,
   env: Environment,
 ): Promise<Analyzed> {
-  const value = await analyzeExpression(node.count, siteOf(env));
+  const value = await analyzeExpression(node.count, siteOf(env, input.scope));
   const count = constantOf(value, env);
   const invalid = (subclass: string, reason: string): Error =>
     analysisError(

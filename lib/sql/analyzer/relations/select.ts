@@ -8,7 +8,7 @@ import { unresolvedIn } from "../expressions/columns";
 import { Grouper } from "../grouper";
 import { PlanBuilder } from "../lowering";
 import { allColumnsOf, EMPTY_SCOPE, type Analyzed } from "../scope";
-import { findKind } from "../typed";
+import { findKind, type Typed } from "../typed";
 import { ONE_ROW } from "../typed-plan";
 import { analyzeRelation, type RelationOf } from "./analyze";
 import { analyzeGroups, groupingInput } from "./grouping";
@@ -54,7 +54,7 @@ async function selectGroups(node: Select, input: Analyzed, items: Item[], site: 
   const shown = {
     columns: items.map(({ id, value }) => ({ id, name: outputName(value), type: value.type, nullable: true })),
   };
-  const condition = grouper.rewrite(asCondition(having, site.env), (column) => unresolvedIn(shown, [column.label]));
+  const condition = (): Typed => grouper.rewrite(asCondition(having), (column) => unresolvedIn(shown, [column.label]));
   return projectGroups(grouper, input.scope, items, site.env, condition);
 }
 
@@ -62,7 +62,7 @@ async function qualify({ plan, scope }: Analyzed, node: Expression, site: Site):
   const { grouper } = scope;
   const [input] = site.scopes;
   const scopes = grouper ? [scope, input] : [input, scope];
-  const written = asCondition(await analyzeExpression(node, { ...site, scopes, aggregateScopes: [input] }), site.env);
+  const written = asCondition(await analyzeExpression(node, { ...site, scopes, aggregateScopes: [input] }));
   rejectGenerator(written);
   if (!grouper && findKind(written, "aggregate")) {
     throw analysisError(

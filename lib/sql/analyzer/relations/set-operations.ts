@@ -29,7 +29,10 @@ export function combineRows(node: SetOperation, left: Analyzed, right: Analyzed,
     : pairByPosition(leftColumns, rightColumns, node);
   const fields = pairs.map((pair, i) => commonField(pair, i, node, env));
   // The result's columns count as the left side's, so `left["id"]` still names one.
-  const columns = newColumns(fields, env).map((column, i) => ({ ...column, lineage: left.scope.columns[i]?.lineage }));
+  const columns = newColumns(fields, env).map((column, i) => {
+    const { lineage, qualifier } = left.scope.columns[i] ?? {};
+    return { ...column, lineage, qualifier };
+  });
   const inputs = [left, right].map(({ plan }, side): Output => {
     const builder = new PlanBuilder(plan, env);
     const ids = pairs.map((pair, i) => builder.columnOf(coerce(pair[side], fields[i].type, env)));

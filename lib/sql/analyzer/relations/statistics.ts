@@ -61,7 +61,7 @@ export async function analyzeCrosstab(
 ): Promise<Analyzed> {
   const [row, column] = [node.row, node.column].map((name) => {
     const text = coerce(namedColumn(input.scope, name, env), STRING, env);
-    return applyFunction("coalesce", [text, literal("null", STRING)], env);
+    return { ...applyFunction("coalesce", [text, literal("null", STRING)], env), nullable: text.nullable };
   });
   const counts = (await discoverValues(input, column, env)).map((value) => {
     const filter = applyFunction("=", [column, value], env);

@@ -1,8 +1,10 @@
+import { notSupported } from "@/lib/common/errors";
+import { nearMiss } from "@/lib/common/suggest";
 import { findFunction } from "../../functions/registry";
 import type { Expression } from "../../plan/expression";
 import { field, isNumeric, LONG } from "../../types/data-type";
 import { newColumns, siteOf, type Environment } from "../environment";
-import { analysisError, ordinal, quoteExpression, quoteType } from "../errors";
+import { analysisError, ordinal, quoteExpression, quoteName, quoteType } from "../errors";
 import { analyzeEach } from "../expressions/analyze";
 import { coerce } from "../expressions/casts";
 import { constantOf } from "../expressions/literals";
@@ -13,6 +15,22 @@ import type { RelationOf } from "./analyze";
 import { analyzeExternal, folded } from "./leaves";
 import { project } from "./projection";
 
+/** The functions whose rows come from the layers above. */
+const SOURCE_FUNCTIONS = ["read_files", "cloud_files", "cloud_files_state", "table_changes"];
+
+const MISSING_FUNCTIONS =
+  /^(read_\w+|variant_explode(_outer)?|sql_keywords|collations|event_log|list_secrets|vector_search|ai_\w+)$/;
+
+function unknownFunction(name: string): Error {
+  const meant = nearMiss(name, [...SOURCE_FUNCTIONS, "range", "explode"]);
+  if (!meant && MISSING_FUNCTIONS.test(name)) return notSupported(`the table function \`${name}\``);
+  return analysisError(
+    "UNRESOLVABLE_TABLE_VALUED_FUNCTION",
+    "42883",
+    `Could not resolve ${quoteName(name)} to a table-valued function.${meant ? ` Did you mean \`${meant}\`?` : ""}`,
+  );
+}
+
 export async function analyzeTableFunction(node: RelationOf<"tableFunction">, env: Environment): Promise<Analyzed> {
   const name = node.name.toLowerCase();
   if (name === "range") return analyzeRange(node, env);
@@ -21,6 +39,7 @@ export async function analyzeTableFunction(node: RelationOf<"tableFunction">, en
     const { plan, scope } = await project({ plan: ONE_ROW, scope: EMPTY_SCOPE }, [{ kind: "call", name, args }], env);
     return { plan, scope: { columns: scope.columns } };
   }
+  if (!SOURCE_FUNCTIONS.includes(name)) throw unknownFunction(name);
   const fold = async (arg: Expression): Promise<Expression> => (arg.kind === "scalarSubquery" ? arg : folded(arg, env));
   const args = await Promise.all(node.args.map(fold));
   const named = await Promise.all(
