@@ -1,8 +1,7 @@
 import { sparkError, toSparkError, type SparkError } from "@/lib/common/errors";
 import { limitExceeded } from "@/lib/common/limits";
+import { ANSI_ADVICE } from "../functions/declare/errors";
 import { raisedError } from "./raise";
-
-const ANSI_ADVICE = 'If necessary set "spark.sql.ansi.enabled" to "false" to bypass this error.';
 
 /** DuckDB's own checks that stand in for Spark's, by the text of their messages. */
 const EQUIVALENTS: [RegExp, () => SparkError][] = [

@@ -4,6 +4,8 @@ import { arrayOf, decimal, DOUBLE, isFloating, isIntegral, isNested, isNumeric, 
 import { sameName, STRING, structOf, type DataType, type DecimalType, type Field } from "./data-type";
 
 export const MAX_PRECISION = 38;
+/** Every number of this many digits fits 64 bits. */
+export const LONG_DIGITS = 18;
 
 const NUMERIC_ORDER = ["byte", "short", "int", "long", "float", "double"];
 const DATETIME_ORDER = ["date", "timestampNtz", "timestamp"];

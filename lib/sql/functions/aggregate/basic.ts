@@ -1,4 +1,5 @@
-import { boundedDecimal, isAnsiInterval } from "../../types/coercion";
+import { sqlLiteral } from "../../runtime/literal";
+import { boundedDecimal, isAnsiInterval, MAX_PRECISION } from "../../types/coercion";
 import { BOOLEAN, decimal, DOUBLE, isIntegral, isNested, LONG, type DataType } from "../../types/data-type";
 import { orFail } from "../cast/conversion";
 import { wrapped } from "../cast/numbers";
@@ -7,7 +8,7 @@ import { family, firstType, type Call, type Form, type Rule, type Writer } from 
 import { ANSI_ADVICE, raise } from "../declare/errors";
 import { ANSI_INTERVAL, ANY, exactly, INTEGRAL, NUMERIC } from "../declare/expected";
 import { share } from "../declare/share";
-import { asLong, structSql, typed, typedIfFits } from "../declare/sql";
+import { asLong, structSql, typed, typedIfFits, when } from "../declare/sql";
 import { orderKey } from "../operators/comparison";
 import { decimalArithmetic } from "../operators/decimal-arithmetic";
 import { DAY_TO_SECOND, YEAR_TO_MONTH } from "../operators/time-arithmetic";
@@ -21,6 +22,12 @@ function sumType(type: DataType): DataType {
   return isIntegral(type) ? LONG : isAnsiInterval(type) ? type : DOUBLE;
 }
 
+/** DuckDB lets a sum of decimals run past the 38 digits of its type. */
+function totalIfFits(total: string, type: DataType): string {
+  if (type.kind !== "decimal" || type.precision < MAX_PRECISION) return typedIfFits(total, type);
+  return when(`abs(${total}) <= ${sqlLiteral(10n ** BigInt(MAX_PRECISION) - 1n, type)}`, total);
+}
+
 const SUM: Rule = {
   takes: [[NUMERIC, ANSI_INTERVAL]],
   returns: ({ types }) => sumType(types[0]),
@@ -32,7 +39,7 @@ const SUM: Rule = {
       "ARITHMETIC_OVERFLOW",
       `Overflow in sum. Use 'try_sum' to return NULL instead. ${ANSI_ADVICE}`,
     );
-    return share(emit, [emit.aggregate("sum", [x])], (total) => orFail(mode, typedIfFits(total, type), total, failure));
+    return share(emit, [emit.aggregate("sum", [x])], (total) => orFail(mode, totalIfFits(total, type), total, failure));
   },
 };
 
@@ -125,8 +132,10 @@ export const BASIC_AGGREGATES = [
   define("max(col)", "The largest value.", extreme("max")),
   define("min_by(col, ord)", "The value in the row where `ord` is smallest.", atExtreme("min")),
   define("max_by(col, ord)", "The value in the row where `ord` is largest.", atExtreme("max")),
-  define("first(col, 'ignorenulls?)", "The first value.", { ...atEnd("first"), aliases: ["first_value"] }),
-  define("last(col, 'ignorenulls?)", "The last value.", { ...atEnd("last"), aliases: ["last_value"] }),
+  define("first(col, 'ignorenulls?)", "The first value.", atEnd("first")),
+  define("first_value(col, 'ignoreNulls?)", "The same as `first`.", atEnd("first")),
+  define("last(col, 'ignorenulls?)", "The last value.", atEnd("last")),
+  define("last_value(col, 'ignoreNulls?)", "The same as `last`.", atEnd("last")),
   define("any_value(col, 'ignoreNulls?)", "One of the values.", atEnd("first")),
   define("bool_and(col)", "Whether all values are true.", { ...folded("bool_and", [BOOLEAN]), aliases: ["every"] }),
   define("bool_or(col)", "Whether any value is true.", { ...folded("bool_or", [BOOLEAN]), aliases: ["some", "any"] }),

@@ -1,13 +1,13 @@
 /** Aggregates that look at all of a group's values. */
 import { notSupported, sparkError } from "@/lib/common/errors";
-import { isDatetime } from "../../types/coercion";
+import { isAnsiInterval } from "../../types/coercion";
 import { arrayOf, BOOLEAN, DOUBLE, INT, LONG, STRING, type DataType } from "../../types/data-type";
 import { valueToText } from "../../values/text";
 import { sorted } from "../collection/arrays";
 import { constantAt, constantNumber } from "../declare/arguments";
 import { family, firstType, labelledAs, type Call, type Form, type Rule, type Writer } from "../declare/define";
 import { mismatch, wrongArgumentCount } from "../declare/errors";
-import { ANY, exactly, INTEGRAL, NUMERIC, type TypeClass } from "../declare/expected";
+import { ANSI_INTERVAL, ANY, DATETIME_VALUE, exactly, INTEGRAL, isBinary, NUMERIC } from "../declare/expected";
 import { share } from "../declare/share";
 import { asDouble, asLong, joinList, keyOf, mapList, typed, unlessNull, valueOf, when } from "../declare/sql";
 import type { CallSite } from "../definition";
@@ -134,7 +134,6 @@ const orderedPercentile = (picker: Picker): Rule => ({
 });
 
 const SHARES = [DOUBLE, arrayOf(DOUBLE)];
-const DATETIME_VALUE: TypeClass = { name: "TIMESTAMP", accepts: isDatetime };
 
 /** The counts up to which HyperLogLog++ estimates from its empty registers alone, for 2^4 registers and up. */
 const LINEAR_COUNTING_LIMITS = [10, 20, 40, 80, 220, 400, 900, 1800, 3100, 6500, 15500, 20000, 50000, 120000, 350000];
@@ -176,6 +175,7 @@ export const COLLECTING_AGGREGATES = [
   ),
   define("listagg(col, 'delimiter?)", "The values joined as text.", {
     aliases: ["string_agg"],
+    lacks: isBinary,
     takes: [STRING],
     defaults: [null],
     label: (labels, call) =>
@@ -210,6 +210,7 @@ export const COLLECTING_AGGREGATES = [
   }),
   define("median(col)", "The middle value.", {
     takes: [NUMERIC],
+    lacks: isAnsiInterval,
     form: () => ({
       inputs: [DOUBLE],
       returns: DOUBLE,
@@ -222,6 +223,7 @@ export const COLLECTING_AGGREGATES = [
     "The value below which a share of the values lie, interpolated.",
     {
       takes: [NUMERIC, SHARES, INTEGRAL],
+      lacks: isAnsiInterval,
       defaults: [1],
       form: (call) => {
         if (Number(call.args[2].constant()) !== 1) throw notSupported("a frequency for percentile");
@@ -234,7 +236,7 @@ export const COLLECTING_AGGREGATES = [
     "The first value that a share of the values do not exceed.",
     {
       aliases: ["approx_percentile"],
-      takes: [[NUMERIC, DATETIME_VALUE], SHARES, INT],
+      takes: [[NUMERIC, DATETIME_VALUE, ANSI_INTERVAL], SHARES, INT],
       defaults: [10000],
       form: (call) => percentile(call, NEAREST, call.types[0]),
     },

@@ -14,6 +14,7 @@ export interface Moments {
   xy: number;
 }
 
+/** With only one variable, `ys` may be empty. */
 export function momentsOf(xs: number[], ys: number[]): Moments {
   const m: Moments = { n: 0, meanX: 0, meanY: 0, m2: 0, m3: 0, m4: 0, xx: 0, yy: 0, xy: 0 };
   for (const [i, x] of xs.entries()) {

@@ -13,7 +13,7 @@ import { momentsOf, type Moments } from "./moments";
 
 const define = family("aggregate");
 
-const MAX_RECOMPUTED_ROWS = 1000;
+const MAX_RECOMPUTED_ROWS = 100;
 
 type Statistic = Pick<Rule, "takes"> & Form;
 type Formula = (moments: Moments) => number | null;
@@ -38,7 +38,7 @@ function statistic(quick: string | ((aggregate: Aggregator, args: string[]) => s
       const aggregate = aggregator(emit, args);
       const native = typeof quick === "string" ? aggregate(quick) : quick(aggregate, args);
       if (emit.isWindowed) return native;
-      const [xs, ys = xs] = args.map((arg) => asText(aggregate("list", arg)));
+      const [xs, ys = "''"] = args.map((arg) => asText(aggregate("list", arg)));
       return when(`${aggregate("count", args[0])} <= ${MAX_RECOMPUTED_ROWS}`, recompute(xs, ys), native);
     },
   };

@@ -102,7 +102,7 @@ export function fromText({ sql, to, mode, emit }: Conversion): string {
       return orFail(mode, textToDecimal(sql, to), sql, failure);
     }
     case "date":
-      return checked(plainly(matches(sql, PLAIN_DATE), readDate(sql)));
+      return checked(plainly(matches(sql, PLAIN_TIMESTAMP), readDate(sql)));
     case "timestamp":
     case "timestampNtz":
       return checked(plainly(matches(sql, PLAIN_TIMESTAMP), readTimestamp(sql, to.kind === "timestampNtz")));

@@ -1,13 +1,15 @@
 /** Functions that take a lambda. */
 import { widerType } from "../../types/coercion";
-import { arrayOf, BOOLEAN, INT, mapOf, sameType, type DataType, type Field } from "../../types/data-type";
+import { arrayOf, BOOLEAN, INT, LONG, mapOf, sameType, type DataType, type Field } from "../../types/data-type";
 import { requireOrderable } from "../declare/arguments";
 import { family, firstType, type Call, type Rule, type Writer } from "../declare/define";
-import { mismatch, quotedType, raise, unexpectedInput } from "../declare/errors";
+import { mismatch, quotedType, runtimeError, unexpectedInput } from "../declare/errors";
 import { ANY, ARRAY, exactly, MAP } from "../declare/expected";
+import { inJavaScript } from "../declare/javascript";
 import { share } from "../declare/share";
 import {
   asInt,
+  asText,
   choose,
   entrySql,
   filterList,
@@ -15,9 +17,9 @@ import {
   keyOf,
   mapEntries,
   mapList,
+  typed,
   unlessNull,
   valueOf,
-  when,
 } from "../declare/sql";
 import type { Argument } from "../definition";
 import { mapValue } from "../extract";
@@ -80,18 +82,23 @@ const overEntries = (
     `map_from_entries(${mapEntries(emit, map, (key, value) => entry(key, value, emit.lambda(1, [key, value])))})`,
 });
 
-/** An element's place is the number of elements that the comparator puts before it. */
-function sortedByComparator(list: string, { emit }: Writer): string {
-  const failure = raise(
-    "INVALID_ARGUMENT",
-    "The comparator has returned a NULL for a comparison between two elements.",
-  );
-  const rank = (element: string, at: string): string => {
-    const precedes = (other: string, otherAt: string): string =>
-      when(`${at} = ${otherAt}`, "FALSE", `coalesce(${emit.lambda(1, [element, other])}, ${failure}) > 0`);
-    return `len(${filterList(emit, list, precedes)})`;
+/** The positions from 1 in sorted order, given the sign of the comparison of every pair. */
+const sortedPositions = inJavaScript(["string", "int"], "strings", (signs, count) => {
+  const compare = (a: number, b: number): number => {
+    const sign = signs[a * count + b];
+    if (sign === "?") throw runtimeError("INVALID_ARGUMENT", "The comparator has returned a NULL for two elements.");
+    return Number(sign) - 1;
   };
-  return `list_select(${list}, list_grade_up(${mapList(emit, list, rank)}))`;
+  return Array.from({ length: count }, (_, i) => i)
+    .sort(compare)
+    .map((i) => String(i + 1));
+});
+
+function sortedByComparator(list: string, { emit }: Writer): string {
+  const sign = (a: string, b: string): string => `coalesce(${asText(`sign(${emit.lambda(1, [a, b])}) + 1`)}, '?')`;
+  const signs = `flatten(${mapList(emit, list, (a) => mapList(emit, list, (b) => sign(a, b)))})`;
+  const positions = sortedPositions(`coalesce(list_aggregate(${signs}, 'string_agg', ''), '')`, `len(${list})`);
+  return `list_select(${list}, ${typed(positions, arrayOf(LONG))})`;
 }
 
 const LAMBDA_VARIABLE = "namedlambdavariable()";

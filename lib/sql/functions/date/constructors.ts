@@ -42,6 +42,7 @@ const failsAsNull = ({ mode, args }: Pick<Writer, "mode" | "args">): boolean =>
 const timestampOf = (returns: DataType, isTry = false): Rule => ({
   isTry,
   takes: [INT, INT, INT, INT, INT, decimal(16, 6), STRING],
+  lacks: ({ kind }) => kind === "date",
   returns,
   nullable: failsAsNull,
   sql: (args, writer) => {

@@ -1,6 +1,6 @@
 /** Text to and from timestamps by a Java pattern. A literal pattern of plain fields runs in DuckDB. */
 import { sqlString } from "../../runtime/literal";
-import { isDatetime } from "../../types/coercion";
+
 import { DATE, isNumeric, LONG, STRING, TIMESTAMP, TIMESTAMP_NTZ, type DataType } from "../../types/data-type";
 import { compileDatePattern } from "../../values/date-pattern";
 import { tokenizePattern } from "../../values/date-pattern/tokens";
@@ -10,7 +10,7 @@ import { hasFourDigitYear } from "../cast/to-text";
 import { literalText } from "../declare/arguments";
 import { family, type Rule, type Writer } from "../declare/define";
 import { message, raise, shown } from "../declare/errors";
-import { ANY_TIMESTAMP, type TypeClass } from "../declare/expected";
+import { ANY_TIMESTAMP, DATETIME_VALUE, NUMERIC } from "../declare/expected";
 import { inJavaScript, remembered } from "../declare/javascript";
 import { share } from "../declare/share";
 import { asLong, typed, when } from "../declare/sql";
@@ -34,7 +34,10 @@ const PLAIN_FIELDS: Partial<Record<string, [format: string, text?: string]>> = {
   HH: ["%H", "([01]\\d|2[0-3])"],
   mm: ["%M", "[0-5]\\d"],
   ss: ["%S", "[0-5]\\d"],
-  ...{ yy: ["%y"], M: ["%-m"], MMM: ["%b"], MMMM: ["%B"], d: ["%-d"], H: ["%-H"], hh: ["%I"], h: ["%-I"] },
+  M: ["%-m", "\\d\\d?"],
+  d: ["%-d", "\\d\\d?"],
+  H: ["%-H", "([01]?\\d|2[0-3])"],
+  ...{ yy: ["%y"], MMM: ["%b"], MMMM: ["%B"], hh: ["%I"], h: ["%-I"] },
   ...{ a: ["%p"], E: ["%a"], EEE: ["%a"], EEEE: ["%A"], SSS: ["%g"], SSSSSS: ["%f"] },
 };
 
@@ -45,7 +48,8 @@ function plainPattern(pattern: string | undefined): { format: string; text?: str
   });
   if (parts.length === 0 || !parts.every((part) => part !== undefined)) return undefined;
   const format = parts.map(([spelling]) => spelling).join("");
-  const isReadable = parts.every(([, text]) => text) && format.includes("%Y") && !/(%.).*\1/.test(format);
+  const isAmbiguous = /%-?(\w).*%-?\1|%-\w%|\w%-/.test(format);
+  const isReadable = parts.every(([, text]) => text) && format.includes("%Y") && !isAmbiguous;
   return { format, text: isReadable ? parts.map(([, text]) => text).join("") : undefined };
 }
 
@@ -70,11 +74,8 @@ function parsed([value, pattern]: string[], to: DataType, writer: Writer): strin
   return typed(orFail(mode, attempt, `${value} || ${pattern}`, raise("CANNOT_PARSE_TIMESTAMP", text)), to);
 }
 
-const DATETIME_VALUE: TypeClass = { name: "TIMESTAMP", accepts: isDatetime };
-const EPOCH_SECONDS: TypeClass = { name: "NUMERIC", accepts: isNumeric };
-
 const reading = (returns: DataType, isTry = false): Rule => ({
-  takes: [returns === TIMESTAMP ? [STRING, DATETIME_VALUE, EPOCH_SECONDS] : [STRING, DATETIME_VALUE], STRING],
+  takes: [returns === TIMESTAMP ? [STRING, DATETIME_VALUE, NUMERIC] : [STRING, DATETIME_VALUE], STRING],
   isTry,
   form: ({ types, args, mode }) => ({
     inputs: args.length > 1 && isNumeric(types[0]) ? [STRING] : [],

@@ -2,8 +2,10 @@
  * The vocabulary for declaring functions. An entry names its parameters and says what they take,
  * what it returns and its SQL; this module adds the checks, casts, defaults and column name.
  */
+import { notSupported } from "@/lib/common/errors";
 import { sqlLiteral } from "../../runtime/literal";
 import { BOOLEAN, INT, NULL, STRING, type DataType } from "../../types/data-type";
+import { sqlTypeName } from "../../types/text";
 import { formatDecimal, rescale } from "../../values/decimal";
 import { castIsNullable, type CastMode } from "../cast/can-cast";
 import type { Argument, CallSite, Emitter, FunctionDefinition, FunctionFamily, Resolution } from "../definition";
@@ -48,6 +50,8 @@ interface Traits extends Pick<FunctionDefinition, "aliases" | "sqlOnly" | "isVol
   defaults?: Default[];
   /** The column's name, from the arguments' names. */
   label?(labels: string[], call: CallSite): string;
+  /** Picks out argument types that Spark takes here and the lab does not. */
+  lacks?(type: DataType): boolean;
   /** Set for a `try_` function, which gives null where its twin fails. */
   isTry?: boolean;
 }
@@ -76,6 +80,8 @@ export const labelledAs =
     `${name}(${labels.join(", ")})`;
 
 function resolveCall(site: CallSite, parameters: Parameter[], rule: Rule, familyName: FunctionFamily): Resolution {
+  const lacking = site.args.find(({ type }) => rule.lacks?.(type));
+  if (lacking) throw notSupported(`${site.name} of ${sqlTypeName(lacking.type)} values`);
   const required = checkArity(site, parameters);
   const defaults = (rule.defaults ?? [])
     .slice(site.args.length - required)

@@ -26,7 +26,7 @@ export const ARRAY = typeClass("ARRAY", ({ kind }) => kind === "array", arrayOf(
 export const MAP = typeClass("MAP", ({ kind }) => kind === "map", mapOf(NULL, NULL));
 export const ANSI_INTERVAL: TypeClass = { name: "INTERVAL", accepts: isAnsiInterval };
 export const ANY_TIMESTAMP = typeClass("TIMESTAMP", isTimestamp, TIMESTAMP, ["null", "string", "date"]);
-export const DATETIME = typeClass("TIMESTAMP", isDatetime, TIMESTAMP, ["null", "string"]);
+export const DATETIME_VALUE: TypeClass = { name: "TIMESTAMP", accepts: isDatetime };
 
 /** Without the usual casts from other types. */
 export const exactly = (type: DataType): TypeClass =>
@@ -49,3 +49,5 @@ export function describeExpected(expected: Expected): string {
   const names = [expected].flat().map((option) => `"${"accepts" in option ? option.name : sqlTypeName(option)}"`);
   return names.length > 1 ? `(${names.join(" or ")})` : names[0];
 }
+
+export const isBinary = ({ kind }: DataType): boolean => kind === "binary";

@@ -102,7 +102,8 @@ export function inJavaScript<const Takes extends readonly (keyof Carried)[], Ret
   const id = bodies.length;
   bodies.push((args) => {
     const values: unknown[] = [];
-    for (const [i, raw] of args.entries()) {
+    for (let i = 0; i < args.length; i++) {
+      const raw = args[i];
       if (raw === null) return null;
       values.push(inputs[i].read(raw));
     }

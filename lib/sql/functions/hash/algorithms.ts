@@ -1,16 +1,15 @@
 /** The hashes that Spark partitions and checks data with. They are not in any library in Spark's form. */
 
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-
 const rotate32 = (value: number, by: number): number => (value << by) | (value >>> (32 - by));
 
 /** Spark's Murmur3 mixes each trailing byte in as a whole word, unlike the standard one. */
 export function murmur3(bytes: Uint8Array, seed: number): number {
-  const view = viewOf(bytes);
   let hash = seed;
   for (let at = 0; at < bytes.length;) {
     const isWhole = at + 4 <= bytes.length - (bytes.length % 4);
-    const word = isWhole ? view.getInt32(at, true) : view.getInt8(at);
+    const word = isWhole
+      ? bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24)
+      : (bytes[at] << 24) >> 24;
     hash ^= Math.imul(rotate32(Math.imul(word, 0xcc9e2d51), 15), 0x1b873593);
     hash = (Math.imul(rotate32(hash, 13), 5) + 0xe6546b64) | 0;
     at += isWhole ? 4 : 1;
@@ -32,7 +31,7 @@ const rotate64 = (value: bigint, by: bigint): bigint => u64(value << by) | (u64(
 const round = (total: bigint, word: bigint): bigint => u64(rotate64(total + word * P2, 31n) * P1);
 
 export function xxHash64(bytes: Uint8Array, seed: bigint): bigint {
-  const view = viewOf(bytes);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let [hash, at] = [seed + P5, 0];
   if (bytes.length >= 32) {
     let lanes = [seed + P1 + P2, seed + P2, seed, seed - P1];

@@ -1,6 +1,7 @@
 import { sha224, sha384, sha512 } from "@noble/hashes/sha2.js";
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
 import { storedType } from "../../runtime/physical";
+import { LONG_DIGITS } from "../../types/coercion";
 import { BINARY, INT, LONG, STRING, type DataType } from "../../types/data-type";
 import { family, type Call, type Rule } from "../declare/define";
 import { mismatch } from "../declare/errors";
@@ -12,7 +13,6 @@ import { crc32, murmur3, xxHash64 } from "./algorithms";
 const define = family("hash");
 
 const SEED = 42;
-const MAX_LONG_DIGITS = 18;
 
 /**
  * Spark hashes a row by feeding each value that is not null into the next as its seed. This lists those
@@ -32,7 +32,7 @@ function wordsSql(sql: string, dataType: DataType, emit: Namer): string {
     case "binary":
       return word("b", `hex(${sql})`);
     case "decimal":
-      return word(type.precision > MAX_LONG_DIGITS ? "n" : "l", `replace(${asText(sql)}, '.', '')`);
+      return word(type.precision > LONG_DIGITS ? "n" : "l", `replace(${asText(sql)}, '.', '')`);
     case "float":
     case "double":
       return word(type.kind[0], sql);
@@ -48,14 +48,22 @@ function wordsSql(sql: string, dataType: DataType, emit: Namer): string {
 /** Adding zero turns -0.0 into 0.0. */
 const realOf = (text: string): number => Number(text.replace("inf", "Infinity")) + 0;
 
+const scratch = new DataView(new ArrayBuffer(8));
+const [FOUR_BYTES, EIGHT_BYTES] = [4, 8].map((size) => new Uint8Array(scratch.buffer, 0, size));
+
+/** The bytes of a number last only until the next call. */
 function bytesOf(word: string): Uint8Array {
   const [letter, text] = [word[0], word.slice(1)];
   if (letter === "b") return hexToBytes(text);
-  if (letter === "i") return new Uint8Array(Int32Array.of(Number(text)).buffer);
-  if (letter === "l") return new Uint8Array(BigInt64Array.of(BigInt(text)).buffer);
-  if (letter === "f") return new Uint8Array(Float32Array.of(realOf(text)).buffer);
-  if (letter === "d") return new Uint8Array(Float64Array.of(realOf(text)).buffer);
-  const value = BigInt(text);
+  if (letter === "n") return shortestBytes(BigInt(text));
+  if (letter === "i") scratch.setInt32(0, Number(text), true);
+  else if (letter === "f") scratch.setFloat32(0, realOf(text), true);
+  else if (letter === "l") scratch.setBigInt64(0, BigInt(text), true);
+  else scratch.setFloat64(0, realOf(text), true);
+  return letter === "i" || letter === "f" ? FOUR_BYTES : EIGHT_BYTES;
+}
+
+function shortestBytes(value: bigint): Uint8Array {
   let size = 1;
   while (BigInt.asIntN(8 * size, value) !== value) size++;
   return hexToBytes(
@@ -65,14 +73,16 @@ function bytesOf(word: string): Uint8Array {
   );
 }
 
-const valuesOf = (words: string): Uint8Array[] => words.split(" ").slice(1).map(bytesOf);
+const chained =
+  <Hash>(hash: (bytes: Uint8Array, seed: Hash) => Hash, first: Hash) =>
+  (words: string): Hash =>
+    words
+      .split(" ")
+      .slice(1)
+      .reduce((seed, word) => hash(bytesOf(word), seed), first);
 
-const murmurOfWords = inJavaScript(["string"], "int", (words) =>
-  valuesOf(words).reduce((seed, bytes) => murmur3(bytes, seed), SEED),
-);
-const xxHashOfWords = inJavaScript(["string"], "long", (words) =>
-  valuesOf(words).reduce((seed, bytes) => xxHash64(bytes, seed), BigInt(SEED)),
-);
+const murmurOfWords = inJavaScript(["string"], "int", chained(murmur3, SEED));
+const xxHashOfWords = inJavaScript(["string"], "long", chained(xxHash64, BigInt(SEED)));
 
 const allWords = (values: string[], types: DataType[], emit: Namer): string =>
   `concat(${values.map((value, i) => wordsSql(value, types[i], emit)).join(", ")})`;

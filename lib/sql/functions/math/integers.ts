@@ -1,3 +1,4 @@
+import { isAnsiInterval } from "../../types/coercion";
 import { BINARY, BYTE, DOUBLE, INT, isIntegral, LONG, STRING } from "../../types/data-type";
 import { bitsOf, wrapped } from "../cast/numbers";
 import { family, firstType } from "../declare/define";
@@ -86,6 +87,7 @@ export const INTEGER_FUNCTIONS = [
   }),
   define("width_bucket(v, min, max, numBucket)", "Which of some equal buckets between two bounds a value falls in.", {
     takes: [DOUBLE, DOUBLE, DOUBLE, LONG],
+    lacks: isAnsiInterval,
     returns: LONG,
     nullable: true,
     sql: bucketOf,

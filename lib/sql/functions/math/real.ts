@@ -1,6 +1,7 @@
 /** Functions of real numbers. Where DuckDB fails outside a function's domain, Java gives NaN and Spark's logarithms null. */
 import { DOUBLE } from "../../types/data-type";
 import { family, labelledAs, type Rule } from "../declare/define";
+import { ANSI_INTERVAL } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { asDouble, NAN, when } from "../declare/sql";
 
@@ -19,13 +20,19 @@ const real = (sql: (x: string) => string, label = upperCased): Rule => ({
 const asCalled: Rule["label"] = (labels, { name }) => labelledAs(name)(labels);
 
 /** JavaScript engines and Java share these algorithms, so the last digit agrees too. */
-const scripted = (body: (x: number) => number): ((x: string) => string) => inJavaScript(["double"], "double", body);
+const scripted = (body: (x: number) => number | null): ((x: string) => string) =>
+  inJavaScript(["double"], "double", body);
 
 const periodic = (formula: (x: string) => string): Rule => real((x) => when(`isinf(${x})`, NAN, formula(x)));
 const withinOne = (name: string): Rule => real((x) => when(`abs(${x}) > 1`, NAN, `${name}(${x})`));
-const ln = (x: string): string => when(`${x} > 0`, `ln(${x})`);
+const logarithm = (body: (x: number) => number, limit = 0): ((x: string) => string) =>
+  scripted((x) => (x <= limit ? null : body(x)));
+const ln = logarithm(Math.log);
 
-const log1p = scripted(Math.log1p);
+/** V8 departs from the shared algorithm at 1, where Java's result is one step above `Math.E`. */
+const exp = (x: number): number => (x === 1 ? Math.E + 2 * Number.EPSILON : Math.exp(x));
+const cosh = (x: number): number => (Math.abs(x) === 1 ? 0.5 * exp(1) + 0.5 / exp(1) : Math.cosh(x));
+
 const hypot = inJavaScript(["double", "double"], "double", (a, b) => {
   const plain = Math.sqrt(a * a + b * b);
   return plain > 1e-150 && plain < 1e150 ? plain : Math.hypot(a, b);
@@ -46,6 +53,11 @@ const asinh = (x: number): number => {
   return size >= 1e154 ? Math.sign(x) * (Math.log(size) + Math.LN2) : Math.log(x + Math.sqrt(x * x + 1));
 };
 
+const signum = (label: Rule["label"]): Rule => ({
+  ...real((x) => when(`isnan(${x}) OR ${x} = 0`, asDouble(x), asDouble(`sign(${x})`)), label),
+  takes: [[DOUBLE, ANSI_INTERVAL]],
+});
+
 export const REAL_FUNCTIONS = [
   define("e()", "Euler's number.", constant(Math.E)),
   define("pi()", "The number π.", constant(Math.PI)),
@@ -54,12 +66,12 @@ export const REAL_FUNCTIONS = [
     "The square root; NaN below zero.",
     real((x) => when(`${x} < 0`, NAN, `sqrt(${x})`)),
   ),
-  define("cbrt(col)", "The cube root.", real(scripted(Math.cbrt))),
   define(
-    "exp(col)",
-    "e to the given power.",
-    real((x) => `exp(${x})`),
+    "cbrt(col)",
+    "The cube root.",
+    real((x) => `cbrt(${x})`),
   ),
+  define("exp(col)", "e to the given power.", real(scripted(exp))),
   define("expm1(col)", "e to the given power, minus 1.", real(scripted(Math.expm1))),
   define("pow(col1, col2)", "The first number to the power of the second.", { ...binary(power), label: asCalled }),
   define("power(col1, col2)", "The first number to the power of the second.", binary(power)),
@@ -69,21 +81,9 @@ export const REAL_FUNCTIONS = [
     label: (labels) => `LOG(${labels.length > 1 ? labels[0] : "E()"}, ${labels.at(-1)})`,
     sql: ([first, second]) => (second ? `(${ln(second)} / ${ln(first)})` : ln(first)),
   }),
-  define(
-    "log10(col)",
-    "The logarithm to base 10.",
-    real((x) => when(`${x} > 0`, `log10(${x})`)),
-  ),
-  define(
-    "log2(col)",
-    "The logarithm to base 2.",
-    real((x) => `(${ln(x)} / ln(${asDouble("2")}))`),
-  ),
-  define(
-    "log1p(col)",
-    "The natural logarithm of 1 plus the value.",
-    real((x) => when(`${x} > -1`, log1p(x))),
-  ),
+  define("log10(col)", "The logarithm to base 10.", real(logarithm(Math.log10))),
+  define("log2(col)", "The logarithm to base 2.", real(logarithm((x) => Math.log(x) / Math.LN2))),
+  define("log1p(col)", "The natural logarithm of 1 plus the value.", real(logarithm(Math.log1p, -1))),
   define(
     "sin(col)",
     "The sine of an angle in radians.",
@@ -127,7 +127,7 @@ export const REAL_FUNCTIONS = [
     binary((y, x) => `atan2(${y} + 0, ${x} + 0)`),
   ),
   define("sinh(col)", "The hyperbolic sine.", real(scripted(Math.sinh))),
-  define("cosh(col)", "The hyperbolic cosine.", real(scripted(Math.cosh))),
+  define("cosh(col)", "The hyperbolic cosine.", real(scripted(cosh))),
   define("tanh(col)", "The hyperbolic tangent.", real(scripted(Math.tanh))),
   define("asinh(col)", "The inverse hyperbolic sine.", real(scripted(asinh))),
   define("acosh(col)", "The inverse hyperbolic cosine.", real(scripted((x) => Math.log(x + Math.sqrt(x * x - 1))))),
@@ -147,10 +147,6 @@ export const REAL_FUNCTIONS = [
     "Degrees as radians.",
     real((x) => `(${x} * 0.017453292519943295e0)`),
   ),
-  define("signum(col)", "-1.0, 0.0 or 1.0, by the sign of the value.", real(signum)),
-  define("sign(col)", "-1.0, 0.0 or 1.0, by the sign of the value.", real(signum, asCalled)),
+  define("signum(col)", "-1.0, 0.0 or 1.0, by the sign of the value.", signum(upperCased)),
+  define("sign(col)", "-1.0, 0.0 or 1.0, by the sign of the value.", signum(asCalled)),
 ];
-
-function signum(x: string): string {
-  return when(`isnan(${x}) OR ${x} = 0`, x, asDouble(`sign(${x})`));
-}

@@ -6,7 +6,7 @@ import { orFail } from "../cast/conversion";
 import { outOfRange, wrapped } from "../cast/numbers";
 import { saturated } from "../cast/to-number";
 import { constantNumber } from "../declare/arguments";
-import { family, type Call, type Form, type Rule } from "../declare/define";
+import { family, labelledAs, type Call, type Form, type Rule } from "../declare/define";
 import { ANSI_ADVICE, raise } from "../declare/errors";
 import { exactly, NUMERIC } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
@@ -82,9 +82,7 @@ function toWhole(direction: "floor" | "ceil"): Rule {
   return {
     takes: [NUMERIC, exactly(INT)],
     label: (labels, { name }) =>
-      labels.length > 1
-        ? `${direction}(${labels.join(", ")})`
-        : `${name === "ceiling" ? name : name.toUpperCase()}(${labels[0]})`,
+      labels.length > 1 ? labelledAs(name)(labels) : `${name === "ceiling" ? name : name.toUpperCase()}(${labels[0]})`,
     form: (call) => {
       const [type] = call.types;
       if (call.args.length > 1) return toPlaces(call, asDecimal(type), direction);

@@ -1,11 +1,11 @@
 /** Arithmetic on decimals: Spark's result types, and exact results at any precision. */
-import { asDecimal, MAX_PRECISION } from "../../types/coercion";
+import { asDecimal, LONG_DIGITS, MAX_PRECISION } from "../../types/coercion";
 import { decimal, type DecimalType } from "../../types/data-type";
 import { fitsPrecision, formatDecimal, rescale } from "../../values/decimal";
 import { cannotRepresent, OUT_OF_RANGE } from "../cast/numbers";
 import { runtimeError } from "../declare/errors";
 import { inJavaScript } from "../declare/javascript";
-import { asHuge, typed, typedIfFits } from "../declare/sql";
+import { asHuge, asLong, asText, typed, typedIfFits } from "../declare/sql";
 import type { Argument } from "../definition";
 
 export type Operator = "+" | "-" | "*" | "/" | "%";
@@ -86,11 +86,18 @@ function withinDuckDb(
   if (operator !== "/" && ideal.precision > MAX_PRECISION) return undefined;
   if (operator === "*") return `${typed(a.sql, decimal(ideal.precision, a.type.scale))} * ${b.sql}`;
   if (operator !== "/") return `${typed(a.sql, ideal)} ${operator} ${typed(b.sql, ideal)}`;
-  const shift = result.scale + 1 - a.type.scale + b.type.scale;
-  if (shift < 0 || Math.max(a.type.precision + shift, result.scale + 2) > MAX_PRECISION) return undefined;
-  // One digit more than the result has, which the final cast rounds away.
-  const quotient = `${unscaled(a)} * ${10n ** BigInt(shift)} // ${unscaled(b)}`;
-  return `${typed(quotient, decimal(MAX_PRECISION, 0))} * ${formatDecimal(1n, result.scale + 1)}`;
+  const shift = result.scale - a.type.scale + b.type.scale;
+  if (shift < 0 || Math.max(a.type.precision + shift, b.type.precision, result.scale) >= MAX_PRECISION)
+    return undefined;
+  // Adding half the divisor makes the division round a half away from zero.
+  const [dividend, divisor] = [a, b].map(unscaled);
+  const quotient = `(${dividend} * ${2n * 10n ** BigInt(shift)} + sign(${a.sql}) * abs(${divisor})) // (2 * ${divisor})`;
+  return `${typed(quotient, decimal(MAX_PRECISION, 0))} * ${formatDecimal(1n, result.scale)}`;
 }
 
-const unscaled = ({ sql }: DecimalOperand): string => asHuge(`replace(CAST(${sql} AS VARCHAR), '.', '')`);
+/** DuckDB is far quicker with a BIGINT than with a HUGEINT. */
+function unscaled({ sql, type }: DecimalOperand): string {
+  if (type.precision + type.scale <= LONG_DIGITS) return asHuge(asLong(`${sql} * ${10 ** type.scale}`));
+  const digits = `replace(${asText(sql)}, '.', '')`;
+  return asHuge(type.precision <= LONG_DIGITS ? asLong(digits) : digits);
+}

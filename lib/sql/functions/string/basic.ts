@@ -1,10 +1,10 @@
 /** Case, length, padding and joining. */
-import { notSupported } from "@/lib/common/errors";
-import { arrayOf, BINARY, INT, LONG, STRING } from "../../types/data-type";
+import { arrayOf, BINARY, INT, LONG, STRING, type DataType } from "../../types/data-type";
 import { family, firstType, type Call, type Rule } from "../declare/define";
+import { isBinary } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { share } from "../declare/share";
-import { asInt, choose, filterList, joinList, unlessNull, when } from "../declare/sql";
+import { asInt, filterList, joinList, unlessNull, when } from "../declare/sql";
 
 const define = family("string");
 
@@ -31,14 +31,18 @@ const textToText = (sql: (text: string) => string): Rule => ({
   sql: ([text]) => sql(text),
 });
 
-const isBinary = ({ types }: Call): boolean => types[0].kind === "binary";
-const byteCount = (value: string, call: Call): string => `${isBinary(call) ? "octet_length" : "strlen"}(${value})`;
+export const lengthOf = (value: string, type: DataType): string =>
+  `${isBinary(type) ? "octet_length" : "length"}(${value})`;
+const byteCount = (value: string, call: Call): string =>
+  `${isBinary(call.types[0]) ? "octet_length" : "strlen"}(${value})`;
 
 const measure = (sql: (value: string, call: Call) => string): Rule => ({
   takes: [TEXT_OR_BYTES],
   returns: INT,
   sql: ([value], call) => asInt(sql(value, call)),
 });
+
+const LENGTH = measure((value, { types }) => lengthOf(value, types[0]));
 
 /** In SQL the characters to remove come first. */
 const trimming = (name: string, side: string): Rule => ({
@@ -49,29 +53,25 @@ const trimming = (name: string, side: string): Rule => ({
 });
 
 const padding = (name: string): Rule => ({
-  takes: [TEXT_OR_BYTES, INT, STRING],
+  takes: [STRING, INT, STRING],
+  lacks: isBinary,
   defaults: [" "],
-  form: (call) => {
-    if (isBinary(call)) throw notSupported(`${name} of BINARY values`);
-    return {
-      returns: STRING,
-      sql: ([text, size, pad]) =>
-        choose(
-          [[`${pad} = ''`, `left(${text}, ${when(`${size} < 0`, "0", size)})`]],
-          `${name}(${text}, ${size}, ${pad})`,
-        ),
-    };
-  },
+  returns: STRING,
+  sql: ([text, size, pad]) =>
+    when(`${pad} = ''`, `left(${text}, ${when(`${size} < 0`, "0", size)})`, `${name}(${text}, ${size}, ${pad})`),
 });
 
 export const BASIC_STRING_FUNCTIONS = [
-  define("upper(col)", "The text in upper case.", { ...textToText(upperCase), aliases: ["ucase"] }),
-  define("lower(col)", "The text in lower case.", { ...textToText(lowerCase), aliases: ["lcase"] }),
+  define("upper(col)", "The text in upper case.", textToText(upperCase)),
+  define("ucase(str)", "The same as `upper`.", textToText(upperCase)),
+  define("lower(col)", "The text in lower case.", textToText(lowerCase)),
+  define("lcase(str)", "The same as `lower`.", textToText(lowerCase)),
   define("initcap(col)", "The text with a capital after each space, and the rest in lower case.", textToText(toTitle)),
   define("length(col)", "How many characters a string has, or how many bytes a binary value has.", {
-    ...measure((value, call) => (isBinary(call) ? byteCount(value, call) : `length(${value})`)),
-    aliases: ["char_length", "character_length", "len"],
+    ...LENGTH,
+    aliases: ["len"],
   }),
+  define("char_length(str)", "The same as `length`.", { ...LENGTH, aliases: ["character_length"] }),
   define("octet_length(col)", "The size in bytes.", measure(byteCount)),
   define(
     "bit_length(col)",

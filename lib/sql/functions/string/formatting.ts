@@ -1,14 +1,14 @@
 /** Numbers written and read by a format. */
 import { notSupported, sparkError } from "@/lib/common/errors";
-import { asDecimal, isDatetime } from "../../types/coercion";
+import { asDecimal, isDatetime, isInterval } from "../../types/coercion";
 import { decimal, INT, isFloating, isNested, isNumeric, STRING } from "../../types/data-type";
 import { formatDecimal, parseDecimal } from "../../values/decimal";
 import { textSql } from "../cast/to-text";
 import { dateFormat } from "../date/patterns";
 import { constantText } from "../declare/arguments";
-import { family, type Call, type Rule } from "../declare/define";
+import { family, labelledAs, type Call, type Rule } from "../declare/define";
 import { runtimeError } from "../declare/errors";
-import { ANY } from "../declare/expected";
+import { ANY, isBinary } from "../declare/expected";
 import { inJavaScript, packed, remembered } from "../declare/javascript";
 import { asDouble, asText, typed } from "../declare/sql";
 import type { FunctionDefinition } from "../definition";
@@ -62,12 +62,13 @@ const printed = inJavaScript(["string", "strings"], "string", (format, args) =>
 
 const PRINTF: Rule = {
   takes: [STRING, ANY],
+  lacks: (type) => isNested(type) || isBinary(type) || isInterval(type),
   returns: STRING,
   nullable: ({ args }) => args[0].nullable,
   sql: ([format, ...values], { types, emit }) => {
     const args = values.map((value, i) => {
       const type = types[i + 1];
-      if (isNested(type) || type.kind === "binary") throw notSupported(`${type.kind} values in a format`);
+
       // Spark hands Java its own form of a date or a timestamp, which is a count since 1970.
       if (type.kind === "date") return `concat('int', ':' || (${value} - DATE '1970-01-01'))`;
       if (isDatetime(type)) return `concat('long', ':' || epoch_us(${value}))`;
@@ -119,10 +120,11 @@ const toChar = define(
   {
     aliases: ["to_varchar"],
     takes: [ANY, STRING],
-    label: (labels) => `to_char(${labels.join(", ")})`,
+    lacks: isBinary,
+    label: labelledAs("to_char"),
     form: (call) => {
       const [type] = call.types;
-      if (type.kind === "binary") throw notSupported(`${call.name} of BINARY values`, "Use base64, hex or decode.");
+
       const input = isNumeric(type) ? asDecimal(type) : decimal(38, 18);
       formatOf(call);
       return { inputs: [input], returns: STRING, sql: ([value, format]) => written(value, input.scale, format) };

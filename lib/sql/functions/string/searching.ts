@@ -6,7 +6,7 @@ import { family, firstType, type Rule } from "../declare/define";
 import { raise } from "../declare/errors";
 import { inJavaScript } from "../declare/javascript";
 import { asInt, asLong, choose, native, unlessNull, when } from "../declare/sql";
-import { TEXT_OR_BYTES } from "./basic";
+import { lengthOf, TEXT_OR_BYTES } from "./basic";
 
 const define = family("string");
 
@@ -17,9 +17,6 @@ export const zeroIndex = (): string =>
     "INVALID_INDEX_OF_ZERO",
     "The index 0 is invalid. An index shall be either < 0 or > 0 (the first element has index 1).",
   );
-
-const lengthOf = (value: string, type: DataType): string =>
-  `${type.kind === "binary" ? "octet_length" : "length"}(${value})`;
 
 /** A negative position counts from the end, and may lie before the start. */
 function substring(value: string, position: string, count: string, type: DataType): string {
