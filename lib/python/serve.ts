@@ -39,6 +39,8 @@ export function servePython(
 }
 
 function start(page: Page, pyodide: PyodideInterface, signals: Signals): Handler {
+  // Once Pyodide has aborted, even reading its properties throws.
+  const { PythonError } = pyodide.ffi;
   const runner: Runner = pyodide.pyimport("_lab.runner");
   const output = new OutputSender((cellId, each) => page.postMessage({ kind: "output", cellId, output: each }));
   const line = new EngineLine(signals, (callback) => runner.run_callback(callback));
@@ -77,7 +79,7 @@ function start(page: Page, pyodide: PyodideInterface, signals: Signals): Handler
     try {
       return line.isStopped ? "stopped" : work();
     } catch (error) {
-      if (error instanceof pyodide.ffi.PythonError && error.type === "KeyboardInterrupt") return "stopped";
+      if (error instanceof PythonError && error.type === "KeyboardInterrupt") return "stopped";
       page.postMessage({ kind: "crashed" });
       return "error";
     } finally {

@@ -6,7 +6,8 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const RUNTIME = join(ROOT, "public/runtime");
 export const CACHE = join(ROOT, ".cache");
-export const OUT = join(ROOT, "out");
+/** next.config.js reads the same setting. */
+export const OUT = join(ROOT, process.env.SITE_DIR ?? "out");
 
 /** Every file at or below `path`, sorted. */
 export function filesIn(path: string): string[] {
