@@ -1,10 +1,10 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { testEngine, type TestEngine } from "@/lib/testing/engine";
 import { parseExpression, parseQuery } from "./parser/parse";
 import { call, col, filter, lit, localRelation, project } from "./plan/build";
 import type { Expression } from "./plan/expression";
 import type { Relation } from "./plan/relation";
-import { analyze, collect, explain, stage, withSql } from "./query";
+import { analyze, collect, describe as describeRelation, explain, stage, withSql } from "./query";
 import type { QueryContext, Source } from "./source";
 import { field, INT, STRING, structOf } from "./types/data-type";
 
@@ -104,6 +104,17 @@ describe("long plans", () => {
     expect(await rowsOf(relation)).toEqual([[1000]]);
   });
 
+  test("describing each step of a chain resolves its table once", async () => {
+    const { context } = watchingScans();
+    const resolve = vi.fn(context.resolve);
+    let relation = parseQuery("TABLE t");
+    for (let id = 1; id <= 20; id++) {
+      relation = { ...withColumn(relation, `x${id}`, id > 1 ? `x${id - 1} + 1` : "a"), id };
+      expect((await describeRelation({ ...context, resolve }, relation)).schema.fields).toHaveLength(2 + id);
+    }
+    expect(resolve).toHaveBeenCalledTimes(1);
+  });
+
   test("hundreds of filters", async () => {
     let relation = parseQuery("SELECT * FROM range(301)");
     for (let i = 0; i < 300; i++) relation = filter(relation, call("!=", col("id"), lit(i)));
@@ -176,6 +187,13 @@ test("an unknown column is placed in the text, with the nearest names", async ()
   await expect(rowsOf("SELECT id,\n  amont FROM VALUES (1, 2) AS t(id, amount)")).rejects.toThrow(
     "`amont` cannot be resolved. Did you mean one of the following? [`amount`, `id`]. SQLSTATE: 42703; line 2 pos 2",
   );
+});
+
+test("sampling with replacement repeats rows as often as asked, on average", async () => {
+  const input = parseQuery("SELECT * FROM range(10000)");
+  const rows = await rowsOf({ kind: "sample", input, lower: 0, upper: 2, withReplacement: true });
+  expect(rows.length / 10000).toBeCloseTo(2, 0);
+  expect(new Set(rows.flat()).size / 10000).toBeCloseTo(1 - Math.exp(-2), 1);
 });
 
 test("explain shows the steps", async () => {

@@ -1,11 +1,11 @@
 /** The way in to the SQL engine: analyze a relation, then run the query in the form that suits. */
 import type { Table } from "apache-arrow";
-import { sparkError } from "@/lib/common/errors";
+import { notSupported, sparkError, SparkError } from "@/lib/common/errors";
 import { limitExceeded, LIMITS } from "@/lib/common/limits";
 import { countOf } from "@/lib/common/text";
 import type { Environment, Evaluator } from "./analyzer/environment";
 import { analyzeRelation } from "./analyzer/relations/analyze";
-import { fieldOf, idsOf, outputOf } from "./analyzer/scope";
+import { fieldOf, idsOf, outputOf, type Analyzed } from "./analyzer/scope";
 import { mapInputs, nodesOf, slotsOf, type Output, type Plan } from "./analyzer/typed-plan";
 import { Compilation } from "./compiler/compilation";
 import { compileOutput } from "./compiler/compile";
@@ -14,7 +14,7 @@ import type { Relation, StagedRelation } from "./plan/relation";
 import { noteFailure, noteLostNulls } from "./query-notes";
 import { readRows } from "./runtime/arrow-reader";
 import { duckColumns } from "./runtime/physical";
-import { isAnsi } from "./session";
+import { isAnsi, type Session } from "./session";
 import type { QueryContext } from "./source";
 import type { TableData } from "./table-data";
 import { field, structOf, type DataType, type StructType } from "./types/data-type";
@@ -35,9 +35,9 @@ function queryOf(output: Output, schema: StructType): Query {
   return { ...output, schema, isStreaming };
 }
 
-export async function analyze(context: QueryContext, relation: Relation): Promise<Query> {
+function newEnvironment(context: QueryContext): Environment {
   let ids = 0;
-  const env: Environment = {
+  return {
     context,
     evaluate: evaluatorFor(context),
     ansi: isAnsi(context.session),
@@ -49,8 +49,44 @@ export async function analyze(context: QueryContext, relation: Relation): Promis
     frames: new Map(),
     tally: { volatileCalls: 0 },
   };
+}
+
+const queryFrom = (analyzed: Analyzed): Query =>
+  queryOf(outputOf(analyzed), structOf(analyzed.scope.columns.map(fieldOf)));
+
+export async function analyze(context: QueryContext, relation: Relation): Promise<Query> {
+  return queryFrom(await analyzeRelation(relation, newEnvironment(context)));
+}
+
+const CHAINED_KINDS = new Set<Relation["kind"]>(["withColumns", "renameColumns", "drop", "project", "filter"]);
+const lastDescribed = new WeakMap<Session, { step: string; analyzed: Analyzed; env: Environment }>();
+
+/** Identifies one DataFrame call, without the calls before it. */
+function stepOf(relation: Relation): string | undefined {
+  if (relation.id === undefined || !("input" in relation) || !CHAINED_KINDS.has(relation.kind)) return undefined;
+  return JSON.stringify({ ...relation, input: relation.input.id });
+}
+
+/**
+ * Checks a relation without making it ready to run. Python does so at each DataFrame call, so
+ * a call on the DataFrame described last carries on from there, and a long chain stays linear.
+ */
+export async function describe(
+  context: QueryContext,
+  relation: Relation,
+): Promise<Pick<Query, "schema" | "isStreaming">> {
+  const step = stepOf(relation);
+  const last = lastDescribed.get(context.session);
+  const env = newEnvironment(context);
+  if (step && last && "input" in relation && stepOf(relation.input) === last.step) {
+    env.known = { relation: relation.input, analyzed: last.analyzed };
+    env.newId = last.env.newId;
+    env.frames = new Map(last.env.frames);
+  }
   const analyzed = await analyzeRelation(relation, env);
-  return queryOf(outputOf(analyzed), structOf(analyzed.scope.columns.map(fieldOf)));
+  if (step) lastDescribed.set(context.session, { step, analyzed, env });
+  const { schema, isStreaming } = queryFrom(analyzed);
+  return { schema, isStreaming };
 }
 
 function evaluatorFor(context: QueryContext): Evaluator {
@@ -88,6 +124,10 @@ export async function withSql<T>(
     return result;
   } catch (error) {
     noteFailure(context, error);
+    // DuckDB cannot turn every correlated subquery into a join.
+    const isUnplanned = error instanceof SparkError && /(Binder|Not implemented) Error/.test(error.text);
+    if (isUnplanned && compilation.hasCorrelation)
+      throw notSupported("this form of correlated subquery", "Write it as a join.");
     throw error;
   } finally {
     compilation.release();

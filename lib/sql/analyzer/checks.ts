@@ -54,8 +54,7 @@ export function rejectWindow(value: Typed, clause: "WHERE" | "HAVING"): void {
 
 /** For the places that take a plain value of each row. */
 export function requireRowValue(value: Typed): void {
-  rejectGenerator(value);
-  const invalid = findKind(value, "aggregate", "window");
+  const invalid = findKind(value, "aggregate", "window", "generator");
   if (!invalid) return;
   throw analysisError(
     "UNSUPPORTED_EXPR_FOR_OPERATOR",
@@ -78,7 +77,14 @@ export const findCorrelatedScalar = (value: Typed): Typed | undefined =>
   findNode(value, (node) => node.kind === "subquery" && node.form === "scalar" && node.children.length > 0);
 
 /** For a select list over groups. */
-export function rejectCorrelatedScalar(value: Typed): void {
+export function rejectCorrelation(value: Typed): void {
+  if (findNode(value, (node) => node.kind === "reference" && node.isOuter === true)) {
+    throw analysisError(
+      "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
+      "0A000",
+      `Unsupported subquery expression: Expressions referencing the outer query are not supported outside of WHERE/HAVING clauses: ${quoteExpression(value)}.`,
+    );
+  }
   const subquery = findCorrelatedScalar(value);
   if (!subquery) return;
   throw analysisError(

@@ -1,4 +1,5 @@
 import type { WindowSpec } from "../plan/expression";
+import type { Relation } from "../plan/relation";
 import type { QueryContext } from "../source";
 import type { DataType, Field } from "../types/data-type";
 import type { Row, Value } from "../values/value";
@@ -29,6 +30,8 @@ export interface Environment {
   depth: number;
   /** Each place where a DataFrame occurs in the query, by its id. */
   frames: Map<number, { scope: Scope; depth: number }[]>;
+  /** A relation of this query that was analyzed before. */
+  known?: { relation: Relation; analyzed: Analyzed };
   /** Counts volatile calls, so that a part of the query can tell whether it holds one. */
   tally: { volatileCalls: number };
 }

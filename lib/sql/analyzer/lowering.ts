@@ -3,6 +3,8 @@ import { analysisError } from "./errors";
 import { addColumnsOf, mapChildren, referenceTo, standingFor, type ColumnId, type Typed, type TypedOf } from "./typed";
 import type { Definition, Plan, Slot } from "./typed-plan";
 
+const COMPARISONS = new Set(["and", "or", "not", "=", "!=", "<=>", "<", "<=", ">", ">="]);
+
 /**
  * Builds a plan upwards. Whatever needs more than its own row (a window, a subquery, a Python UDF)
  * becomes a step of its own, so that the expressions left are plain functions of columns.
@@ -13,8 +15,8 @@ export class PlanBuilder {
     private readonly env: Environment,
   ) {}
 
-  /** `node` as a plain function of the plan's columns. */
-  lower(node: Typed): Typed {
+  /** `node` as a plain function of the plan's columns. `isCompared` holds while only comparisons enclose it. */
+  lower(node: Typed, isCompared = true): Typed {
     switch (node.kind) {
       case "lateralAlias":
         return standingFor(node, referenceTo(node.id, node));
@@ -30,7 +32,12 @@ export class PlanBuilder {
       case "grouping":
         throw groupingOutsideSets();
     }
-    const lowered = mapChildren(node, (child) => this.lower(child));
+    if (node.kind === "reference" && node.isOuter && !isCompared) {
+      // DuckDB cannot read an outer column inside a lambda, and the SQL of any function may hold one.
+      return this.add(node, (id) => ({ kind: "extend", input: this.plan, definitions: [{ id, value: node }] }));
+    }
+    const compares = isCompared && node.kind === "call" && COMPARISONS.has(node.function);
+    const lowered = mapChildren(node, (child) => this.lower(child, compares || node.kind === "subquery"));
     if (lowered.kind === "subquery") {
       return this.add(lowered, (id) => ({ kind: "subquery", input: this.plan, id, value: lowered }));
     }
@@ -68,7 +75,7 @@ export class PlanBuilder {
   }
 
   generate(generator: Typed, output: Slot[], isOuter = false): void {
-    const list = mapChildren(generator, (child) => this.lower(child));
+    const list = mapChildren(generator, (child) => this.lower(child, false));
     this.plan = { kind: "generate", input: this.plan, list, isOuter, output };
   }
 

@@ -4,18 +4,6 @@ import type { Emitter } from "../functions/definition";
 import type { Compilation } from "./compilation";
 import { compileExpression, emitterFor } from "./expressions";
 
-/** DuckDB's functions whose results follow the order of their rows. */
-const ORDERED_CALLS = new Set([
-  "first",
-  "last",
-  "first_value",
-  "last_value",
-  "nth_value",
-  "any_value",
-  "list",
-  "string_agg",
-]);
-
 export class Applications {
   private readonly names = new Map<string, string>();
 
@@ -33,8 +21,8 @@ export class Applications {
     return name;
   }
 
-  /** The SQL of `node` over those columns. `rowOrder` orders the rows of a frame that the window leaves tied. */
-  compile(node: TypedOf<"aggregate" | "windowFunction">, over = "", rowOrder?: string): string {
+  /** The SQL of `node` over those columns. */
+  compile(node: TypedOf<"aggregate" | "windowFunction">, over = ""): string {
     const operands = node.children.map((child) => compileExpression(child, this.compilation));
     const ownFilter = node.hasFilter ? operands.pop() : undefined;
     // DuckDB computes the arguments of rows that the filter rejects, and a cast may fail on those.
@@ -43,11 +31,7 @@ export class Applications {
         ? `CASE WHEN ${ownFilter} THEN ${sql} END`
         : sql,
     );
-    const aggregate: Emitter["aggregate"] = (
-      name,
-      args,
-      { filter, ignoreNulls, orderBy = ORDERED_CALLS.has(name) ? rowOrder : undefined } = {},
-    ) => {
+    const aggregate: Emitter["aggregate"] = (name, args, { filter, orderBy, ignoreNulls } = {}) => {
       const filters = [ownFilter, filter].filter((each) => each !== undefined).map((each) => `(${each})`);
       const inside = [
         node.distinct && "DISTINCT",

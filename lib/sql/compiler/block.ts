@@ -68,17 +68,14 @@ export function numbered(block: Block, name: string): Block & { order: OrderColu
 }
 
 export function orderClause(order: OrderColumn[] | undefined): string {
-  return order && order.length > 0 ? `ORDER BY ${orderTerms(order)}` : "";
-}
-
-export function orderTerms(order: OrderColumn[]): string {
+  if (!order || order.length === 0) return "";
   let names = 0;
   const namer = { freshName: (): string => `part${++names}` };
   const keys = order.map(({ name, type, descending, nullsFirst }) => {
     const key = type ? orderKey(name, type, namer) : name;
     return `${key} ${descending ? "DESC" : "ASC"} NULLS ${nullsFirst ? "FIRST" : "LAST"}`;
   });
-  return keys.join(", ");
+  return `ORDER BY ${keys.join(", ")}`;
 }
 
 /** `block` with its rows actually in order. */

@@ -11,6 +11,7 @@ export class Compilation {
   readonly levels = new Map<ColumnId, string>();
   /** How many correlated subqueries enclose the plan being compiled. Their parts cannot run alone. */
   correlations = 0;
+  hasCorrelation = false;
   private readonly releases: (() => void)[] = [];
   private names = 0;
 
@@ -48,6 +49,7 @@ export class Compilation {
 
   async correlated<T>(isCorrelated: boolean, compile: () => Promise<T>): Promise<T> {
     this.correlations += Number(isCorrelated);
+    this.hasCorrelation ||= isCorrelated;
     const result = await compile();
     this.correlations -= Number(isCorrelated);
     return result;

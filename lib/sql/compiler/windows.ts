@@ -27,8 +27,7 @@ export async function compileWindow(plan: PlanOf<"window">, demand: Demand, comp
   const definitions = plan.definitions.filter(({ id }) => demand.needed.has(id));
   if (definitions.length === 0) return compilePlan(plan.input, demand, compilation);
   const windows = definitions.map(({ value }) => windowOf(value, compilation));
-  const isOrdered =
-    demand.isOrdered || windows.some((window) => breaksTies(window) || dependsOnOrder(window.application));
+  const isOrdered = demand.isOrdered || windows.some(breaksTies);
   const needed = neededWith(
     demand.needed,
     definitions.map(({ value }) => value),
@@ -36,15 +35,16 @@ export async function compileWindow(plan: PlanOf<"window">, demand: Demand, comp
   const rows = await compilePlan(plan.input, { needed, isOrdered }, compilation);
   const input = isOrdered ? numbered(rows, compilation.freshName()) : rows;
 
-  const applications = new Applications(compilation);
+  const [peerCounts, applications] = [new Applications(compilation), new Applications(compilation)];
   const added: Step["added"] = windows.map((window, i) => [
     definitions[i].id,
-    applications.compile(window.application, overSql(window, input.order ?? []), rowOrderOf(window, input.order ?? [])),
+    applications.compile(window.application, overSql(window, input.order ?? [], peerCounts)),
   ]);
+  const counted = peerCounts.items.length > 0 ? select(input, needed, { extra: peerCounts.items }) : input;
   // Spark leaves the rows sorted for the last window that it computed.
   const keys = windows.toReversed().flatMap(({ partition, order }) => [...partition, ...order]);
   const order = demand.isOrdered ? withoutRepeats([...keys, ...(input.order ?? [])]) : undefined;
-  const computed = select({ ...input, order }, needed, { extra: applications.items });
+  const computed = select({ ...counted, order }, needed, { extra: applications.items });
   return select(computed, demand.needed, { added });
 }
 
@@ -72,25 +72,34 @@ const isWhole = ({ start, end }: Frame): boolean =>
 
 const RANKS = new Set(["rank", "dense_rank", "percent_rank", "cume_dist"]);
 
+const PICKS_ROWS = new Set("first last any_value nth_value collect_list collect_set listagg".split(" "));
+
 /** Whether the result depends on the order of rows with equal keys, which Spark leaves as they came. */
 function breaksTies({ application, frame }: Window): boolean {
   if (isWhole(frame)) return dependsOnOrder(application);
-  return frame.unit === "rows" && !RANKS.has(application.function);
+  if (frame.unit === "rows") return !RANKS.has(application.function);
+  return PICKS_ROWS.has(application.function) && !("offset" in frame.start) && !("offset" in frame.end);
 }
 
-/** A RANGE frame cannot take another sort key, as that would change which rows are peers. */
-function rowOrderOf(window: Window, inputOrder: OrderColumn[]): string | undefined {
-  return breaksTies(window) ? undefined : orderTerms([...window.order, ...inputOrder]);
+function over(partition: OrderColumn[], order: OrderColumn[], frame: string): string {
+  const keys = partition.length > 0 ? `PARTITION BY ${partition.map(({ name }) => name).join(", ")}` : "";
+  return `OVER (${[keys, orderClause(order), frame].filter(Boolean).join(" ")})`;
 }
 
-function overSql(window: Window, inputOrder: OrderColumn[]): string {
+function overSql(window: Window, inputOrder: OrderColumn[], peerCounts: Applications): string {
   const { partition, order, frame } = window;
-  const clauses = [
-    partition.length > 0 ? `PARTITION BY ${partition.map(({ name }) => name).join(", ")}` : "",
-    orderClause(breaksTies(window) ? [...order, ...inputOrder] : order),
-    `${isWhole(frame) ? "ROWS" : frame.unit.toUpperCase()} BETWEEN ${edgeSql(frame.start)} AND ${edgeSql(frame.end)}`,
-  ];
-  return `OVER (${clauses.join(" ").trim()})`;
+  const [start, end] = [edgeSql(frame.start), edgeSql(frame.end)];
+  if (!breaksTies(window)) {
+    return over(partition, order, `${isWhole(frame) ? "ROWS" : frame.unit.toUpperCase()} BETWEEN ${start} AND ${end}`);
+  }
+  // One more sort key changes which rows are peers, so a RANGE frame becomes as many ROWS as it has peers.
+  const peers = (edge: FrameEdge, range: string, side: string): string | undefined => {
+    if (frame.unit === "rows" || edge.kind !== "currentRow") return undefined;
+    return `${peerCounts.column(`count(*) ${over([...partition, ...order], inputOrder, `ROWS BETWEEN ${range}`)}`)} ${side}`;
+  };
+  const first = peers(frame.start, "UNBOUNDED PRECEDING AND 1 PRECEDING", "PRECEDING") ?? start;
+  const last = peers(frame.end, "1 FOLLOWING AND UNBOUNDED FOLLOWING", "FOLLOWING") ?? end;
+  return over(partition, [...order, ...inputOrder], `ROWS BETWEEN ${first} AND ${last}`);
 }
 
 function edgeSql(edge: FrameEdge): string {

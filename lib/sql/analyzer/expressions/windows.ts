@@ -22,7 +22,7 @@ const WHOLE_PARTITION: Frame = {
 export async function analyzeWindow(node: ExpressionOf<"window">, site: Site): Promise<Typed> {
   const child = parsed(node.child);
   const callee = child.kind === "call" ? await analyzeCallee(child, site, true) : await analyzeExpression(child, site);
-  if (callee.kind !== "aggregate" && callee.kind !== "windowFunction") {
+  if (callee.isAliased || (callee.kind !== "aggregate" && callee.kind !== "windowFunction")) {
     throw analysisError(
       "UNSUPPORTED_EXPR_FOR_WINDOW",
       "42P20",

@@ -12,7 +12,8 @@ import { analyzeLocal, analyzeRead, analyzeStaged, analyzeTable, analyzeValues }
 import { analyzeDropNulls, analyzeFillNulls, analyzeReplace } from "./nulls";
 import { analyzePivot } from "./pivot";
 import { analyzeLateralView, analyzeProject } from "./projection";
-import { analyzeDistinct, analyzeFilter, analyzeLimit, analyzePassThrough, analyzeSample, analyzeSort } from "./rows";
+import { analyzeDistinct, analyzeFilter, analyzeLimit, analyzePassThrough, analyzeSort } from "./rows";
+import { analyzeSample } from "./sample";
 import { analyzeSelect } from "./select";
 import { analyzeSetOperation } from "./set-operations";
 import { analyzeCrosstab, analyzeSummary, analyzeTranspose } from "./statistics";
@@ -67,6 +68,7 @@ const HANDLERS: { [Kind in Relation["kind"]]: Handler<RelationOf<Kind>> } = {
 };
 
 export async function analyzeRelation(node: Relation, parent: Environment): Promise<Analyzed> {
+  if (node === parent.known?.relation) return parent.known.analyzed;
   const env = { ...parent, depth: parent.depth + 1 };
   const handler = HANDLERS[node.kind] as (node: Relation, ...rest: unknown[]) => Promise<Analyzed>;
   // Yielding first keeps a long chain of DataFrame calls off the call stack.

@@ -104,8 +104,8 @@ export async function analyzeValues(node: RelationOf<"values">, env: Environment
   const written: Typed[][] = [];
   for (const row of node.rows) written.push(await analyzeEach(row, siteOf(env)));
   written.forEach((row, i) => requireInlineRow(row, i, written[0].length));
-  const fields = written[0].map((first, i) => {
-    const name = (first.isAliased && first.name) || `col${i + 1}`;
+  const fields = written[0].map((_, i) => {
+    const name = `col${i + 1}`;
     const types = written.map((row) => row[i].type);
     const type = widerTypeOf(types, env.ansi, widerTypeWithoutStrings);
     if (!type)
@@ -127,21 +127,17 @@ function requireInlineRow(row: Typed[], index: number, width: number): void {
       `Inline table expected ${width} columns but found ${row.length} columns in row ${index}.`,
     );
   }
+  if (row.some((value) => findKind(value, "subquery"))) {
+    throw analysisError(
+      "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.SCALAR_SUBQUERY_IN_VALUES",
+      "0A000",
+      "Unsupported subquery expression: Scalar subqueries in the VALUES clause.",
+    );
+  }
   const invalid = row.find(
     (value) =>
       isVolatile(value) ||
-      findKind(
-        value,
-        "reference",
-        "aggregate",
-        "window",
-        "generator",
-        "subquery",
-        "pythonUdf",
-        "let",
-        "grouping",
-        "timeWindows",
-      ),
+      findKind(value, "reference", "aggregate", "window", "generator", "pythonUdf", "grouping", "timeWindows"),
   );
   if (invalid) {
     throw invalidInlineTable(

@@ -1,7 +1,7 @@
 /** Select lists: their names, their aliases of one another, and their generators. */
 import type { Json } from "@/lib/common/json";
 import type { Expression } from "../../plan/expression";
-import { rejectCorrelatedScalar, requireRowValue } from "../checks";
+import { rejectCorrelation, requireRowValue } from "../checks";
 import { newColumns, siteOf, type Environment, type Site } from "../environment";
 import { analysisError, quoteExpression, quoteName, unsupportedFeature } from "../errors";
 import { analyzeExpression, parsed } from "../expressions/analyze";
@@ -58,7 +58,7 @@ export function projectGroups(
   having?: () => Typed,
 ): Analyzed {
   const grouped = items.map((item) => ({ ...item, value: grouper.rewrite(item.value) }));
-  grouped.forEach(({ value }) => rejectCorrelatedScalar(value));
+  grouped.forEach(({ value }) => rejectCorrelation(value));
   const builder = new PlanBuilder(grouper.plan, env);
   if (having) builder.filter(having());
   const columns = addItems(builder, grouped, env);

@@ -1,14 +1,11 @@
 /** The operations that choose and order rows, and leave the columns alone. */
-import { notSupported, sparkError } from "@/lib/common/errors";
 import type { Expression } from "../../plan/expression";
-import { DOUBLE, LONG } from "../../types/data-type";
 import { rejectGenerator, rejectWindow, requireComparableRows, requireRowValue } from "../checks";
 import { siteOf, type Environment, type Site } from "../environment";
 import { analysisError, placed, quoteExpression, quoteType, typeMismatch } from "../errors";
 import { analyzeExpression } from "../expressions/analyze";
-import { applyFunction } from "../expressions/apply";
 import { missingAmong, unresolvedIn } from "../expressions/columns";
-import { constantOf, literal } from "../expressions/literals";
+import { constantOf } from "../expressions/literals";
 import { analyzeSortKeys, directionOf, sortKey } from "../expressions/sort-keys";
 import { analyzeList } from "../expressions/stars";
 import type { Grouper } from "../grouper";
@@ -119,28 +116,6 @@ export function analyzeDistinct({ subset }: RelationOf<"distinct">, { plan, scop
   if (!subset) keys.push(...scope.columns);
   requireComparableRows(keys);
   return { plan: { kind: "deduplicate", input: plan, keys: idsOf(keys) }, scope };
-}
-
-export function analyzeSample(node: RelationOf<"sample">, { plan, scope }: Analyzed, env: Environment): Analyzed {
-  if (node.withReplacement) throw notSupported("sampling with replacement");
-  const fraction = node.upper - node.lower;
-  if (fraction < 0 || fraction > 1 + 1e-6) {
-    throw sparkError(
-      "INVALID_FRACTION",
-      `Sampling fraction (${fraction}) must be on interval [0, 1] without replacement`,
-      {
-        exception: "IllegalArgumentException",
-      },
-    );
-  }
-  const builder = new PlanBuilder(plan, env);
-  const draw = builder.lower(
-    applyFunction("rand", node.seed === undefined ? [] : [literal(BigInt(node.seed), LONG)], env),
-  );
-  const bound = (operator: string, limit: number): Typed =>
-    applyFunction(operator, [draw, literal(limit, DOUBLE)], env);
-  builder.filter(applyFunction("and", [bound(">=", node.lower), bound("<", node.upper)], env));
-  return { plan: builder.plan, scope };
 }
 
 export async function analyzePassThrough(

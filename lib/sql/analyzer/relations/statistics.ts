@@ -48,7 +48,8 @@ function statisticOf(statistic: string, column: Typed, env: Environment): Typed 
   if (name === "count_distinct") return applyFunction("count", [column], env, { distinct: true });
   if (name === "mean" || name === "stddev") return applyFunction(name, [number], env);
   const percentage = /^[\d.]+%$/.test(name) ? Number(name.slice(0, -1)) : NaN;
-  if (percentage <= 100) return applyFunction("percentile_approx", [number, literal(percentage / 100, DOUBLE)], env);
+  const ranked = number.type.kind === "decimal" ? coerce(number, DOUBLE, env) : number;
+  if (percentage <= 100) return applyFunction("percentile_approx", [ranked, literal(percentage / 100, DOUBLE)], env);
   throw sparkError("_LEGACY_ERROR_TEMP_2114", `${statistic} is not a recognised statistic.`, {
     exception: "IllegalArgumentException",
   });
