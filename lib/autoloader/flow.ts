@@ -7,6 +7,7 @@ import { sameName } from "@/lib/sql/types/data-type";
 import { checkOutputMode } from "@/lib/streaming/query-shape";
 import { analyzeStream, type StreamingQuery } from "@/lib/streaming/streaming-query";
 import { checkExpectations } from "./expectations";
+import { modernized } from "./pipeline-spellings";
 import { findInput } from "./source";
 
 /** As the catalog stores it. */
@@ -23,7 +24,7 @@ export interface Flow {
 export async function analyzeFlow(context: Context, flow: Flow, stateFolder: string): Promise<StreamingQuery> {
   const inNamespace = (each: Context): Context => ({ ...each, session: { ...each.session, ...flow.namespace } });
   let sources = 0;
-  const query = await analyzeStream(inNamespace(context), parseQuery(flow.queryText), (leaf, within) =>
+  const query = await analyzeStream(inNamespace(context), modernized(parseQuery(flow.queryText)), (leaf, within) =>
     findInput(leaf, within, `${stateFolder}/sources/${sources++}`),
   ).catch((error: unknown) => {
     throw error instanceof SparkError && error.condition === "WRITE_STREAM_NOT_ALLOWED" ? batchQuery() : error;

@@ -3,13 +3,15 @@ import { createTable, setDefinition } from "@/lib/catalog/create-table";
 import { fullName, tableExistsError } from "@/lib/catalog/names";
 import { findTable, openTable, type Table } from "@/lib/catalog/tables";
 import { writeTable } from "@/lib/catalog/write-table";
-import { notSupported, sparkError, type SparkError } from "@/lib/common/errors";
+import { drop } from "@/lib/commands/objects";
+import { notSupported, sparkError, SparkError } from "@/lib/common/errors";
 import type { Json } from "@/lib/common/json";
 import type { Context } from "@/lib/session/context";
 import { localRelation } from "@/lib/sql/plan/build";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { ColumnDefinition, CreateStreamingTable, StatementOf } from "@/lib/sql/plan/statement";
 import { asNullable, findField, structOf, type StructType } from "@/lib/sql/types/data-type";
+import { CRASH_CONDITION } from "@/lib/streaming/crash-switch";
 import { explaining } from "@/lib/streaming/failure-notes";
 import { streamsOf } from "@/lib/streaming/manager";
 import { tableSink } from "@/lib/streaming/sinks/table-sink";
@@ -74,7 +76,14 @@ async function createAndLoad(
       { ...clauses, schema, mode: "create", kind: "streamingTable", definition },
     );
   });
-  return refresh(context, table, flow, false);
+  try {
+    return await refresh(context, table, flow, false);
+  } catch (error) {
+    // A simulated crash is there to be looked at. Any other failure leaves things as they were.
+    const isCrash = error instanceof SparkError && error.condition === CRASH_CONDITION;
+    if (!isCrash) await drop(context, { kind: "drop", target: "table", name, ifExists: true, cascade: false });
+    throw error;
+  }
 }
 
 function listedSchema(columns: ColumnDefinition[], query: StructType): StructType {

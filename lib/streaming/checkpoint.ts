@@ -19,6 +19,8 @@ export interface BatchPlan {
   plannedAt: number;
   start: Offsets;
   end: Offsets;
+  /** Whether an earlier run planned it. */
+  isReplay: boolean;
 }
 
 const metadataShape = z.object({ id: z.string() });
@@ -83,7 +85,7 @@ export class Checkpoint {
 
   async readPlan(id: number): Promise<BatchPlan> {
     const { plannedAt, offsets } = await this.readOffsets(id);
-    return { id, plannedAt, start: await this.offsetsAt(id - 1), end: offsets };
+    return { id, plannedAt, start: await this.offsetsAt(id - 1), end: offsets, isReplay: true };
   }
 
   async recordPlan({ id, plannedAt, end }: BatchPlan, alongside: FileChange[]): Promise<void> {

@@ -18,9 +18,6 @@ const ADVICE: Record<string, string> = {
   CF_EMPTY_DIR_FOR_SCHEMA_INFERENCE:
     "The schema is inferred from files, and none has landed at that path yet. " +
     "Check the path, land a file first, or declare the columns with `.schema(…)`.",
-  CF_FAILED_TO_INFER_SCHEMA:
-    "No file held a record that could be read. Check `cloudFiles.format`. JSON is read a line at a time, " +
-    'so a document that spans many lines needs `.option("multiLine", "true")`.',
   STREAMING_CHECKPOINT_LOCATION_NOT_SPECIFIED:
     "A stream records what it has loaded in a checkpoint folder. " +
     'Set `.option("checkpointLocation", …)` after `.writeStream`: on the reader it does nothing.',

@@ -30,15 +30,15 @@ export interface BatchResult {
 /** The batch that a crash left unfinished, else a new one from the backlog, recorded before any work. */
 export async function planBatch(pipeline: Pipeline, limits: "capped" | "uncapped"): Promise<BatchPlan | undefined> {
   const { checkpoint, readers } = pipeline;
+  checkpoint.checkIntact();
   if (checkpoint.hasUnfinishedBatch) return checkpoint.readPlan(checkpoint.lastBatch);
 
   const id = checkpoint.lastBatch + 1;
   const taken = readers.map((reader) => reader.take(id, limits));
   if (taken.every((each) => !each)) return undefined;
-  checkpoint.checkIntact();
   const start = await checkpoint.offsetsAt(id - 1);
   const end: Offsets = taken.map((each, index) => each?.offset ?? start[index] ?? null);
-  const plan = { id, plannedAt: Date.now(), start, end };
+  const plan = { id, plannedAt: Date.now(), start, end, isReplay: false };
   await checkpoint.recordPlan(
     plan,
     taken.flatMap((each) => each?.records ?? []),
@@ -49,7 +49,7 @@ export async function planBatch(pipeline: Pipeline, limits: "capped" | "uncapped
 /** A crash anywhere in here replays the same plan, and the sink skips a batch id that it already has. */
 export async function runBatch(pipeline: Pipeline, plan: BatchPlan): Promise<BatchResult> {
   const { checkpoint, readers, transform, sink, notebookSession } = pipeline;
-  const { id, start, end } = plan;
+  const { id, start, end, isReplay } = plan;
   const reach = (step: CrashStep): void => crashIfArmed(notebookSession, step, id);
   const inputs: InputRows[] = [];
   try {
@@ -59,7 +59,7 @@ export async function runBatch(pipeline: Pipeline, plan: BatchPlan): Promise<Bat
     const { context, rows, records } = await transform.apply(id, inputs);
 
     const afterWrite = armedCrash(notebookSession) === "afterWrite" ? () => reach("afterWrite") : undefined;
-    const outputRows = await sink.addBatch({ id, queryId: checkpoint.queryId, context, rows, afterWrite });
+    const outputRows = await sink.addBatch({ id, isReplay, queryId: checkpoint.queryId, context, rows, afterWrite });
     // A sink that writes and commits in one step has not called it.
     afterWrite?.();
     reach("afterTableCommit");

@@ -3,7 +3,7 @@ import type { FileFormat } from "@/lib/formats/options";
 import type { Options } from "@/lib/sql/plan/relation";
 import { analyze } from "@/lib/sql/query";
 import { record } from "../records";
-import type { Sink } from "./sink";
+import { noteSkippedBatch, type Sink } from "./sink";
 
 export interface FileTarget {
   folder: string;
@@ -19,15 +19,11 @@ export function fileSink(target: FileTarget): Sink {
     description: `FileSink[${folder}]`,
     destination: { kind: "files", label: folder, path: folder },
 
-    async addBatch({ id, context, rows }) {
+    async addBatch(batch) {
+      const { id, context, rows } = batch;
       const logPath = `${folder}/_spark_metadata/${id}`;
       if (context.files.stat(logPath)) {
-        context.note({
-          id: "file-sink-skipped",
-          text:
-            `\`${folder}/_spark_metadata\` already has batch ${id}, so nothing was written for it. That is right after ` +
-            "a crash. After a new checkpoint it loses rows: delete the output folder and the checkpoint together.",
-        });
+        noteSkippedBatch(batch, folder);
         return -1;
       }
       const changes = await encodeFiles(context, await analyze(context, rows), target);

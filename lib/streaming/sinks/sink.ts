@@ -16,6 +16,7 @@ export interface Destination {
 
 export interface Batch {
   id: number;
+  isReplay: boolean;
   queryId: string;
   /** Resolves the streaming leaves of `rows` to this batch's share of them. */
   context: Context;
@@ -32,4 +33,15 @@ export interface Sink {
   addBatch(batch: Batch): Promise<number>;
   /** The rows to show under the stream's cell. */
   shown?(): TableData;
+}
+
+/** Skipping a replayed batch is exactly once at work. Skipping a new one means that its rows are lost. */
+export function noteSkippedBatch({ id, isReplay, context }: Batch, label: string): void {
+  if (isReplay) return;
+  context.note({
+    id: "batch-skipped",
+    text:
+      `\`${label}\` already has a batch ${id} from before this checkpoint was reset, so it took the new one for a ` +
+      "replay and wrote nothing. Start again with a new checkpoint folder and an empty target.",
+  });
 }

@@ -5,7 +5,7 @@ import { sparkError } from "@/lib/common/errors";
 import type { Context } from "@/lib/session/context";
 import { asNullable, type StructType } from "@/lib/sql/types/data-type";
 import type { StreamSpec } from "../stream-spec";
-import type { Batch, OutputMode, Sink } from "./sink";
+import { noteSkippedBatch, type Batch, type OutputMode, type Sink } from "./sink";
 
 export interface TableSinkOptions {
   outputMode: OutputMode;
@@ -15,7 +15,6 @@ export interface TableSinkOptions {
 }
 
 export interface TableSink extends Sink {
-  table: Table;
   addBatch(batch: Batch, moreMetrics?: Record<string, number>): Promise<number>;
 }
 
@@ -36,11 +35,11 @@ export function tableSink(table: Table, ref: TableRef, options: TableSinkOptions
   const { outputMode, mergeSchema, overwriteSchema, partitionBy } = options;
   const tableId = table.snapshot.id;
   return {
-    table,
     description: `DeltaSink[dbfs:${table.path}]`,
     destination: { kind: "table", label: table.name?.join(".") ?? table.path, path: table.path, tableId },
 
-    async addBatch({ id, queryId, context, rows, afterWrite }, moreMetrics) {
+    async addBatch(batch, moreMetrics) {
+      const { id, queryId, context, rows, afterWrite } = batch;
       if ((await findTable(context, ref))?.snapshot.id !== tableId) {
         throw sparkError(
           "DELTA_TABLE_NOT_FOUND",
@@ -48,7 +47,7 @@ export function tableSink(table: Table, ref: TableRef, options: TableSinkOptions
           { sqlState: "42P01" },
         );
       }
-      await writeTable(context, ref, {
+      const { isSkipped } = await writeTable(context, ref, {
         rows,
         mode: outputMode === "complete" ? "overwrite" : "append",
         mergeSchema,
@@ -75,6 +74,7 @@ export function tableSink(table: Table, ref: TableRef, options: TableSinkOptions
           },
         }),
       });
+      if (isSkipped) noteSkippedBatch(batch, table.label);
       // Delta's sink does not tell the progress report how many rows it wrote.
       return -1;
     },
