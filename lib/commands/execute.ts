@@ -1,9 +1,11 @@
 import { exclusively } from "@/lib/catalog/lock";
 import { openTable } from "@/lib/catalog/tables";
-import { notSupported, SparkError } from "@/lib/common/errors";
+import { SparkError } from "@/lib/common/errors";
 import type { Context } from "@/lib/session/context";
+import { explain } from "@/lib/sql/explain";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { Statement, StatementOf } from "@/lib/sql/plan/statement";
+import { analyze } from "@/lib/sql/query";
 import { alterTable } from "./alter-table";
 import { createContainer, use } from "./containers";
 import { copyInto } from "./copy-into";
@@ -17,6 +19,7 @@ import { merge } from "./merge";
 import { commentOn, drop } from "./objects";
 import { optimize } from "./optimize";
 import { restore } from "./restore";
+import { resultRows } from "./results";
 import { refuseOnServerless } from "./serverless";
 import { reset, set } from "./settings";
 import { list, show, showTable } from "./show";
@@ -52,7 +55,7 @@ async function run(context: Context, statement: Statement, extensions: Extension
     case "query":
       return statement.query;
     case "explain":
-      throw notSupported("EXPLAIN", "Queries run on DuckDB here, so there is no Spark plan to show.");
+      return resultRows("plan STRING NOT NULL", [[explain(await analyze(context, statement.query))]]);
     case "use":
       return use(context, statement);
     case "set":

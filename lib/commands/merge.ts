@@ -13,22 +13,19 @@ import { isEnabled, PROPERTY } from "@/lib/delta/properties";
 import { Rewrite, type Clause, type Rewritten } from "@/lib/delta/rewrite";
 import { FIELD_KEY, fieldText, finishShape, type TableShape } from "@/lib/delta/schema";
 import type { Context } from "@/lib/session/context";
-import { parseName } from "@/lib/sql/parser/parse";
-import { aliasRelation, join } from "@/lib/sql/plan/build";
+import { join } from "@/lib/sql/plan/build";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { MergeAction, StatementOf } from "@/lib/sql/plan/statement";
-import { collect, stage } from "@/lib/sql/query";
+import { collect } from "@/lib/sql/query";
 import { findField, sameName, sameType, structOf, type StructType } from "@/lib/sql/types/data-type";
 import { assignedPath, resolveAssignments } from "./assignments";
+import { SOURCE_ID, withSettledSource } from "./merge-source";
 import { resultCounts } from "./results";
 import { counted } from "./table-queries";
 import { conditionText, predicateOf, qualifierOf, timeMetrics } from "./update";
 
 type Merge = StatementOf<"merge">;
 type Clauses = Record<"matched" | "notMatched" | "notMatchedBySource", Clause[]>;
-
-/** DataFrames have positive ids, and the target has -1. */
-const SOURCE_ID = -2;
 
 export async function merge(context: Context, statement: Merge): Promise<Relation> {
   const table = await openTableToChange(context, statement.table, "MERGE");
@@ -51,9 +48,12 @@ export async function merge(context: Context, statement: Merge): Promise<Relatio
     };
     const result = await Rewrite.run(context, { snapshot, shape, qualifier }, async (rewrite) => {
       await rewrite.apply(join(rewrite.target, source, "inner", statement.on), clauses.matched);
-      // Deleting a row twice is not ambiguous.
-      const onlyDeletes = clauses.matched.every(({ action, condition }) => action === "delete" && !condition);
-      if (!onlyDeletes && rewrite.hasRepeats()) throw multipleMatches(context);
+      if (clauses.matched.length > 0 && rewrite.hasRepeats()) {
+        // Deleting a row twice is not ambiguous.
+        if (clauses.matched.some(({ action, condition }) => action !== "delete" || condition))
+          throw multipleMatches(context);
+        rewrite.dropRepeats();
+      }
       await rewrite.apply(join(source, rewrite.target, "anti", statement.on), clauses.notMatched);
       await rewrite.apply(join(rewrite.target, source, "anti", statement.on), clauses.notMatchedBySource);
     });
@@ -76,33 +76,6 @@ export async function merge(context: Context, statement: Merge): Promise<Relatio
       num_inserted_rows: inserted,
     });
   });
-}
-
-/** Every join must see the same rows, even of a source that is random or has ties, so it is run once. */
-async function withSettledSource<T>(
-  context: Context,
-  source: Relation,
-  use: (source: Relation) => Promise<T>,
-): Promise<T> {
-  const marked = (input: Relation): Relation => ({ kind: "passThrough", input, expressions: [], id: SOURCE_ID });
-  const query = await analyzeBatch(context, source);
-  const parts = source.kind === "table" ? parseName(source.name) : [];
-  if (parts.length > 1 || source.kind === "join" || source.kind === "with") return use(marked(source));
-  const staged = await stage(context, query);
-  try {
-    const name = source.kind === "alias" ? source.name : parts[0];
-    const inner = { ...staged, id: source.kind === "alias" ? source.input.id : undefined };
-    return await use(marked({ ...aliasRelation(inner, name ?? innerAlias(source)), id: source.id }));
-  } finally {
-    context.db.drop(staged.table);
-  }
-}
-
-/** `df.alias("s").filter(…)` still goes by `s`. */
-function innerAlias(source: Relation): string {
-  if (source.kind === "alias") return source.name;
-  if (source.kind === "table") return parseName(source.name).at(-1) ?? "";
-  return "input" in source ? innerAlias(source.input) : "__source";
 }
 
 function evolvedShape(snapshot: Snapshot, source: StructType, statement: Merge, qualifier: string[]): TableShape {

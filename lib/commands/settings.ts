@@ -39,6 +39,8 @@ const SETTINGS: Record<string, Setting> = {
   "spark.databricks.delta.schema.autoMerge.enabled": flag(false),
   "spark.databricks.delta.retentionDurationCheck.enabled": flag(true),
   "spark.databricks.delta.commitInfo.userMetadata": {},
+  "spark.databricks.cloudFiles.schemaInference.sampleSize.numFiles": { default: "1000", valid: /^[1-9]\d*$/ },
+  "spark.databricks.cloudFiles.schemaInference.sampleSize.numBytes": { default: "50gb", valid: /^\d+\s*[kmgt]?b?$/i },
   "spark.databricks.delta.formatCheck.enabled": fixed("true"),
   "spark.sql.caseSensitive": fixed("false"),
   "spark.sql.sources.default": fixed("delta"),

@@ -16,8 +16,9 @@ import type { Snapshot } from "./log";
 import { isPartitionColumn, physicalSchema } from "./schema";
 import { withoutVariants } from "./schema-string";
 
-/** Small files are read and inserted together, up to about this many bytes of them. */
-const GROUP_BYTES = 256 * 1024;
+/** About this many bytes of files are read at once, and this many of their rows inserted at once. */
+const GROUP_BYTES = 32 * 1024 * 1024;
+const RUN_BYTES = 4 * 1024 * 1024;
 
 type DataFile = Pick<AddFile, "path" | "size" | "partitionValues">;
 type Layout = Pick<Snapshot, "log" | "schema" | "partitionColumns" | "properties">;
@@ -36,6 +37,7 @@ interface Run {
   firstFile: number;
   files: DataFile[];
   batches: arrow.Data[][];
+  bytes: number;
 }
 
 export function checkFilesExist(store: FileStore, { log }: Layout, files: DataFile[]): void {
@@ -56,25 +58,40 @@ export async function insertFiles(context: Context, layout: Layout, files: DataF
     isPartition: isPartitionColumn(layout, layout.schema.fields[column]),
   }));
   const names = columns.filter(({ isPartition }) => !isPartition).map(({ name }) => name);
-  let number = to.firstFile;
+  const { db } = context;
+  let { firstFile } = to;
   for (const group of inGroups(files)) {
-    context.checkStopped();
     const contents = await Promise.all(group.map((file) => context.files.read(dataFilePath(layout.log.path, file))));
-    const runs: Run[] = [];
-    for (const [index, bytes] of contents.entries()) {
-      const { schema, rows } = readParquet(bytes, names);
-      let run = runs.at(-1);
-      if (!run || !sameType(run.schema, schema))
-        runs.push((run = { schema, firstFile: number, files: [], batches: [] }));
-      run.files.push(group[index]);
-      for (const { data, numRows } of rows.batches) {
-        const numbers = arrow.makeData({ type: new arrow.Int32(), data: new Int32Array(numRows).fill(number) });
-        run.batches.push([...data.children.slice(0, schema.fields.length), numbers]);
+    db.inTransaction(() => {
+      for (const run of runsOf(group, contents, names, firstFile)) {
+        context.checkStopped();
+        insertRun(db, to.table, columns, run);
       }
-      number++;
-    }
-    for (const run of runs) insertRun(context.db, to.table, columns, run);
+    });
+    firstFile += group.length;
   }
+}
+
+function* runsOf(files: DataFile[], contents: Uint8Array[], names: string[], firstFile: number): Generator<Run> {
+  let run: Run | undefined;
+  for (const [index, file] of files.entries()) {
+    const { schema, rows } = readParquet(contents[index], names);
+    if (run && (run.bytes > RUN_BYTES || !sameType(run.schema, schema))) {
+      yield run;
+      run = undefined;
+    }
+    run ??= { schema, firstFile: firstFile + index, files: [], batches: [], bytes: 0 };
+    run.files.push(file);
+    for (const { data, numRows } of rows.batches) {
+      const numbers = arrow.makeData({
+        type: new arrow.Int32(),
+        data: new Int32Array(numRows).fill(firstFile + index),
+      });
+      run.batches.push([...data.children.slice(0, schema.fields.length), numbers]);
+      run.bytes += Math.max(data.byteLength, file.size);
+    }
+  }
+  if (run) yield run;
 }
 
 function inGroups(files: DataFile[]): DataFile[][] {
@@ -102,15 +119,12 @@ function insertRun(db: Database, table: string, columns: Column[], run: Run): vo
   );
   if (sameType(run.schema, structOf(columns))) return db.insert(table, stored, rows);
   const staged = db.createTable(stored, rows);
-  try {
-    const file = columnName(run.schema.fields.length);
-    const items = columns.map((column) =>
-      column.isPartition ? partitionSql(column, run, file) : columnSql(column, run),
-    );
-    db.execute(`INSERT INTO ${table} SELECT ${[...items, file].join(", ")} FROM ${staged}`);
-  } finally {
-    db.drop(staged);
-  }
+  const file = columnName(run.schema.fields.length);
+  const items = columns.map((column) =>
+    column.isPartition ? partitionSql(column, run, file) : columnSql(column, run),
+  );
+  db.execute(`INSERT INTO ${table} SELECT ${[...items, file].join(", ")} FROM ${staged}`);
+  db.drop(staged);
 }
 
 function columnSql({ name, type }: Field, { schema }: Run): string {

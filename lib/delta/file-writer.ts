@@ -1,9 +1,8 @@
 /** Rows into Parquet files of bounded size, a folder for each partition. Nothing is stored until the commit. */
-import * as arrow from "apache-arrow";
-import { writeParquet } from "@/lib/formats/parquet/write";
+import { streamParquet } from "@/lib/formats/parquet/write";
 import type { Context } from "@/lib/session/context";
 import { readRows } from "@/lib/sql/runtime/arrow-reader";
-import { columnName } from "@/lib/sql/runtime/physical";
+import { columnName, duckType } from "@/lib/sql/runtime/physical";
 import { field, LONG, sameName, structOf, type StructType } from "@/lib/sql/types/data-type";
 import { valueToText } from "@/lib/sql/values/text";
 import { encodeFilePath, type AddFile } from "./actions";
@@ -36,8 +35,9 @@ export function encodeFiles(context: Context, shape: TableShape, sql: string, fo
   const typed = data.filter((column) => fields[column].type.kind !== "null");
   const stored = typed.length > 0 ? typed : data;
   const schema = structOf(stored.map((column) => fields[column]));
+  const items = stored.map((column) => `CAST(${columnName(column)} AS ${duckType(fields[column].type)})`);
   const encode = (partition: Partition): NewFile[] =>
-    encodePartition(context, schema, `SELECT ${stored.map(columnName)} FROM ${partition.from}`, partition);
+    encodePartition(context, schema, `SELECT ${items} FROM ${partition.from}`, partition);
   if (keys.length === 0) return encode({ folder, values: {}, from: `(${sql})` });
 
   const sorted = context.db.freshName("partitioned");
@@ -81,11 +81,9 @@ function escapeSegment(text: string | null): string {
 
 function encodePartition(context: Context, schema: StructType, sql: string, partition: Partition): NewFile[] {
   const files: NewFile[] = [];
-  for (const batches of inFileSizes(context.db.queryStream(sql))) {
+  for (const { bytes, rowCount: numRecords } of streamParquet(schema, context.db.queryStream(sql), FILE_ARROW_BYTES)) {
     context.checkStopped();
-    const numRecords = batches.reduce((sum, { numRows }) => sum + numRows, 0);
     if (numRecords === 0) continue;
-    const bytes = writeParquet(schema, { batches });
     const name = `part-${String(files.length).padStart(5, "0")}-${crypto.randomUUID()}.c000.snappy.parquet`;
     const add = {
       path: encodeFilePath(partition.folder + name),
@@ -98,18 +96,4 @@ function encodePartition(context: Context, schema: StructType, sql: string, part
     files.push({ add, bytes });
   }
   return files;
-}
-
-/** `messages` is an Arrow IPC stream: a schema, then batches. */
-function* inFileSizes(messages: Iterable<Uint8Array>): Generator<arrow.RecordBatch[]> {
-  let batches: arrow.RecordBatch[] = [];
-  let bytes = 0;
-  for (const batch of arrow.RecordBatchReader.from(messages)) {
-    batches.push(batch);
-    bytes += batch.data.byteLength;
-    if (bytes < FILE_ARROW_BYTES) continue;
-    yield batches;
-    [batches, bytes] = [[], 0];
-  }
-  yield batches;
 }

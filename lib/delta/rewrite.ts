@@ -158,6 +158,12 @@ export class Rewrite {
     );
   }
 
+  /** Leaves one change for each row of the table. */
+  dropRepeats(): void {
+    const { context, changes } = this;
+    context.db.execute(`DELETE FROM ${changes} WHERE rowid NOT IN (SELECT min(rowid) FROM ${changes} GROUP BY row)`);
+  }
+
   /** A generated column starts as NULL, so that it is generated again. */
   private oldValue(next: Field): string {
     const { fields } = this.snapshot.schema;
@@ -170,7 +176,7 @@ export class Rewrite {
     const { context, shape, snapshot, changes } = this;
     const scannedAt = Date.now();
     const tally = context.db.query(
-      `SELECT clause, file, CAST(count(DISTINCT row) + count(*) - count(row) AS DOUBLE) AS rows FROM ${changes} GROUP BY ALL`,
+      `SELECT clause, file, CAST(count(*) AS DOUBLE) AS rows FROM ${changes} GROUP BY ALL`,
     );
     const tallies: { clause: number; file: number | null; rows: number }[] = tally.toArray();
     const touched = [...new Set(tallies.flatMap(({ file }) => file ?? []))];

@@ -18,7 +18,7 @@ VectorAssembler.prototype.visitBool = function (data) {
 };
 
 /** `rows` has the positional columns of `schema`. The file gets the schema's own names. */
-export function writeParquet(schema: StructType, rows: Pick<arrow.Table, "batches">): Uint8Array {
+export function writeParquet(schema: StructType, rows: arrow.Table): Uint8Array {
   const named = new arrow.Schema(schema.fields.map(namedField));
   const batches = rows.batches
     .filter(({ numRows }) => numRows > 0)
@@ -29,11 +29,63 @@ export function writeParquet(schema: StructType, rows: Pick<arrow.Table, "batche
         numRows,
       ),
     );
+  return encodeStream(arrow.tableToIPC(new arrow.Table(named, batches), "stream")).bytes;
+}
+
+export interface ParquetFile {
+  bytes: Uint8Array;
+  rowCount: number;
+}
+
+/**
+ * A query's result as files that each hold about `arrowBytes` of it. `batches` is Arrow IPC messages, after
+ * a first one with the query's schema. They hold no names, so they pass unread under the file's schema.
+ */
+export function* streamParquet(
+  schema: StructType,
+  batches: Generator<Uint8Array>,
+  arrowBytes: number,
+): Generator<ParquetFile> {
+  const head = schemaMessage(new arrow.Schema(schema.fields.map(namedField)));
+  batches.next();
+  let buffer = head;
+  let end = head.length;
+  for (const message of batches) {
+    if (end + message.length > buffer.length) {
+      const larger = new Uint8Array(Math.max(end, Math.min(8 * end, arrowBytes)) + 2 * message.length);
+      larger.set(buffer.subarray(0, end));
+      buffer = larger;
+    }
+    buffer.set(message, end);
+    end += message.length;
+    if (end < arrowBytes) continue;
+    yield encodeStream(buffer.subarray(0, end));
+    end = head.length;
+  }
+  if (end > head.length) yield encodeStream(buffer.subarray(0, end));
+}
+
+/** A message begins with a marker and its length, four bytes each. */
+function schemaMessage(schema: arrow.Schema): Uint8Array {
+  const stream = arrow.tableToIPC(new arrow.Table(schema), "stream");
+  return stream.subarray(0, 8 + new DataView(stream.buffer, stream.byteOffset).getInt32(4, true));
+}
+
+function encodeStream(stream: Uint8Array): ParquetFile {
+  const table = Table.fromIPCStream(stream);
+  let rowCount = 0;
+  for (const batch of table.recordBatches()) {
+    rowCount += batch.numRows;
+    batch.free();
+  }
   const properties = new WriterPropertiesBuilder()
     .setCompression(Compression.SNAPPY)
     .setStatisticsEnabled(EnabledStatistics.None)
+    // Snappy removes most of the same repetition in a third of the time.
+    .setDictionaryEnabled(false)
+    .setWriteBatchSize(2048)
     .build();
-  return encode(Table.fromIPCStream(arrow.tableToIPC(new arrow.Table(named, batches), "stream")), properties);
+  return { bytes: encode(table, properties), rowCount };
 }
 
 function namedField({ name, type, metadata }: Field): arrow.Field {

@@ -13,6 +13,8 @@ const SETTINGS = [
   "SET autoload_known_extensions = false",
   "SET enable_external_access = false",
   "SET max_expression_depth = 10000",
+  // A checkpoint compresses every table, even one that is about to be dropped.
+  "SET checkpoint_threshold = '1TB'",
 ];
 
 /** duckdb-wasm declares every `Float64` as FLOAT unless its type id says otherwise. */
@@ -91,6 +93,18 @@ export class Database {
     this.translating(`insert into ${name}`, () =>
       this.bindings.insertArrowFromIPCStream(this.connection, stream, { name, create: false }),
     );
+  }
+
+  /** Each commit copies its rows once more, so several large inserts take half the time in one transaction. */
+  inTransaction(work: () => void): void {
+    this.execute("BEGIN");
+    try {
+      work();
+    } catch (error) {
+      this.execute("ROLLBACK");
+      throw error;
+    }
+    this.execute("COMMIT");
   }
 
   drop(name: string): void {
