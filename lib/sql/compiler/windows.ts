@@ -2,16 +2,7 @@ import type { Frame, FrameEdge, Typed, TypedOf } from "../analyzer/typed";
 import type { PlanOf } from "../analyzer/typed-plan";
 import { sqlLiteral } from "../runtime/literal";
 import { Applications, dependsOnOrder } from "./applications";
-import {
-  numbered,
-  orderClause,
-  orderTerms,
-  select,
-  type Block,
-  type Demand,
-  type OrderColumn,
-  type Step,
-} from "./block";
+import { numbered, orderClause, select, type Block, type Demand, type OrderColumn, type Step } from "./block";
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
 import { compileExpression } from "./expressions";

@@ -145,7 +145,8 @@ export type Relation = (
         includeNulls: boolean;
       }
     >
-  | Unary<"sample", { lower: number; upper: number; withReplacement: boolean; seed?: number }>
+  /** `isSeedRandom` marks a seed that the user did not choose, which only keeps the sample the same from run to run. */
+  | Unary<"sample", { lower: number; upper: number; withReplacement: boolean; seed?: number; isSeedRandom?: boolean }>
   | Unary<"dropNulls", { subset?: string[]; how: "any" | "all"; threshold?: number }>
   /** One value for every column of its type (or of `subset`), or a value for each named column. */
   | Unary<"fillNulls", { value?: Expression; subset?: string[]; byColumn?: [name: string, value: Expression][] }>

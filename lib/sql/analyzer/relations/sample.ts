@@ -21,7 +21,8 @@ export function analyzeSample(node: RelationOf<"sample">, { plan, scope }: Analy
       exception: "IllegalArgumentException",
     });
   }
-  if (withReplacement && seed !== undefined) throw notSupported("a seed for sampling with replacement");
+  if (withReplacement && seed !== undefined && !node.isSeedRandom)
+    throw notSupported("a seed for sampling with replacement");
   if (fraction > MAX_MEAN_COPIES) throw notSupported(`a sampling fraction above ${MAX_MEAN_COPIES}`);
 
   const builder = new PlanBuilder(plan, env);

@@ -1,6 +1,7 @@
 import { notSupported } from "@/lib/common/errors";
 import { nearMiss } from "@/lib/common/suggest";
 import { findFunction } from "../../functions/registry";
+import { HISTORY_FUNCTION } from "../../parser/grammar/queries";
 import type { Expression } from "../../plan/expression";
 import { field, isNumeric, LONG } from "../../types/data-type";
 import { newColumns, siteOf, type Environment } from "../environment";
@@ -16,7 +17,7 @@ import { analyzeExternal, folded } from "./leaves";
 import { project } from "./projection";
 
 /** The functions whose rows come from the layers above. */
-const SOURCE_FUNCTIONS = ["read_files", "cloud_files", "cloud_files_state", "table_changes"];
+const SOURCE_FUNCTIONS = ["read_files", "cloud_files", "cloud_files_state", "table_changes", HISTORY_FUNCTION];
 
 const MISSING_FUNCTIONS =
   /^(read_\w+|variant_explode(_outer)?|sql_keywords|collations|event_log|list_secrets|vector_search|ai_\w+)$/;
