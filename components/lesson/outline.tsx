@@ -34,7 +34,9 @@ export function Outline(): ReactNode {
   const current = useStepInView(lesson.steps);
   const { done, total } = tally(lesson, progress);
 
-  const [resumeAt] = useState(() => lesson.steps.findLast((step) => progressOf(progress, step).isStarted));
+  const [resumeAt] = useState(() =>
+    done > 0 ? lesson.steps.find((step) => hasCode(step) && !isDone(progress, step)) : undefined,
+  );
   useEffect(() => scrollToStep(resumeAt), [resumeAt]);
 
   function goTo(step: Step): void {

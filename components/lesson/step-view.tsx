@@ -6,8 +6,10 @@ import { useShallow } from "zustand/react/shallow";
 import { CellView } from "@/components/notebook/cell-view";
 import { useNotebook } from "@/components/notebook/context";
 import { Button } from "@/components/ui/button";
+import { classNames } from "@/components/ui/class-names";
 import { ConfirmDialog } from "@/components/ui/dialog";
-import type { Step } from "@/lib/lessons/lesson";
+import { isExercise, type Step } from "@/lib/lessons/lesson";
+import type { StepProgress } from "@/lib/lessons/progress";
 import { cellsInStep, isEdited } from "@/lib/lessons/working-copy";
 import { isLocked } from "@/lib/notebook/state";
 import { CheckPanel } from "./check-panel";
@@ -23,10 +25,11 @@ export const StepView = memo(function StepView({ step }: { step: Step }): ReactN
   const lesson = useGuideState((state) => state.lesson);
   const ids = useNotebook(useShallow((state) => cellsInStep(lesson, state.notebook.cells, step).map(({ id }) => id)));
   const firstCode = step.cells.find(({ isCode }) => isCode)?.id;
+  const spoilers = spoilersIn(step, useStepProgress(step));
   return (
     <section id={stepElementId(step)} aria-label={step.title} className={styles.step}>
       {ids.map((id) => (
-        <div key={id} className={styles.cell}>
+        <div key={id} className={classNames(styles.cell, spoilers.includes(id) && styles.spoiler)}>
           {step.practiceFolder && id === firstCode && <PracticeFile step={step} />}
           <Predictions step={step} cellId={id} />
           <CellView id={id} />
@@ -37,6 +40,16 @@ export const StepView = memo(function StepView({ step }: { step: Step }): ReactN
     </section>
   );
 });
+
+/** The text that follows an open prediction explains the result, and so would give it away. */
+function spoilersIn(step: Step, { ranCells, answers }: StepProgress): string[] {
+  const open = step.predictions.find(
+    ({ cellId }, index) => answers[index]?.actual === undefined && !ranCells.includes(cellId),
+  );
+  if (!open || isExercise(step)) return [];
+  const below = step.cells.slice(step.cells.findIndex(({ id }) => id === open.cellId));
+  return below.filter(({ isCode }) => !isCode).map(({ id }) => id);
+}
 
 function StepActions({ step }: { step: Step }): ReactNode {
   const guide = useGuide();

@@ -59,12 +59,12 @@ SELECT * FROM cloud_files_state(
     ],
   },
   {
-    title: "Reader options after cloudFiles.",
+    title: "Reader options that start with cloudFiles",
     rows: [
       ["`schemaLocation`", "Needed when there is no schema"],
       ["`inferColumnTypes`", "Real types, not all strings"],
       ["`schemaHints`", "Types for some columns"],
-      ["`maxFilesPerTrigger`", "Files in a batch; 1,000"],
+      ["`maxFilesPerTrigger`", "Most files in a batch (default 1,000)"],
       ["`includeExistingFiles`", "`false` skips older files"],
       ["`allowOverwrites`", "Reload a changed file, whole"],
     ],

@@ -3,7 +3,7 @@
  * cell it takes a snapshot to restart from, and after the last it runs the checks.
  */
 import { createStore, type StoreApi } from "zustand/vanilla";
-import { messageOf } from "@/lib/common/errors";
+import { messageOf, SparkError } from "@/lib/common/errors";
 import type { Kernel, RunOutcome } from "@/lib/kernel/kernel";
 import { cellKind } from "@/lib/notebook/cells";
 import type { Cell } from "@/lib/notebook/notebook";
@@ -12,7 +12,7 @@ import type { NotebookStore } from "@/lib/notebook/store";
 import { allPassed, runChecks } from "./checks/run-checks";
 import { WorkspaceReader } from "./checks/workspace-reader";
 import { landPracticeFile, landStartingFiles, practiceSeed } from "./landing";
-import { isExercise, type Prediction, type Step } from "./lesson";
+import { cellsOf, isExercise, type Prediction, type Step } from "./lesson";
 import { freshLesson, type OpenedLesson } from "./open-lesson";
 import {
   checkedSnapshot,
@@ -58,10 +58,18 @@ export class Guide {
 
   /** Returns the function that stops following. */
   follow(): () => void {
-    return this.notebook.actions.addRunHooks({
-      beforeRun: (cell) => this.inTurn(() => this.begin(this.stepOf(cell))).then(() => true),
-      afterRun: (cell, outcome) => this.inTurn(() => this.afterRun(cell, outcome)),
-    });
+    const undo = [
+      this.notebook.actions.addRunHooks({
+        beforeRun: (cell) => this.inTurn(() => this.begin(this.stepOf(cell))).then(() => true),
+        afterRun: (cell, outcome) => this.inTurn(() => this.afterRun(cell, outcome)),
+      }),
+      // A worker that died, or another tab that took over, has lost the variables just as a reload does.
+      this.notebook.subscribe(({ kernelState }, before) => {
+        if (before.kernelState.phase !== "ready" || kernelState.phase === "ready") return;
+        this.forgetRuns(cellsOf(this.state.lesson).filter(({ isDefinition }) => isDefinition));
+      }),
+    ];
+    return () => undo.forEach((step) => step());
   }
 
   /** Puts the lesson's starting files in the workspace, once. */
@@ -117,14 +125,14 @@ export class Guide {
       const undone = lesson.steps.slice(lesson.steps.indexOf(step));
       await this.kernel.request("restoreSnapshot", { name: startSnapshot(step) });
       for (const each of undone) this.change(each, rewound);
-      this.forgetRuns(undone.flatMap((each) => this.cellsIn(each)));
+      this.clearOutputs(undone.flatMap((each) => this.cellsIn(each)));
       const names = undone.flatMap((each) => [startSnapshot(each), checkedSnapshot(each)]);
       await this.kernel.request("removeSnapshots", { names });
     });
   }
 
   restoreCells(step: Step): void {
-    this.notebook.actions.updateNotebook({ cells: withOriginalCells(this.state.lesson, this.cells, step) });
+    this.replaceCells(withOriginalCells(this.state.lesson, this.cells, step));
   }
 
   /** Starts again with an empty workspace and the newest text of the lesson. */
@@ -135,8 +143,8 @@ export class Guide {
       const { notebook, ...fresh } = freshLesson(key, newerSource ?? source);
       await this.kernel.request("resetWorkspace", {});
       this.store.setState({ ...fresh, progress: { ...NO_PROGRESS, student: progress.student } }, true);
-      const { name, compute, cells } = notebook;
-      this.notebook.actions.updateNotebook({ name, compute, cells });
+      this.notebook.actions.updateNotebook({ name: notebook.name, compute: notebook.compute });
+      this.replaceCells(notebook.cells);
       await this.notebook.actions.restart();
       await this.ensureStartingFiles();
     });
@@ -222,12 +230,22 @@ export class Guide {
     this.change(step, () => ({ answers }));
   }
 
-  private forgetRuns(undone: Cell[]): void {
-    const ids = new Set(undone.map(({ id }) => id));
-    const cells = this.cells.map((cell) => (ids.has(cell.id) ? { ...cell, outputs: [] } : cell));
+  /** Undoing an earlier delete would now bring back a second cell with the same id. */
+  private replaceCells(cells: Cell[]): void {
     this.notebook.actions.updateNotebook({ cells });
+    this.notebook.setState({ deleted: [] });
+  }
+
+  private clearOutputs(cleared: Cell[]): void {
+    const cells = this.cells.map((cell) => (cleared.includes(cell) ? { ...cell, outputs: [] } : cell));
+    this.notebook.actions.updateNotebook({ cells });
+    this.forgetRuns(cleared);
+  }
+
+  private forgetRuns(cells: { id: string }[]): void {
+    const finished = cells.filter(({ id }) => "milliseconds" in (this.notebook.getState().runs[id] ?? {}));
     this.notebook.setState(({ runs }) => ({
-      runs: Object.fromEntries(Object.entries(runs).filter(([id]) => !ids.has(id))),
+      runs: { ...runs, ...Object.fromEntries(finished.map(({ id }) => [id, undefined])) },
     }));
   }
 
@@ -242,7 +260,10 @@ export class Guide {
   private inTurn(task: () => Promise<void>): Promise<void> {
     this.work = this.work
       .then(() => (isLocked(this.notebook.getState()) ? undefined : task()))
-      .catch((error: unknown) => this.notebook.actions.setNotice(messageOf(error)));
+      .catch((error: unknown) => {
+        const wasStopped = error instanceof SparkError && error.condition === "OPERATION_CANCELED";
+        if (!wasStopped) this.notebook.actions.setNotice(messageOf(error));
+      });
     return this.work;
   }
 

@@ -34,7 +34,7 @@ export function toSavedLesson({ key, source, lesson, progress }: Omit<OpenedLess
 }
 
 export async function fetchBuiltInLesson(id: string): Promise<string> {
-  const response = await fetch(assetUrl(`lessons/${id}.py`));
+  const response = await fetch(assetUrl(`lessons/${id}.py`), { cache: "no-cache" });
   if (!response.ok) throw new Error(`The lesson could not be downloaded (HTTP ${response.status}).`);
   return response.text();
 }

@@ -41,7 +41,7 @@ export function generateOrders(options: OrderOptions): OrderFile {
   const { seed, faults = 0, blanks = 0, newColumn = false } = options;
   const draw = seededDraws(seed);
   const rows = Math.max(options.rows ?? draw.between(3, 6), faults + blanks);
-  const firstId = options.firstId ?? draw.between(1, 999_999) * 1000;
+  const firstId = options.firstId ?? draw.between(1000, 99_999) * 10;
   const flaws = draw.shuffle(
     Array.from({ length: rows }, (_, row) => (row < faults ? "misfit" : row < faults + blanks ? "blank" : "none")),
   );

@@ -59,7 +59,8 @@ def load(name):
         .schema("id INT, amount INT")
         .load(f"{root}/landing/{name}")
         .withColumn("source_file", F.col("_metadata.file_name"))
-        .writeStream.option("checkpointLocation", checkpoint(name))
+        .writeStream
+        .option("checkpointLocation", checkpoint(name))
         .trigger(availableNow=True)
         .toTable(name)
         .awaitTermination()
@@ -67,10 +68,17 @@ def load(name):
 
 
 def look(name):
-    history = spark.sql(f"DESCRIBE HISTORY {name}").filter("operation = 'STREAMING UPDATE'").collect()
-    print("Batches planned (offsets): ", [int(file.name) for file in dbutils.fs.ls(checkpoint(name) + "/offsets")])
-    print("Batches in the Delta log:  ", sorted(int(row.operationParameters["epochId"]) for row in history))
-    print("Batches finished (commits):", [int(file.name) for file in dbutils.fs.ls(checkpoint(name) + "/commits")])
+    def batches_in(folder):
+        files = dbutils.fs.ls(f"{checkpoint(name)}/{folder}")
+        return [int(file.name) for file in files]
+
+    history = spark.sql(f"DESCRIBE HISTORY {name}")
+    updates = history.filter("operation = 'STREAMING UPDATE'").collect()
+    logged = sorted(int(row.operationParameters["epochId"]) for row in updates)
+
+    print("Batches planned (offsets): ", batches_in("offsets"))
+    print("Batches in the Delta log:  ", logged)
+    print("Batches finished (commits):", batches_in("commits"))
     print("Rows in the table:", spark.table(name).count())
 
 
@@ -120,7 +128,7 @@ def load_and_crash(name, step):
     spark.conf.set("bronzeLab.crashAt", step)
     try:
         load(name)
-        print("No crash: there was no new batch. To see it again, choose Restart this step.")
+        print("No new batch, so no crash. Restart this step to see it again.")
     except Exception as error:
         if "LAB_SIMULATED_CRASH" not in str(error):
             raise
@@ -227,9 +235,14 @@ look("payments")
 
 print(dbutils.fs.head(checkpoint("payments") + "/metadata"))
 
-display(spark.sql("DESCRIBE HISTORY payments").select(
-    "version", "operation", "operationParameters.queryId", "operationParameters.epochId"
-))
+display(
+    spark.sql("DESCRIBE HISTORY payments").select(
+        "version",
+        "operation",
+        "operationParameters.queryId",
+        "operationParameters.epochId",
+    )
+)
 
 # COMMAND ----------
 

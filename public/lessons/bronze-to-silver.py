@@ -35,11 +35,15 @@ from pyspark.sql import functions as F
 spark.sql("CREATE VOLUME IF NOT EXISTS workspace.default.shop")
 spark.sql("USE workspace.default")
 root = "/Volumes/workspace/default/shop"
+COLUMNS = "order_id INT, store STRING, quantity INT, unit_price DECIMAL(10,2)"
 
 
 def land(name, rows):
     if not os.path.exists(f"{root}/orders/{name}"):
-        dbutils.fs.put(f"{root}/orders/{name}", "\n".join(["order_id,store,quantity,unit_price", *rows]) + "\n")
+        dbutils.fs.put(
+            f"{root}/orders/{name}",
+            "\n".join(["order_id,store,quantity,unit_price", *rows]) + "\n",
+        )
 
 
 def load_bronze():
@@ -48,11 +52,12 @@ def load_bronze():
         .option("cloudFiles.format", "csv")
         .option("header", "true")
         .option("rescuedDataColumn", "_rescued_data")
-        .schema("order_id INT, store STRING, quantity INT, unit_price DECIMAL(10,2)")
+        .schema(COLUMNS)
         .load(f"{root}/orders")
         .withColumn("source_file", F.col("_metadata.file_name"))
         .withColumn("ingested_at", F.current_timestamp())
-        .writeStream.option("checkpointLocation", f"{root}/checkpoints/bronze")
+        .writeStream
+        .option("checkpointLocation", f"{root}/checkpoints/bronze")
         .trigger(availableNow=True)
         .toTable("bronze_orders")
         .awaitTermination()
@@ -97,11 +102,17 @@ NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 
 def repair(orders):
     word = F.lower(F.get_json_object("_rescued_data", "$.quantity"))
-    numbers = [F.when(word == name, number) for name, number in NUMBER_WORDS.items()]
+    numbers = [
+        F.when(word == name, number) for name, number in NUMBER_WORDS.items()
+    ]
     return orders.withColumn("quantity", F.coalesce("quantity", *numbers))
 
 
-display(repair(spark.table("bronze_orders")).filter("_rescued_data IS NOT NULL").drop("ingested_at"))
+display(
+    repair(spark.table("bronze_orders"))
+    .filter("_rescued_data IS NOT NULL")
+    .drop("ingested_at")
+)
 
 # COMMAND ----------
 
@@ -122,7 +133,8 @@ display(repair(spark.table("bronze_orders")).filter("_rescued_data IS NOT NULL")
 # MAGIC @solution
 # MAGIC   is_valid = (F.col("quantity") > 0) & (F.col("unit_price") > 0)
 # MAGIC
-# MAGIC   rejected = repair(spark.table("bronze_orders")).filter(is_valid.isNull() | ~is_valid)
+# MAGIC   orders = repair(spark.table("bronze_orders"))
+# MAGIC   rejected = orders.filter(is_valid.isNull() | ~is_valid)
 # MAGIC   rejected.write.mode("overwrite").saveAsTable("quarantined_orders")
 # MAGIC
 # MAGIC   display(spark.table("quarantined_orders"))
@@ -136,7 +148,8 @@ display(repair(spark.table("bronze_orders")).filter("_rescued_data IS NOT NULL")
 
 is_valid = (F.col("quantity") > 0) & (F.col("unit_price") > 0)
 
-rejected = repair(spark.table("bronze_orders")).filter(~is_valid)
+orders = repair(spark.table("bronze_orders"))
+rejected = orders.filter(~is_valid)
 rejected.write.mode("overwrite").saveAsTable("quarantined_orders")
 
 display(spark.table("quarantined_orders"))
@@ -153,9 +166,12 @@ display(spark.table("quarantined_orders"))
 # COMMAND ----------
 
 def clean(orders):
-    newest_first = Window.partitionBy("order_id").orderBy(F.desc("ingested_at"), F.desc("source_file"))
+    newest_first = Window.partitionBy("order_id").orderBy(
+        F.desc("ingested_at"), F.desc("source_file")
+    )
     return (
         repair(orders)
+        .dropna(subset=["quantity", "unit_price"])
         .filter("quantity > 0 AND unit_price > 0")
         .withColumn("copy", F.row_number().over(newest_first))
         .filter("copy = 1")
@@ -191,7 +207,8 @@ def merge_batch(batch, batch_id):
 def load_silver():
     (
         spark.readStream.table("bronze_orders")
-        .writeStream.foreachBatch(merge_batch)
+        .writeStream
+        .foreachBatch(merge_batch)
         .option("checkpointLocation", f"{root}/checkpoints/silver")
         .trigger(availableNow=True)
         .start()
@@ -215,7 +232,8 @@ def load_silver():
 
 spark.sql("""
     CREATE TABLE IF NOT EXISTS silver_orders
-    (order_id INT, store STRING, quantity INT, unit_price DECIMAL(10,2), source_file STRING)
+    (order_id INT, store STRING, quantity INT, unit_price DECIMAL(10,2),
+     source_file STRING)
 """)
 load_silver()
 

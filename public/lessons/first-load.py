@@ -40,13 +40,14 @@ catalog = spark.sql("SELECT current_catalog()").first()[0]
 
 earlier = spark.sql(f"SHOW SCHEMAS IN `{catalog}` LIKE 'bronze_lab_*'").first()
 schema = earlier[0] if earlier else f"bronze_lab_{uuid.uuid4().hex[:8]}"
+namespace = f"`{catalog}`.`{schema}`"
 
-spark.sql(f"CREATE SCHEMA IF NOT EXISTS `{catalog}`.`{schema}`")
-spark.sql(f"USE `{catalog}`.`{schema}`")
-spark.sql(f"CREATE VOLUME IF NOT EXISTS `{catalog}`.`{schema}`.raw_files COMMENT 'Files as the stores send them'")
-spark.sql(f"CREATE VOLUME IF NOT EXISTS `{catalog}`.`{schema}`.pipeline_state COMMENT 'Checkpoints'")
+spark.sql(f"CREATE SCHEMA IF NOT EXISTS {namespace}")
+spark.sql(f"USE {namespace}")
+spark.sql("CREATE VOLUME IF NOT EXISTS raw_files COMMENT 'Files from the stores'")
+spark.sql("CREATE VOLUME IF NOT EXISTS pipeline_state COMMENT 'Checkpoints'")
 
-display(spark.sql(f"SHOW VOLUMES IN `{catalog}`.`{schema}`"))
+display(spark.sql(f"SHOW VOLUMES IN {namespace}"))
 
 # COMMAND ----------
 
@@ -59,9 +60,10 @@ display(spark.sql(f"SHOW VOLUMES IN `{catalog}`.`{schema}`"))
 
 # COMMAND ----------
 
-source_path = f"/Volumes/{catalog}/{schema}/raw_files/orders"
-checkpoint_path = f"/Volumes/{catalog}/{schema}/pipeline_state/bronze_orders/_checkpoint"
-table_name = f"`{catalog}`.`{schema}`.bronze_orders"
+volumes = f"/Volumes/{catalog}/{schema}"
+source_path = f"{volumes}/raw_files/orders"
+checkpoint_path = f"{volumes}/pipeline_state/bronze_orders/_checkpoint"
+table_name = f"{namespace}.bronze_orders"
 
 print("Files land in ", source_path)
 print("Checkpoint    ", checkpoint_path)
@@ -83,8 +85,8 @@ def land(name, rows):
     if name in [file.name for file in dbutils.fs.ls(source_path)]:
         print(f"{name} has already landed.")
         return
-    lines = ["order_id,store,quantity,unit_price", *rows]
-    dbutils.fs.put(f"{source_path}/{name}", "\n".join(lines) + "\n", overwrite=False)
+    text = "\n".join(["order_id,store,quantity,unit_price", *rows]) + "\n"
+    dbutils.fs.put(f"{source_path}/{name}", text, overwrite=False)
 
 # COMMAND ----------
 
@@ -96,7 +98,10 @@ def land(name, rows):
 
 # COMMAND ----------
 
-land("orders_2026_11_09_a.csv", ["101,NORTH,2,10.00", "102,SOUTH,1,5.50", "103,WEST,3,2.00"])
+land(
+    "orders_2026_11_09_a.csv",
+    ["101,NORTH,2,10.00", "102,SOUTH,1,5.50", "103,WEST,3,2.00"],
+)
 land("orders_2026_11_09_b.csv", ["104,NORTH,1,8.00", "105,EAST,4,1.25"])
 
 display(dbutils.fs.ls(source_path))
@@ -117,13 +122,13 @@ display(dbutils.fs.ls(source_path))
 # COMMAND ----------
 
 from pyspark.sql import functions as F
-from pyspark.sql.types import DecimalType, IntegerType, StringType, StructField, StructType
+from pyspark.sql import types as T
 
-order_schema = StructType([
-    StructField("order_id", IntegerType()),
-    StructField("store", StringType()),
-    StructField("quantity", IntegerType()),
-    StructField("unit_price", DecimalType(10, 2)),
+order_schema = T.StructType([
+    T.StructField("order_id", T.IntegerType()),
+    T.StructField("store", T.StringType()),
+    T.StructField("quantity", T.IntegerType()),
+    T.StructField("unit_price", T.DecimalType(10, 2)),
 ])
 
 
@@ -159,6 +164,8 @@ read_orders("preview").printSchema()
 # MAGIC
 # MAGIC The writer starts the work. The [trigger](/glossary/#trigger) `availableNow` means "load what is there now, then stop", and `awaitTermination` waits for that.
 # MAGIC
+# MAGIC As it runs, watch the **Pipeline** panel. It shows the files, the checkpoint and the table.
+# MAGIC
 # MAGIC The table is a [bronze](/glossary/#bronze) table: the data as it arrived, plus lineage. Cleaned rows go on to [silver](/glossary/#silver) tables, and totals for reports to [gold](/glossary/#gold) ones.
 # MAGIC
 # MAGIC <!-- @definition -->
@@ -168,7 +175,8 @@ read_orders("preview").printSchema()
 def load_new_files(run_label):
     query = (
         read_orders(run_label)
-        .writeStream.option("checkpointLocation", checkpoint_path)
+        .writeStream
+        .option("checkpointLocation", checkpoint_path)
         .outputMode("append")
         .trigger(availableNow=True)
         .toTable(table_name)
@@ -176,7 +184,8 @@ def load_new_files(run_label):
     query.awaitTermination()
 
     bronze = spark.table(table_name)
-    print(f"Rows labelled {run_label}:", bronze.filter(F.col("load_run") == run_label).count())
+    this_run = bronze.filter(F.col("load_run") == run_label)
+    print(f"Rows labelled {run_label}:", this_run.count())
     print("Rows in the table:", bronze.count())
     return query
 
@@ -222,10 +231,17 @@ display(spark.table(table_name).orderBy("order_id"))
 
 # COMMAND ----------
 
-land("orders_2026_11_09_c.csv", ["106,SOUTH,2,3.50", "107,EAST,two,4.00", "108,WEST,1,12.00"])
+land(
+    "orders_2026_11_09_c.csv",
+    ["106,SOUTH,2,3.50", "107,EAST,two,4.00", "108,WEST,1,12.00"],
+)
 load_new_files("second_run")
 
-display(spark.table(table_name).select("order_id", "source_file", "load_run").orderBy("order_id"))
+display(
+    spark.table(table_name)
+    .select("order_id", "source_file", "load_run")
+    .orderBy("order_id")
+)
 
 # COMMAND ----------
 
@@ -250,7 +266,8 @@ display(spark.table(table_name).select("order_id", "source_file", "load_run").or
 
 rescued = spark.table(table_name).filter("_rescued_data IS NOT NULL")
 
-rescued.select("order_id", "quantity", "unit_price", "_rescued_data").show(truncate=False)
+columns = ["order_id", "quantity", "unit_price", "_rescued_data"]
+rescued.select(columns).show(truncate=False, vertical=True)
 
 # COMMAND ----------
 
@@ -278,7 +295,8 @@ rescued.select("order_id", "quantity", "unit_price", "_rescued_data").show(trunc
 
 query = load_new_files("third_run")
 
-print("Rows that the stream reports:", sum(progress["numInputRows"] for progress in query.recentProgress))
+reported = sum(progress["numInputRows"] for progress in query.recentProgress)
+print("Rows that the stream reports:", reported)
 
 # COMMAND ----------
 
@@ -315,7 +333,7 @@ print("Rows that the stream reports:", sum(progress["numInputRows"] for progress
 # MAGIC %md
 # MAGIC ## Read the table's history
 # MAGIC
-# MAGIC A [Delta table](/glossary/#delta-table) keeps a log. Each change is a numbered [version](/glossary/#version), and creating the table is version 0.
+# MAGIC A [Delta table](/glossary/#delta-table) keeps a log. Each change is a numbered [version](/glossary/#version), and creating the table is version 0. Scroll the result sideways to find the `operation` column.
 # MAGIC
 # MAGIC <!--
 # MAGIC @predict You ran the load three times. How many STREAMING UPDATE versions are there?
@@ -350,13 +368,14 @@ print("Rows that the stream reports:", sum(progress["numInputRows"] for progress
 
 spark.sql("CREATE TABLE IF NOT EXISTS copied_orders")
 
-display(spark.sql(f"""
+result = spark.sql(f"""
     COPY INTO copied_orders
     FROM '{source_path}'
     FILEFORMAT = CSV
     FORMAT_OPTIONS ('header' = 'true')
     COPY_OPTIONS ('mergeSchema' = 'true')
-"""))
+""")
+display(result)
 
 # COMMAND ----------
 
@@ -468,7 +487,11 @@ display(spark.sql(f"""
 
 load_new_files("practice_rerun")
 
-display(spark.table(table_name).drop("source_file_path", "ingested_at_utc").orderBy("order_id"))
+display(
+    spark.table(table_name)
+    .drop("source_file_path", "ingested_at_utc")
+    .orderBy("order_id")
+)
 
 # COMMAND ----------
 

@@ -88,8 +88,16 @@ start_over("people")
 
 # COMMAND ----------
 
-land(input_path, "person_1.json", json.dumps({"id": 1, "name": "Alice", "city": "New York"}))
-land(input_path, "person_2.json", json.dumps({"id": 2, "name": "Bob", "city": "London"}))
+land(
+    input_path,
+    "person_1.json",
+    json.dumps({"id": 1, "name": "Alice", "city": "New York"}),
+)
+land(
+    input_path,
+    "person_2.json",
+    json.dumps({"id": 2, "name": "Bob", "city": "London"}),
+)
 
 print(dbutils.fs.head(f"{input_path}/person_1.json"))
 
@@ -114,7 +122,8 @@ def load_people():
         .withColumn("processing_time", F.current_timestamp())
     )
     (
-        people.writeStream.option("checkpointLocation", checkpoint_path("people"))
+        people.writeStream
+        .option("checkpointLocation", checkpoint_path("people"))
         .option("mergeSchema", "true")
         .trigger(availableNow=True)
         .toTable("people")
@@ -160,9 +169,9 @@ load_people()
 
 # COMMAND ----------
 
-print("Schema location:", [file.name for file in dbutils.fs.ls(schema_path("people") + "/_schemas")])
-print("Checkpoint:     ", [file.name for file in dbutils.fs.ls(checkpoint_path("people"))])
-print()
+for folder in [schema_path("people") + "/_schemas", checkpoint_path("people")]:
+    print(folder, [file.name for file in dbutils.fs.ls(folder)])
+
 print(dbutils.fs.head(schema_path("people") + "/_schemas/0"))
 
 # COMMAND ----------
@@ -184,7 +193,11 @@ print(dbutils.fs.head(schema_path("people") + "/_schemas/0"))
 # MAGIC @hint Copy a line from "Land two JSON files", and change the file's name and the values.
 # MAGIC @hint Then call `load_people()`.
 # MAGIC @solution
-# MAGIC   land(input_path, "person_3.json", json.dumps({"id": 3, "name": "Charlie", "city": "Paris"}))
+# MAGIC   land(
+# MAGIC       input_path,
+# MAGIC       "person_3.json",
+# MAGIC       json.dumps({"id": 3, "name": "Charlie", "city": "Paris"}),
+# MAGIC   )
 # MAGIC   load_people()
 # MAGIC @wrong Replaces a file that has already been loaded
 # MAGIC   dbutils.fs.put(f"{input_path}/person_2.json", json.dumps({"id": 3, "name": "Charlie", "city": "Paris"}), True)
@@ -222,8 +235,13 @@ def read_json(table):
 
 
 def write_to(stream, table):
-    writer = stream.writeStream.option("checkpointLocation", checkpoint_path(table))
-    writer.trigger(availableNow=True).toTable(table).awaitTermination()
+    (
+        stream.writeStream
+        .option("checkpointLocation", checkpoint_path(table))
+        .trigger(availableNow=True)
+        .toTable(table)
+        .awaitTermination()
+    )
     spark.table(table).printSchema()
     display(spark.table(table))
 
@@ -244,13 +262,25 @@ land(mixed_path, "export.csv", "user,plan\nfay,free")
 land(mixed_path, "notes.txt", "Ask about the missing Wednesday file.")
 
 start_over("signups")
-write_to(read_json("signups").option("pathGlobFilter", "*.json").load(mixed_path), "signups")
+reader = read_json("signups").option("pathGlobFilter", "*.json")
+write_to(reader.load(mixed_path), "signups")
 
 # COMMAND ----------
 
 # MAGIC %md
 # MAGIC ## Hint at a type
 # MAGIC
+# MAGIC Two events land, each with a time.
+
+# COMMAND ----------
+
+for action, time in [("login", "08:30"), ("logout", "17:05")]:
+    event = {"action": action, "event_time": f"2026-11-09T{time}:00"}
+    land("/FileStore/events", f"{action}.json", json.dumps(event))
+
+# COMMAND ----------
+
+# MAGIC %md
 # MAGIC **Your turn.** This load leaves `event_time` as a string. A [schema hint](/glossary/#schema-hint) sets the type of the columns that you name and leaves the rest to inference. It looks like a column in `CREATE TABLE`: `"amount DOUBLE, day DATE"`.
 # MAGIC
 # MAGIC Add the option `cloudFiles.schemaHints` so that `event_time` becomes a `TIMESTAMP`.
@@ -265,30 +295,22 @@ write_to(read_json("signups").option("pathGlobFilter", "*.json").load(mixed_path
 # MAGIC @hint Options go between `read_json("events")` and `.load(…)`.
 # MAGIC @hint The value of the option is `"event_time TIMESTAMP"`.
 # MAGIC @solution
-# MAGIC   events_path = "/FileStore/autoloader_events"
-# MAGIC   land(events_path, "1.json", '{"action": "login", "event_time": "2026-11-09T08:30:00"}')
-# MAGIC   land(events_path, "2.json", '{"action": "logout", "event_time": "2026-11-09T17:05:00"}')
-# MAGIC
 # MAGIC   start_over("events")
-# MAGIC   events = read_json("events").option("cloudFiles.schemaHints", "event_time TIMESTAMP").load(events_path)
+# MAGIC   events = (
+# MAGIC       read_json("events")
+# MAGIC       .option("cloudFiles.schemaHints", "event_time TIMESTAMP")
+# MAGIC       .load("/FileStore/events")
+# MAGIC   )
 # MAGIC   write_to(events, "events")
 # MAGIC @wrong Asks for inferred types, which leave JSON timestamps as strings
-# MAGIC   events_path = "/FileStore/autoloader_events"
-# MAGIC   land(events_path, "1.json", '{"action": "login", "event_time": "2026-11-09T08:30:00"}')
-# MAGIC   land(events_path, "2.json", '{"action": "logout", "event_time": "2026-11-09T17:05:00"}')
-# MAGIC
 # MAGIC   start_over("events")
-# MAGIC   write_to(read_json("events").option("cloudFiles.inferColumnTypes", "true").load(events_path), "events")
+# MAGIC   write_to(read_json("events").option("cloudFiles.inferColumnTypes", "true").load("/FileStore/events"), "events")
 # MAGIC -->
 
 # COMMAND ----------
 
-events_path = "/FileStore/autoloader_events"
-land(events_path, "1.json", '{"action": "login", "event_time": "2026-11-09T08:30:00"}')
-land(events_path, "2.json", '{"action": "logout", "event_time": "2026-11-09T17:05:00"}')
-
 start_over("events")
-events = read_json("events").load(events_path)
+events = read_json("events").load("/FileStore/events")
 write_to(events, "events")
 
 # COMMAND ----------
@@ -312,14 +334,16 @@ write_to(events, "events")
 # COMMAND ----------
 
 baskets_path = "/FileStore/autoloader_baskets"
-land(baskets_path, "1.json", json.dumps({
+basket = {
     "basket_id": 1,
     "customer": {"name": "Gus", "city": "Lyon"},
     "items": [{"product": "tea", "price": 3.5}, {"product": "mug", "price": 8.0}],
-}))
+}
+land(baskets_path, "1.json", json.dumps(basket))
 
 start_over("baskets")
-write_to(read_json("baskets").option("cloudFiles.inferColumnTypes", "true").load(baskets_path), "baskets")
+reader = read_json("baskets").option("cloudFiles.inferColumnTypes", "true")
+write_to(reader.load(baskets_path), "baskets")
 
 # COMMAND ----------
 
@@ -342,8 +366,14 @@ write_to(read_json("baskets").option("cloudFiles.inferColumnTypes", "true").load
 
 # COMMAND ----------
 
-land("/FileStore/sensors", "north.json", '{"sensor": "n1", "taken_at": "2026-11-09T06:00:00", "air": {"celsius": 4.5}}')
-land("/FileStore/sensors", "south.json", '{"sensor": "s1", "taken_at": "2026-11-09T06:10:00", "air": {"celsius": 9.5}}')
+for sensor, time, celsius in [("north", "06:00", 4.5), ("south", "06:10", 9.5)]:
+    reading = {
+        "sensor": sensor,
+        "taken_at": f"2026-11-09T{time}:00",
+        "air": {"celsius": celsius},
+    }
+    land("/FileStore/sensors", f"{sensor}.json", json.dumps(reading))
+
 land("/FileStore/sensors", "upload.log", '{"status": "2 files sent"}')
 
 # COMMAND ----------

@@ -61,8 +61,11 @@ def reader(table):
 
 
 def writer(stream, table):
-    checkpoint = f"{root}/state/{table}/checkpoint"
-    return stream.writeStream.option("checkpointLocation", checkpoint).option("mergeSchema", "true")
+    return (
+        stream.writeStream
+        .option("checkpointLocation", f"{root}/state/{table}/checkpoint")
+        .option("mergeSchema", "true")
+    )
 
 
 def load(stream, table):
@@ -86,7 +89,13 @@ def start_over(table):
 
 # COMMAND ----------
 
-MODES = ["addNewColumns", "addNewColumnsWithTypeWidening", "rescue", "failOnNewColumns", "none"]
+MODES = [
+    "addNewColumns",
+    "addNewColumnsWithTypeWidening",
+    "rescue",
+    "failOnNewColumns",
+    "none",
+]
 
 
 def table_for(mode):
@@ -94,13 +103,17 @@ def table_for(mode):
 
 
 def load_clicks(mode):
-    clicks = reader(table_for(mode)).option("cloudFiles.schemaEvolutionMode", mode).load(f"{root}/clicks")
+    clicks = (
+        reader(table_for(mode))
+        .option("cloudFiles.schemaEvolutionMode", mode)
+        .load(f"{root}/clicks")
+    )
     load(clicks, table_for(mode))
 
 # COMMAND ----------
 
 # MAGIC %md
-# MAGIC A table only lets a column's type grow if you allow it, so the last line does that for the widening mode.
+# MAGIC A table only lets a column's type grow if you allow it, so `ALTER TABLE` does that for the widening mode.
 # MAGIC
 # MAGIC <!--
 # MAGIC @check Rows in the last of the five tables = 2
@@ -110,14 +123,22 @@ def load_clicks(mode):
 # COMMAND ----------
 
 dbutils.fs.rm(f"{root}/clicks", recurse=True)
-land("clicks/monday.json", {"id": 1, "page": "home", "duration": 12}, {"id": 2, "page": "cart", "duration": 40})
+land(
+    "clicks/monday.json",
+    {"id": 1, "page": "home", "duration": 12},
+    {"id": 2, "page": "cart", "duration": 40},
+)
 
 for mode in MODES:
     start_over(table_for(mode))
     load_clicks(mode)
-    print(f"{mode:30}", spark.table(table_for(mode)).count(), "rows")
 
-spark.sql("ALTER TABLE clicks_addnewcolumnswithtypewidening SET TBLPROPERTIES ('delta.enableTypeWidening' = 'true')");
+spark.sql("""
+    ALTER TABLE clicks_addnewcolumnswithtypewidening
+    SET TBLPROPERTIES ('delta.enableTypeWidening' = 'true')
+""")
+
+display(spark.table("clicks_addnewcolumns"))
 
 # COMMAND ----------
 
@@ -175,16 +196,20 @@ land(
     {"id": 4, "page": "help", "duration": 7.5},
 )
 
-results = []
 for mode in MODES:
-    outcome = load_with_retries(mode)
-    table = spark.table(table_for(mode))
-    rescued = table.filter("_rescued_data IS NOT NULL").count() if "_rescued_data" in table.columns else None
-    results.append((mode, outcome, table.count(), "device" in table.columns, dict(table.dtypes)["duration"], rescued))
+    print(f"{mode}: {load_with_retries(mode)}")
 
-display(spark.createDataFrame(
-    results, "mode STRING, outcome STRING, rows INT, has_device BOOLEAN, duration_type STRING, rescued_rows INT"
-))
+# COMMAND ----------
+
+# MAGIC %md
+# MAGIC Here is what each table made of Tuesday's two clicks.
+
+# COMMAND ----------
+
+for mode in MODES:
+    table = spark.table(table_for(mode))
+    print(f"{mode}: duration is {dict(table.dtypes)['duration']}")
+    table.filter("id > 2").drop("page").orderBy("id").show(truncate=30)
 
 # COMMAND ----------
 
@@ -219,7 +244,7 @@ land(
     {"id": 1, "page": "home", "duration": 12},
     {"id": 2, "page": "home", "duration": "slow"},  # The wrong type
     {"id": 3, "Page": "cart", "duration": 30},  # Another case
-    {"id": 4, "page": "help", "duration": 9, "device": "tablet"},  # An unknown field
+    {"id": 4, "page": "help", "device": "tablet"},  # An unknown field
     {"id": 5, "page": "home"},  # A missing field
 )
 
@@ -301,12 +326,18 @@ display(spark.table("odd_clicks").orderBy("id"))
 # COMMAND ----------
 
 for hour in range(10):
-    land(f"backlog/hour_{hour}.json", *[{"id": 100 + hour * 10 + n, "page": "home", "duration": 5} for n in range(10)])
+    ids = range(100 + hour * 10, 110 + hour * 10)
+    clicks = [{"id": n, "page": "home", "duration": 5} for n in ids]
+    land(f"backlog/hour_{hour}.json", *clicks)
 
-for table, option, limit in [("by_files", "maxFilesPerTrigger", "4"), ("by_bytes", "maxBytesPerTrigger", "2k")]:
+for table, option, limit in [
+    ("by_files", "cloudFiles.maxFilesPerTrigger", "4"),
+    ("by_bytes", "cloudFiles.maxBytesPerTrigger", "2k"),
+]:
     start_over(table)
-    query = load(reader(table).option(f"cloudFiles.{option}", limit).load(f"{root}/backlog"), table)
-    print(f"{option} = {limit}: rows in each batch", [progress["numInputRows"] for progress in query.recentProgress])
+    backlog = reader(table).option(option, limit).load(f"{root}/backlog")
+    batches = load(backlog, table).recentProgress
+    print(option, "rows in each batch:", [b["numInputRows"] for b in batches])
 
 # COMMAND ----------
 
@@ -323,7 +354,8 @@ for query in spark.streams.active:
     query.stop()
 
 land("live/start.json", {"id": 0, "page": "home", "duration": 1})
-live = writer(reader("live_clicks").load(f"{root}/live"), "live_clicks").queryName("live").toTable("live_clicks")
+clicks = reader("live_clicks").load(f"{root}/live")
+live = writer(clicks, "live_clicks").queryName("live").toTable("live_clicks")
 
 # COMMAND ----------
 
@@ -334,7 +366,10 @@ live = writer(reader("live_clicks").load(f"{root}/live"), "live_clicks").queryNa
 
 for _ in range(3):
     number = len(dbutils.fs.ls(f"{root}/live"))
-    land(f"live/click_{number}.json", {"id": number, "page": "cart", "duration": 3})
+    land(
+        f"live/click_{number}.json",
+        {"id": number, "page": "cart", "duration": 3},
+    )
     time.sleep(1)
     print("Rows so far:", spark.table("live_clicks").count())
 
@@ -390,7 +425,8 @@ WAYS = {
 
 
 def discover(way):
-    return load(reader(f"by_{way}").options(**WAYS[way]).load(f"{root}/busy"), f"by_{way}")
+    stream = reader(f"by_{way}").options(**WAYS[way]).load(f"{root}/busy")
+    return load(stream, f"by_{way}")
 
 
 dbutils.fs.rm(f"{root}/busy", recurse=True)
@@ -404,10 +440,12 @@ land("busy/50.json", {"id": 50})
 costs = []
 for way in WAYS:
     metrics = discover(way).lastProgress["sources"][0]["metrics"]
-    costs.append((way, *[int(metrics.get(name, 0)) for name in ["numListingCalls", "numFilesListed", "numFileEvents"]]))
+    counters = ["numListingCalls", "numFilesListed", "numFileEvents"]
+    costs.append((way, *[int(metrics.get(name, 0)) for name in counters]))
 
 columns = "way STRING, listing_calls INT, files_listed INT, events INT"
-spark.createDataFrame(costs, columns).write.mode("overwrite").saveAsTable("discovery_costs")
+measured = spark.createDataFrame(costs, columns)
+measured.write.mode("overwrite").saveAsTable("discovery_costs")
 display(spark.table("discovery_costs"))
 
 # COMMAND ----------
@@ -429,7 +467,10 @@ display(spark.table("discovery_costs"))
 # MAGIC %sql
 # MAGIC CREATE OR REFRESH STREAMING TABLE declared_clicks AS
 # MAGIC SELECT *, _metadata.file_name AS source_file
-# MAGIC FROM STREAM read_files('/Volumes/workspace/default/clickstream/clicks', format => 'json');
+# MAGIC FROM STREAM read_files(
+# MAGIC   '/Volumes/workspace/default/clickstream/clicks',
+# MAGIC   format => 'json'
+# MAGIC );
 # MAGIC
 # MAGIC SELECT * FROM declared_clicks ORDER BY id
 
@@ -474,7 +515,7 @@ display(spark.table("discovery_costs"))
 # MAGIC   start_over("searches")
 # MAGIC   land("searches/1.json", {"id": 1, "term": "lamp", "hits": 14})
 # MAGIC   load_searches()
-# MAGIC   land("searches/2.json", {"id": 2, "term": "chaise", "hits": 3, "language": "fr"})
+# MAGIC   land("searches/2.json", {"id": 2, "term": "lit", "hits": 3, "language": "fr"})
 # MAGIC   land("searches/3.json", {"id": 3, "term": "desk", "hits": "many"})
 # MAGIC   load_searches()
 # MAGIC @wrong Uses the mode none, which does not stop but loses values
@@ -501,7 +542,7 @@ dbutils.fs.rm(f"{root}/searches", recurse=True)
 start_over("searches")
 land("searches/1.json", {"id": 1, "term": "lamp", "hits": 14})
 load_searches()
-land("searches/2.json", {"id": 2, "term": "chaise", "hits": 3, "language": "fr"})
+land("searches/2.json", {"id": 2, "term": "lit", "hits": 3, "language": "fr"})
 land("searches/3.json", {"id": 3, "term": "desk", "hits": "many"})
 load_searches()
 

@@ -68,11 +68,14 @@ COLUMNS = "order_id STRING, region STRING, amount DOUBLE, order_date DATE"
 
 
 def land_day(day):
-    land(f"daily/day_{day:03}.csv", [HEADER] + [f"D{day}-{n},north,{n}.50,2026-01-01" for n in range(500)])
+    land(
+        f"daily/day_{day:03}.csv",
+        [HEADER] + [f"D{day}-{n},north,{n}.50,2026-01-01" for n in range(200)],
+    )
 
 
 def full_reload():
-    orders = spark.read.schema(COLUMNS).option("header", "true").csv(f"{root}/daily")
+    orders = spark.read.csv(f"{root}/daily", schema=COLUMNS, header=True)
     orders.write.mode("overwrite").saveAsTable("daily_full")
 
 
@@ -83,7 +86,8 @@ def incremental_load():
         .option("header", "true")
         .schema(COLUMNS)
         .load(f"{root}/daily")
-        .writeStream.option("checkpointLocation", f"{root}/state/daily_incremental")
+        .writeStream
+        .option("checkpointLocation", f"{root}/state/daily_incremental")
         .trigger(availableNow=True)
         .toTable("daily_incremental")
         .awaitTermination()
@@ -98,7 +102,7 @@ def seconds_for(job):
 # COMMAND ----------
 
 # MAGIC %md
-# MAGIC The next cell lands 700 days of files, with 500 orders in each. On every hundredth day it times both jobs. It takes a few seconds.
+# MAGIC The next cell lands 700 days of files, with 200 orders in each. On every hundredth day it times both jobs. It takes a few seconds.
 # MAGIC
 # MAGIC <!--
 # MAGIC @predict How many rows does the full reload read on day 700?
@@ -115,27 +119,31 @@ def seconds_for(job):
 
 dbutils.fs.rm(f"{root}/daily", recurse=True)
 start_over("daily_incremental")
+land_day(1)
+full_reload()  # A first run is always slow, so it is not timed.
 
 costs = []
 for day in range(100, 701, 100):
     for earlier_day in range(day - 99, day):
         land_day(earlier_day)
-    full_reload()  # Both jobs catch up, as their nightly runs would have.
-    incremental_load()
+    incremental_load()  # Catches up, as the nightly runs would have.
     rows_before = count("daily_incremental")
 
     land_day(day)
     timings = (seconds_for(full_reload), seconds_for(incremental_load))
-    costs.append((day, *timings, count("daily_full"), count("daily_incremental") - rows_before))
+    new_rows = count("daily_incremental") - rows_before
+    costs.append((day, *timings, count("daily_full"), new_rows))
 
-columns = "day INT, full_seconds DOUBLE, incremental_seconds DOUBLE, full_rows INT, incremental_rows INT"
-spark.createDataFrame(costs, columns).write.mode("overwrite").saveAsTable("reload_costs")
+columns = """day INT, full_seconds DOUBLE, incremental_seconds DOUBLE,
+             full_rows INT, incremental_rows INT"""
+measured = spark.createDataFrame(costs, columns)
+measured.write.mode("overwrite").saveAsTable("reload_costs")
 display(spark.table("reload_costs").orderBy("day"))
 
 # COMMAND ----------
 
 # MAGIC %md
-# MAGIC Run this query, then choose **Chart** on its result. One job's cost follows the size of the folder. The other's follows the size of the day.
+# MAGIC Run this query, then choose **Line chart** under its result. One job's cost follows the size of the folder. The other's follows the size of the day.
 
 # COMMAND ----------
 
@@ -171,7 +179,9 @@ def copy_orders():
         COPY INTO orders_bronze
         FROM '{root}/orders'
         FILEFORMAT = CSV
-        FORMAT_OPTIONS ('header' = 'true', 'inferSchema' = 'true', 'mergeSchema' = 'true')
+        FORMAT_OPTIONS (
+            'header' = 'true', 'inferSchema' = 'true', 'mergeSchema' = 'true'
+        )
         COPY_OPTIONS ('mergeSchema' = 'true')
     """)
     return result.first()["num_inserted_rows"]
@@ -191,8 +201,19 @@ def copy_orders():
 
 # COMMAND ----------
 
-land("orders/2026-03-01.csv", [HEADER, "B1,north,12.50,2026-03-01", "B2,south,30.25,2026-03-01", "B3,west,8.75,2026-03-01"])
-land("orders/2026-03-02.csv", [HEADER, "B4,east,19.50,2026-03-02", "B5,north,42.25,2026-03-02"])
+land(
+    "orders/2026-03-01.csv",
+    [
+        HEADER,
+        "B1,north,12.50,2026-03-01",
+        "B2,south,30.25,2026-03-01",
+        "B3,west,8.75,2026-03-01",
+    ],
+)
+land(
+    "orders/2026-03-02.csv",
+    [HEADER, "B4,east,19.50,2026-03-02", "B5,north,42.25,2026-03-02"],
+)
 spark.sql(f"CREATE TABLE IF NOT EXISTS orders_bronze ({COLUMNS})")
 
 print("First run inserted", copy_orders())
@@ -212,7 +233,10 @@ print("Second run inserted", copy_orders())
 
 # COMMAND ----------
 
-land("orders/2026-02-28.csv", [HEADER, "B6,south,5.50,2026-02-28", "B7,west,27.75,2026-02-28"])
+land(
+    "orders/2026-02-28.csv",
+    [HEADER, "B6,south,5.50,2026-02-28", "B7,west,27.75,2026-02-28"],
+)
 
 print("Inserted", copy_orders())
 print("Rows in the table:", count("orders_bronze"))
@@ -236,7 +260,8 @@ def stream_orders(table):
         .option("cloudFiles.schemaHints", "amount DOUBLE, order_date DATE")
         .option("cloudFiles.schemaEvolutionMode", "addNewColumns")
         .load(f"{root}/orders")
-        .writeStream.option("checkpointLocation", f"{root}/state/{table}/checkpoint")
+        .writeStream
+        .option("checkpointLocation", f"{root}/state/{table}/checkpoint")
         .option("mergeSchema", "true")
         .trigger(availableNow=True)
         .toTable(table)
@@ -293,7 +318,14 @@ print("Rows after: ", stream_orders("orders_twice"))
 
 # COMMAND ----------
 
-land("orders/2026-03-03.csv", [HEADER + ",channel", "B8,east,14.25,2026-03-03,web", "B9,north,9.50,2026-03-03,shop"])
+land(
+    "orders/2026-03-03.csv",
+    [
+        HEADER + ",channel",
+        "B8,east,14.25,2026-03-03,web",
+        "B9,north,9.50,2026-03-03,shop",
+    ],
+)
 
 try:
     stream_orders("orders_bronze_stream")
@@ -437,10 +469,13 @@ land("returns/week_2.csv", ["order_id,refund", "B7,27.75"])
 # MAGIC   (
 # MAGIC       spark.readStream.format("cloudFiles")
 # MAGIC       .option("cloudFiles.format", "csv")
-# MAGIC       .option("cloudFiles.schemaLocation", f"{root}/state/returns_streamed/schema")
+# MAGIC       .option(
+# MAGIC           "cloudFiles.schemaLocation", f"{root}/state/returns_streamed/schema"
+# MAGIC       )
 # MAGIC       .option("cloudFiles.schemaHints", "refund DOUBLE")
 # MAGIC       .load(f"{root}/returns")
-# MAGIC       .writeStream.option("checkpointLocation", f"{root}/state/returns_streamed/checkpoint")
+# MAGIC       .writeStream
+# MAGIC       .option("checkpointLocation", f"{root}/state/returns_streamed/checkpoint")
 # MAGIC       .trigger(availableNow=True)
 # MAGIC       .toTable("returns_streamed")
 # MAGIC       .awaitTermination()
