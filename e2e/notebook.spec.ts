@@ -108,7 +108,7 @@ test("results: the grid, charts, widgets, HTML, compute and endless printing", a
   await lab.open([
     `%sql SELECT id, id % 7 AS week, named_struct('a', id) AS nested, if(id = 1, '=1+1', NULL) AS _rescued_data FROM range(10001)`,
     `dbutils.widgets.dropdown("store", "NORTH", ["NORTH", "SOUTH"], "Store")\ndbutils.widgets.get("store")`,
-    `displayHTML("<b>bold</b><img src='data:,' onerror='parent.document.title = 1'><script>parent.document.title = 1</script>")`,
+    `displayHTML("<b>bold</b><img src='https://example.com/b.png'><img src='data:,' onerror='parent.document.title = 1'><script>parent.document.title = 1</script>")`,
     `%md <img src="https://example.com/a.png" alt="chart"><span role="note" onclick="alert(1)">safe</span>`,
     `dbutils.fs.ls("/")`,
     `while True:\n    print("again and again")`,

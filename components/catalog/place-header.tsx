@@ -1,7 +1,7 @@
 "use client";
 
 import { ArrowLeft, Copy } from "lucide-react";
-import { useEffect, useRef, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
 import styles from "./catalog.module.css";
 
@@ -15,17 +15,11 @@ interface PlaceHeaderProps {
 }
 
 export function PlaceHeader({ title, address, onBack, children }: PlaceHeaderProps): ReactNode {
-  const heading = useRef<HTMLHeadingElement>(null);
-  // The button that led here is gone, and the focus would be lost with it.
-  useEffect(() => heading.current?.focus(), []);
-
   return (
     <div className={styles.placeHeader}>
       <div className={styles.line}>
         <IconButton label="Back" icon={ArrowLeft} size="small" onClick={onBack} />
-        <h2 ref={heading} tabIndex={-1}>
-          {title}
-        </h2>
+        <h2>{title}</h2>
       </div>
       <div className={styles.line}>
         <code>{address}</code>

@@ -106,6 +106,7 @@ export function CodeEditor({ ref, isActive, readOnly, ...settings }: CodeEditorP
         <textarea
           ref={textArea}
           aria-label={label}
+          aria-description={readOnly ? undefined : "Press Escape to leave the editor."}
           className={styles.input}
           value={value}
           placeholder={readOnly ? undefined : placeholder}

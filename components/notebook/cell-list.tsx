@@ -12,6 +12,8 @@ import { CellView } from "./cell-view";
 import styles from "./cell.module.css";
 import { useNotebook, useNotebookActions } from "./context";
 
+const MANY_CELLS = 60;
+
 interface CellListProps {
   /** Only these cells, rather than all. */
   ids?: string[];
@@ -23,7 +25,7 @@ export function CellList({ ids, renderCell }: CellListProps): ReactNode {
   const locked = useNotebook(isLocked);
   const last = shown.at(-1);
   return (
-    <div>
+    <div className={shown.length > MANY_CELLS ? styles.long : undefined}>
       {shown.map((id) => (
         <Fragment key={id}>
           {renderCell ? renderCell(id) : <CellView id={id} />}

@@ -91,12 +91,13 @@ export function UndoDelete(): ReactNode {
   );
 }
 
-/** Tells a screen reader how each run ended, since the focus has usually moved on by then. */
+/** The learner has usually moved on by the end of a run, so this tells a screen reader, and brings an error into view. */
 export function RunAnnouncer(): ReactNode {
   const store = useNotebookStore();
   const [text, setText] = useState("");
   useRunHooks({
     afterRun(cell, outcome) {
+      if (outcome === "error") requestAnimationFrame(() => revealError(cell.id));
       setText(
         `Cell ${indexOfCell(store.getState().notebook.cells, cell.id) + 1} ${describeRun(cell.outputs, outcome)}`,
       );
@@ -107,4 +108,11 @@ export function RunAnnouncer(): ReactNode {
       {text}
     </div>
   );
+}
+
+function revealError(cellId: string): void {
+  const cell = document.querySelector(`[data-cell-id="${CSS.escape(cellId)}"]`);
+  const isTypingElsewhere =
+    document.activeElement?.matches("input, textarea") && !cell?.contains(document.activeElement);
+  if (!isTypingElsewhere) cell?.querySelector("[data-error]")?.scrollIntoView({ block: "nearest" });
 }

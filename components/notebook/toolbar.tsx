@@ -16,7 +16,6 @@ import { KernelStatus, StartUpProgress } from "./kernel-status";
 import { useExportCommands, useNotebookCommands } from "./notebook-commands";
 import { ShortcutsDialog } from "./shortcuts-dialog";
 import styles from "./toolbar.module.css";
-import { useEngine } from "./use-engine-query";
 
 interface ToolbarProps {
   title?: ReactNode;
@@ -108,17 +107,22 @@ function NameBox(): ReactNode {
 
 function RunButtons(): ReactNode {
   const actions = useNotebookActions();
-  const request = useEngine();
   const locked = useNotebook(isLocked);
   const isRunning = useNotebook((state) => state.isRunning);
   const isStreaming = useNotebook((state) => state.notebook.cells.some((cell) => cell.outputs.some(isLiveStream)));
-  const stop = (): void => (isRunning ? actions.stop() : void request("stopStreams", {}));
+  const stop = (): void => (isRunning ? actions.stop() : actions.stopStreams());
   return (
     <>
       <Button icon={Square} disabled={!isRunning && !isStreaming} onClick={stop}>
         Stop
       </Button>
-      <Button variant="primary" icon={Play} disabled={locked} onClick={() => void actions.runAll()}>
+      <Button
+        variant="primary"
+        className={styles.runAll}
+        icon={Play}
+        disabled={locked}
+        onClick={() => void actions.runAll()}
+      >
         Run all
       </Button>
     </>

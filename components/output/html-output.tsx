@@ -2,6 +2,7 @@
 
 import DOMPurify from "dompurify";
 import { useMemo, useState, type ReactNode } from "react";
+import { describeLinkedImages } from "@/components/ui/render-markdown";
 import styles from "./output.module.css";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:";
@@ -14,7 +15,7 @@ const HEAD = `<meta http-equiv="Content-Security-Policy" content="${POLICY}"><ba
  */
 export function HtmlOutput({ html }: { html: string }): ReactNode {
   const [height, setHeight] = useState(48);
-  const page = useMemo(() => `<!doctype html>${HEAD}${DOMPurify.sanitize(html, { FORCE_BODY: true })}`, [html]);
+  const page = useMemo(() => pageOf(html), [html]);
   return (
     <>
       <iframe
@@ -30,4 +31,10 @@ export function HtmlOutput({ html }: { html: string }): ReactNode {
       )}
     </>
   );
+}
+
+function pageOf(html: string): string {
+  const body = DOMPurify.sanitize(html, { FORCE_BODY: true, RETURN_DOM: true }) as HTMLElement;
+  describeLinkedImages(body);
+  return `<!doctype html>${HEAD}${body.innerHTML}`;
 }

@@ -3,7 +3,7 @@
 import { Square } from "lucide-react";
 import type { ReactNode } from "react";
 import { ResultGrid } from "@/components/grid/result-grid";
-import { useEngine } from "@/components/notebook/use-engine-query";
+import { useNotebookActions } from "@/components/notebook/context";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Spinner } from "@/components/ui/spinner";
@@ -28,7 +28,7 @@ interface StreamOutputProps {
 
 export function StreamOutput({ cellId, stream, showsError }: StreamOutputProps): ReactNode {
   const { name, state, batches, rows, error, table } = stream;
-  const request = useEngine();
+  const { stopStreams } = useNotebookActions();
   const isLive = state === "running" || state === "waiting";
   return (
     <>
@@ -40,7 +40,7 @@ export function StreamOutput({ cellId, stream, showsError }: StreamOutputProps):
           {countOf(batches, "batch", "batches")}, {countOf(rows, "row")}
         </span>
         {isLive && (
-          <Button size="small" icon={Square} onClick={() => void request("stopStreams", { cellId })}>
+          <Button size="small" icon={Square} onClick={() => stopStreams(cellId)}>
             Stop stream
           </Button>
         )}

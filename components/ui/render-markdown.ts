@@ -19,15 +19,18 @@ export function renderMarkdown(text: string): string {
     FORBID_ATTR,
   }) as HTMLElement;
   body.querySelectorAll("[class]:not([class^='hljs-'])").forEach((element) => element.removeAttribute("class"));
-  body.querySelectorAll("img:not([src^='data:'])").forEach(replaceWithDescription);
+  describeLinkedImages(body);
   body.querySelectorAll("a[href]").forEach(openBesideNotebook);
   return body.innerHTML;
 }
 
-function replaceWithDescription(image: Element): void {
-  const description = image.ownerDocument.createElement("em");
-  description.textContent = `[Image not loaded: ${image.getAttribute("alt") || image.getAttribute("src")}]`;
-  image.replaceWith(description);
+/** Nothing is fetched from another site, so an image that is not in the text itself becomes a line about it. */
+export function describeLinkedImages(body: HTMLElement): void {
+  for (const image of body.querySelectorAll("img:not([src^='data:'])")) {
+    const description = image.ownerDocument.createElement("em");
+    description.textContent = `[Image not loaded: ${image.getAttribute("alt") || image.getAttribute("src")}]`;
+    image.replaceWith(description);
+  }
 }
 
 /** Leaving the page would end the notebook's Python session. */

@@ -78,7 +78,7 @@ export function mountEditor(host: HTMLElement, options: EditorOptions): LiveEdit
     currentLanguage = language;
     editor.setModelLanguage(model, language === "python" || language === "sql" ? language : "plaintext");
     view.updateOptions({
-      ariaLabel: label,
+      ariaLabel: `${label}. Press Escape to leave the editor.`,
       placeholder,
       lineNumbers: showsLineNumbers ? "on" : "off",
       lineDecorationsWidth: METRICS.gutter - (showsLineNumbers ? NUMBERS_WIDTH : 0),
@@ -127,7 +127,8 @@ export function mountEditor(host: HTMLElement, options: EditorOptions): LiveEdit
 function acceptChosenSuggestionsOnEnter(view: editor.IStandaloneCodeEditor): void {
   let isChoosing = false;
   function setChoosing(next: boolean): void {
-    if (next !== isChoosing) view.updateOptions({ acceptSuggestionOnEnter: (isChoosing = next) ? "on" : "off" });
+    if (next !== isChoosing) view.updateOptions({ acceptSuggestionOnEnter: next ? "on" : "off" });
+    isChoosing = next;
   }
   view.onKeyDown(({ code, ctrlKey }) => {
     if (code === "ArrowDown" || code === "ArrowUp" || (code === "Space" && ctrlKey)) setChoosing(true);

@@ -1,6 +1,8 @@
 /** What a learner does to a notebook's text and order. */
+import { messageOf } from "@/lib/common/errors";
 import { findCell, indexOfCell, moveCell, newCell, updateCell, withKind, type CellKind } from "./cells";
 import type { Cell, Notebook } from "./notebook";
+import { isLiveStream, withOutputsCleared, withStreamsStopped } from "./outputs";
 import { changeCells, isLocked, showNotice, type Notice, type Selection, type StateStore } from "./state";
 
 export type Placement = { before: string } | { after: string } | "end";
@@ -32,10 +34,19 @@ export function editingActions(store: StateStore) {
     return "before" in place ? Math.max(0, indexOfCell(cells(), place.before)) : indexOfCell(cells(), place.after) + 1;
   }
 
+  /** Stops one cell's streams, or all of them. */
+  function stopStreams(cellId?: string): void {
+    const { kernel } = store.getState();
+    kernel?.request("stopStreams", { cellId }).catch((error: unknown) => showNotice(store, messageOf(error)));
+  }
+
   function deleteCell(id: string): void {
     const index = indexOfCell(cells(), id);
     if (index < 0 || !canEdit()) return;
-    store.setState(({ deleted }) => ({ deleted: [...deleted, { cell: cells()[index], index }] }));
+    const cell = cells()[index];
+    if (cell.outputs.some(isLiveStream)) stopStreams(id);
+    const kept = { ...cell, outputs: withStreamsStopped(cell.outputs) };
+    store.setState(({ deleted }) => ({ deleted: [...deleted, { cell: kept, index }] }));
     edit((all) => (all.length === 1 ? [newCell()] : all.toSpliced(index, 1)));
     select(cells()[Math.min(index, cells().length - 1)].id);
   }
@@ -46,6 +57,7 @@ export function editingActions(store: StateStore) {
     select,
     deleteCell,
     copyCell,
+    stopStreams,
 
     /** Selects the cell `offset` places on, and says whether there is one. */
     selectNeighbour(id: string, offset: number, mode: Selection["mode"] = "command"): boolean {
@@ -92,8 +104,7 @@ export function editingActions(store: StateStore) {
 
     /** Clears one cell's outputs, or every cell's. */
     clearOutputs(id?: string): void {
-      const isCleared = (cell: Cell): boolean => cell.outputs.length > 0 && (id === undefined || cell.id === id);
-      edit((all) => all.map((cell) => (isCleared(cell) ? { ...cell, outputs: [] } : cell)));
+      edit((all) => (id === undefined ? all.map(withOutputsCleared) : updateCell(all, id, withOutputsCleared)));
     },
 
     /** Changes the notebook as a whole: its name, its compute, or all of its cells at once. */

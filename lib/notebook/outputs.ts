@@ -1,6 +1,7 @@
 /** A cell's next outputs, from its last outputs and one more from the kernel. */
 import { LIMITS } from "@/lib/common/limits";
 import type { Output } from "@/lib/kernel/output";
+import type { Cell } from "./notebook";
 
 /** A loop around `display` or `displayHTML` would otherwise fill the page. */
 export const MAX_OUTPUTS = 200;
@@ -45,6 +46,11 @@ function addWithinLimits(outputs: Output[], output: Output): Output[] {
 
 export const isLiveStream = (output: Output): boolean =>
   output.kind === "stream" && (output.stream.state === "running" || output.stream.state === "waiting");
+
+/** A stream that is still loading keeps its line, which is where it can be stopped. */
+export function withOutputsCleared(cell: Cell): Cell {
+  return cell.outputs.every(isLiveStream) ? cell : { ...cell, outputs: cell.outputs.filter(isLiveStream) };
+}
 
 /** No stream outlives its kernel, whatever the saved output says. */
 export function withStreamsStopped(outputs: Output[]): Output[] {

@@ -3,6 +3,7 @@ import { messageOf } from "@/lib/common/errors";
 import type { Kernel, RunOutcome } from "@/lib/kernel/kernel";
 import { cellKind, findCell, updateCell } from "./cells";
 import type { Cell } from "./notebook";
+import { withOutputsCleared } from "./outputs";
 import { changeCells, isLocked, showNotice, type CellRun, type StateStore } from "./state";
 
 export interface RunHooks {
@@ -92,7 +93,7 @@ export class RunQueue {
 
     const source = override ?? cell.source;
     this.flushOutputs();
-    changeCells(this.store, (cells) => updateCell(cells, cellId, (each) => ({ ...each, outputs: [] })));
+    changeCells(this.store, (cells) => updateCell(cells, cellId, withOutputsCleared));
     this.store.setState(({ hiddenOutputs }) => ({ hiddenOutputs: hiddenOutputs.filter((id) => id !== cellId) }));
     const startedAt = performance.now();
     const status = await kernel.run({ id: cellId, source, language: this.store.getState().notebook.language });

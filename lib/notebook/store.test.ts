@@ -162,6 +162,18 @@ describe("outputs", () => {
     expect(Array(1000).fill({ kind: "html", html: "" }).reduce(addOutput, [])).toHaveLength(MAX_OUTPUTS + 1);
   });
 
+  test("a live stream keeps its line when outputs are cleared, and is stopped when its cell is deleted", () => {
+    const { store, actions, kernel, emit } = open("a", "b");
+    const requests: unknown[] = [];
+    actions.attach({ ...kernel, request: async (...request) => requests.push(request) as any });
+    for (const output of [text("x"), stream(1)]) emit({ kind: "output", cellId: "a", output });
+    emit({ kind: "state", state: { phase: "ready" } });
+    actions.clearOutputs();
+    expect(store.getState().notebook.cells[0].outputs).toEqual([stream(1)]);
+    actions.deleteCell("a");
+    expect(requests).toEqual([["stopStreams", { cellId: "a" }]]);
+  });
+
   test("a saved stream is not shown as running", () => {
     const store = createNotebookStore(newNotebook({ cells: [{ id: "a", source: "", outputs: [stream(1)] }] }));
     expect(store.getState().notebook.cells[0].outputs).toMatchObject([{ stream: { state: "stopped" } }]);

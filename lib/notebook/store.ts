@@ -33,7 +33,7 @@ export interface NotebookStore extends StateStore {
 
 export function createNotebookStore(notebook: Notebook, { readOnly = false } = {}): NotebookStore {
   const store = createStore<NotebookState>(() => ({
-    notebook: { ...notebook, cells: stopStreams(notebook.cells) },
+    notebook: { ...notebook, cells: markStreamsStopped(notebook.cells) },
     readOnly,
     kernelState: { phase: "starting", label: "Opening the workspace", fraction: 0 },
     isElsewhere: false,
@@ -51,7 +51,7 @@ export function createNotebookStore(notebook: Notebook, { readOnly = false } = {
 
   function forgetSession(): void {
     events.flush();
-    changeCells(store, stopStreams);
+    changeCells(store, markStreamsStopped);
     store.setState(({ runs }) => ({
       runs: Object.fromEntries(Object.entries(runs).filter(([, each]) => each && !("milliseconds" in each))),
     }));
@@ -93,7 +93,7 @@ export function createNotebookStore(notebook: Notebook, { readOnly = false } = {
   return { ...store, actions };
 }
 
-function stopStreams(cells: Cell[]): Cell[] {
+function markStreamsStopped(cells: Cell[]): Cell[] {
   return cells.map((cell) => {
     const outputs = withStreamsStopped(cell.outputs);
     return outputs === cell.outputs ? cell : { ...cell, outputs };

@@ -1,6 +1,6 @@
 /** What completion needs from the workspace, and the suggestions that are made straight from it. */
 import type { FunctionHelp, TableOutline } from "@/lib/engine/requests/editor";
-import { OPTIONS, type OptionDefinition, type Scope } from "@/lib/formats/options";
+import { FILE_FORMATS, OPTIONS, type OptionDefinition, type Scope } from "@/lib/formats/options";
 
 export interface Knowledge {
   functions(): Promise<FunctionHelp[]>;
@@ -44,6 +44,7 @@ export function optionKeys(scopes: readonly Scope[]): Suggestion[] {
 }
 
 export function optionValues(key: string, scopes: readonly Scope[]): Suggestion[] {
+  if (/^(cloudFiles\.)?format$/i.test(key)) return plain("value", FILE_FORMATS);
   const option = supportedOptions(scopes).find(({ name }) => name.toLowerCase() === key.toLowerCase());
   const values = option?.type === "boolean" ? ["true", "false"] : Array.isArray(option?.type) ? option.type : [];
   return values.map((label) => ({

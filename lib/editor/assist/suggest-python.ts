@@ -1,3 +1,4 @@
+import { FILE_FORMATS } from "@/lib/formats/options";
 import { READER_SCOPES, WRITER_SCOPES, type Scope } from "@/lib/formats/options/definition";
 import {
   columnNames,
@@ -29,7 +30,7 @@ const SCOPES: Partial<Record<ApiType, readonly Scope[]>> = {
 };
 
 const CHOICES = new Map<string, readonly string[]>([
-  ["format", ["cloudFiles", "delta", "csv", "json", "parquet", "text", "binaryFile"]],
+  ["format", ["cloudFiles", "delta", ...FILE_FORMATS]],
   ["outputMode", ["append", "complete", "update"]],
   ["mode", ["append", "overwrite", "ignore", "error"]],
 ]);

@@ -37,8 +37,7 @@ export async function suggestSql(before: string, whole: string, knowledge: Knowl
     if (isPath(text)) return paths(text, knowledge);
     if (!isInOptions) return NOTHING;
     const key = /([\w.]+)['"`]?\s*=>?\s*.$/.exec(before.slice(0, stringStart))?.[1];
-    const known = key?.toLowerCase() === "format" ? "cloudFiles.format" : key;
-    return { typed: text.length, items: known ? optionValues(known, OPTION_SCOPES) : optionKeys(OPTION_SCOPES) };
+    return { typed: text.length, items: key ? optionValues(key, OPTION_SCOPES) : optionKeys(OPTION_SCOPES) };
   }
 
   const name = /[\w.]*$/.exec(code.slice(-500))?.[0] ?? "";

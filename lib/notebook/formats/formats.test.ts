@@ -64,6 +64,8 @@ describe("Databricks source", () => {
     ["a byte order mark", `\uFEFF${SOURCE}`],
     ["CRLF", SOURCE.replaceAll("\n", "\r\n")],
     ["CR", SOURCE.replaceAll("\n", "\r")],
+    ["an older export's date", SOURCE.replace("source", "source exported at Mon, 9 Nov 2026 10:00:00 UTC")],
+    ["no-break spaces in its markers", SOURCE.replace(/^# (?=Databricks|MAGIC|COMMAND|DBTITLE)/gm, "#\u00a0")],
     ["blank lines around it", `\n\n${SOURCE}\n\n`],
     ["spaces after its markers", SOURCE.replace(/(source|-|MAGIC)$/gm, "$1 ")],
   ])("reads the same with %s", (_, text) => {

@@ -12,7 +12,8 @@ export interface SourceNotebook extends NotebookContent {
 }
 
 const COMMENT: Record<Language, string> = { python: "#", sql: "--" };
-const HEADER = /^\s*(#|--) Databricks notebook source[ \t]*(\n|$)/;
+/** Older exports go on with "exported at" and a date. Markers match with any kind of space, as pasted text has. */
+const HEADER = /^\s*(#|--)\sDatabricks\snotebook\ssource\b.*/;
 
 export const SOURCE_EXTENSION: Record<Language, string> = { python: "py", sql: "sql" };
 
@@ -26,13 +27,13 @@ export function parseSource(fileText: string, fallback: Language = "python"): So
   const header = HEADER.exec(text);
   const language = header ? (header[1] === "#" ? "python" : "sql") : fallback;
   const comment = COMMENT[language];
-  const separator = `${comment} COMMAND ----------`;
+  const separator = new RegExp(`^${comment}\\sCOMMAND\\s-{10}\\s*$`);
 
   const lines = text.split("\n");
   const notebook: SourceNotebook = { language, cells: [], firstLines: [] };
-  let start = header ? header[0].trimEnd().split("\n").length : 0;
+  let start = header ? header[0].split("\n").length : 0;
   for (let end = start; end <= lines.length; end++) {
-    if (end < lines.length && lines[end].trimEnd() !== separator) continue;
+    if (end < lines.length && !separator.test(lines[end])) continue;
     const { cell, skipped } = parseCell(lines.slice(start, end), comment);
     notebook.cells.push(cell);
     notebook.firstLines.push(start + skipped + 1);
@@ -44,11 +45,11 @@ export function parseSource(fileText: string, fallback: Language = "python"): So
 function parseCell(lines: string[], comment: string): { cell: Cell; skipped: number } {
   const hasText = (line: string): boolean => line.trim() !== "";
   let first = Math.max(0, lines.findIndex(hasText));
-  const title = new RegExp(`^${comment} DBTITLE \\d+,(.*)$`, "s").exec(lines[first] ?? "")?.[1];
+  const title = new RegExp(`^${comment}\\sDBTITLE\\s\\d+,(.*)$`, "s").exec(lines[first] ?? "")?.[1];
   if (title !== undefined) first++;
 
   const body = lines.slice(first, lines.findLastIndex(hasText) + 1);
-  const prefix = new RegExp(`^${comment} MAGIC( |$)`);
+  const prefix = new RegExp(`^${comment}\\sMAGIC(\\s|$)`);
   const isMagic = prefix.test(body.find(hasText) ?? "");
   const source = (isMagic ? body.map((line) => line.replace(prefix, "")) : body).join("\n");
   return { cell: newCell(source, title), skipped: first };
@@ -72,7 +73,7 @@ export function printSource({
 function printCell(source: string, language: Language): string {
   const comment = COMMENT[language];
   // Code that looks like the format's own markers is only safe behind the MAGIC prefix.
-  const hasMarkers = new RegExp(`^${comment} (COMMAND ----------|MAGIC|DBTITLE)`, "m").test(source);
+  const hasMarkers = new RegExp(`^${comment}\\s(COMMAND\\s-{10}|MAGIC|DBTITLE)`, "m").test(source);
   if (magicOf(source) === undefined && !hasMarkers) return source;
   const lines = (magicOf(source) === undefined ? `%${language}\n${source}` : source).split("\n");
   return lines.map((line) => (line === "" ? `${comment} MAGIC` : `${comment} MAGIC ${line}`)).join("\n");

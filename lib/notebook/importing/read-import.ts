@@ -85,6 +85,7 @@ const hasSourceHeader = (bytes: Uint8Array): boolean => isSourceNotebook(decodeT
 function notebookText(bytes: Uint8Array): string {
   if (bytes.length > LIMITS.notebookBytes)
     throw limitExceeded("It", `${megabytes(LIMITS.notebookBytes)} for a notebook`);
+  if (bytes.length === 0) throw new Error("It is empty.");
   const notUtf8 = "It is not UTF-8 text. Save it as UTF-8 and import it again.";
   if (bytes.includes(0)) throw new Error(notUtf8);
   try {
