@@ -1,7 +1,8 @@
-import { ArrowRight } from "lucide-react";
+import { ArrowRight, GraduationCap } from "lucide-react";
 import type { ReactNode } from "react";
 import { LessonList } from "@/components/lesson/lesson-list";
 import { Page } from "@/components/shell/page";
+import { MoveWork } from "@/components/teaching/move-work";
 import { ButtonLink } from "@/components/ui/button";
 import { COURSE, lessonPath } from "@/lib/lessons/course";
 import { HeroPicture } from "./hero-picture";
@@ -31,11 +32,20 @@ export function Home(): ReactNode {
       <section aria-labelledby="lessons" className={styles.section}>
         <div className={styles.heading}>
           <h2 id="lessons">Lessons</h2>
+          <ButtonLink href="/open/" icon={GraduationCap}>
+            Add your teacher’s lesson
+          </ButtonLink>
         </div>
         <LessonList />
       </section>
       <OwnNotebooks />
-      <StorageUsage />
+      <section aria-labelledby="computer" className={styles.section}>
+        <div className={styles.heading}>
+          <h2 id="computer">This computer</h2>
+        </div>
+        <MoveWork />
+        <StorageUsage />
+      </section>
     </Page>
   );
 }

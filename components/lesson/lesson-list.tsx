@@ -6,14 +6,14 @@ import { useEffect, useState, type ReactNode } from "react";
 import { classNames } from "@/components/ui/class-names";
 import { ProgressBar } from "@/components/ui/progress-bar";
 import { COURSE, lessonPath } from "@/lib/lessons/course";
-import { listSavedLessons, type SavedLesson } from "@/lib/lessons/saved-lessons";
+import { listSavedLessons, PRESENTING, type SavedLesson } from "@/lib/lessons/saved-lessons";
 import styles from "./lesson-list.module.css";
 
 /** The course, then any lessons that were handed out, each with the learner's progress. */
 export function LessonList(): ReactNode {
   const [saved, setSaved] = useState<SavedLesson[]>([]);
   useEffect(() => void listSavedLessons().then(setSaved), []);
-  const handedOut = saved.filter(({ key }) => !COURSE.some(({ id }) => id === key));
+  const handedOut = saved.filter(({ key }) => !key.startsWith(PRESENTING) && !COURSE.some(({ id }) => id === key));
   return (
     <ol className={styles.list}>
       {COURSE.map(({ id, title, summary, minutes }, index) => (

@@ -4,6 +4,7 @@ import { FileQuestion } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { useEffect, useState, type ReactNode } from "react";
 import { Page } from "@/components/shell/page";
+import { HandInButton } from "@/components/teaching/hand-in-button";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { messageOf } from "@/lib/common/errors";
@@ -26,7 +27,7 @@ export function LessonRoute(): ReactNode {
 
   if (result?.key !== key) return null;
   return result.opened ? (
-    <LessonScreen key={key} opened={result.opened} />
+    <LessonScreen key={key} opened={result.opened} toolbar={<HandInButton />} />
   ) : (
     <Page>
       <h1 className="visually-hidden">Lesson</h1>

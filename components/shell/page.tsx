@@ -6,6 +6,7 @@ import styles from "./shell.module.css";
 import { ThemeToggle } from "./theme-toggle";
 
 const LINKS = [
+  { href: "/teach/", label: "Teach" },
   { href: "/glossary/", label: "Glossary" },
   { href: "/cheat-sheet/", label: "Cheat sheet" },
 ];

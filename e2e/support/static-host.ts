@@ -18,12 +18,16 @@ export function buildForSubPath(): string {
 /** A host that only sends files: no isolation headers, no policy, no compression. */
 export async function staticHost(folder: string) {
   const files = sirv(folder, { dev: true });
+  const state = { isUp: true, requests: 0 };
   const server = createServer((request, response) => {
+    state.requests++;
+    if (!state.isUp) return request.destroy();
     if (!request.url!.startsWith(`${SUB_PATH}/`)) return response.writeHead(404).end();
     request.url = request.url!.slice(SUB_PATH.length);
     files(request, response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
-  return { port, url: `http://localhost:${port}${SUB_PATH}/`, close: () => void server.close().closeAllConnections() };
+  const close = () => void server.close().closeAllConnections();
+  return Object.assign(state, { port, url: `http://localhost:${port}${SUB_PATH}/`, close });
 }

@@ -55,6 +55,11 @@ export class EngineClient {
     return outcome.result as EngineResult<Method>;
   }
 
+  /** Whether the workspace would end with this worker. */
+  get isInMemory(): boolean {
+    return this.status.phase === "ready" && Boolean(this.status.isInMemory);
+  }
+
   connectPython(port: MessagePort): void {
     this.worker.post({ kind: "connectPython", port }, [port]);
   }
@@ -72,7 +77,7 @@ export class EngineClient {
       case "progress":
         return this.setStatus({ phase: "starting", fraction: message.fraction });
       case "ready":
-        return this.setStatus({ phase: "ready", notice: message.notice });
+        return this.setStatus({ phase: "ready", notice: message.notice, isInMemory: message.isInMemory });
       case "failed":
         this.terminate(
           sparkError("LAB_START_FAILED", `The engine could not start: ${message.message}`, {

@@ -4,7 +4,7 @@ import type { Output } from "./output";
 export const engineLost = (): SparkError =>
   sparkError(
     "LAB_ENGINE_RESTARTED",
-    "The engine stopped, probably for lack of memory, and has been restarted. Files, tables and checkpoints are safe. Start any streams again.",
+    "The engine stopped, probably for lack of memory, and has been restarted. Stored files, tables and checkpoints are safe. Start any streams again.",
     { exception: "SparkException" },
   );
 

@@ -1,7 +1,9 @@
 import type { KernelState } from "./kernel";
 
 export type WorkerStatus =
-  { phase: "starting"; fraction: number } | { phase: "ready"; notice?: string } | { phase: "failed"; message: string };
+  | { phase: "starting"; fraction: number }
+  | { phase: "ready"; notice?: string; isInMemory?: boolean }
+  | { phase: "failed"; message: string };
 
 const ADVICE =
   "Reload the page to try again. If that does not help, close other tabs or use a recent Chrome, Edge or Firefox.";

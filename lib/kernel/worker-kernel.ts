@@ -82,9 +82,7 @@ export class WorkerKernel implements Kernel {
     Object.assign(session, { ...newSession(session.compute), widgets: session.widgets });
     workers.replacePython("stopped");
     // A new engine gives memory back, but a workspace that lives in memory would go with the old one.
-    const isInMemory =
-      this.options.isTemporary || (workers.engine.status.phase === "ready" && workers.engine.status.notice);
-    if (!isInMemory) return workers.replaceEngine(stopped());
+    if (!workers.engine.isInMemory) return workers.replaceEngine(stopped());
     await workers.engine.request("stopStreams", {});
     await workers.engine.request("resetSession", {});
   }

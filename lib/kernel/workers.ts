@@ -10,6 +10,9 @@ import type { Platform } from "./platform";
 import { PythonClient } from "./python-client";
 import { combinedState } from "./status";
 
+const WORKSPACE_LOST =
+  "The engine had to be restarted. This workspace was kept in memory only, so its files and tables are gone. Run the notebook again from the top.";
+
 export interface WorkersOptions {
   workspaceId?: string;
   session: Session;
@@ -27,6 +30,7 @@ export class Workers {
   readonly signals = new Signals();
   engine: EngineClient;
   python: PythonClient;
+  private hasLostWorkspace = false;
 
   constructor(
     private readonly platform: Platform,
@@ -39,6 +43,7 @@ export class Workers {
 
   /** To storage this is one more crash. */
   replaceEngine(reason: SparkError): void {
+    this.hasLostWorkspace ||= this.engine.isInMemory;
     this.engine.terminate(reason);
     this.signals.announce("engineEpoch", this.signals.get("engineEpoch") + 1);
     this.engine = this.startEngine();
@@ -95,6 +100,9 @@ export class Workers {
   private reportState(): void {
     // Python would otherwise wait for ever on an engine that never started.
     if (this.engine.status.phase === "failed") this.python.terminate("error");
-    this.options.onState(combinedState(this.engine.status, this.python.status));
+    const state = combinedState(this.engine.status, this.python.status);
+    this.options.onState(
+      state.phase === "ready" && this.hasLostWorkspace ? { ...state, notice: WORKSPACE_LOST } : state,
+    );
   }
 }

@@ -5,6 +5,8 @@ const FIRST_WAIT_MS = 700;
 /** A tab that has not handed over by then is frozen, and loses the lock anyway. */
 const HAND_OVER_WAIT_MS = 3000;
 
+export const workspaceLockName = (workspaceId: string): string => `bronze-lab-workspace-${workspaceId}`;
+
 export interface LockEvents {
   acquired(): void;
   /** Another tab has the workspace. Nothing may write to it after this returns. */
@@ -23,7 +25,7 @@ export class WorkspaceLock {
     workspaceId: string,
     private readonly events: LockEvents,
   ) {
-    this.name = `bronze-lab-workspace-${workspaceId}`;
+    this.name = workspaceLockName(workspaceId);
     this.channel = new BroadcastChannel(this.name);
     this.channel.onmessage = () => void this.handOver();
     void this.hold({ signal: AbortSignal.timeout(FIRST_WAIT_MS) }, () => events.unavailable());

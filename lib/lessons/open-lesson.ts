@@ -40,16 +40,17 @@ export async function fetchBuiltInLesson(id: string): Promise<string> {
 }
 
 /** Keeps a lesson that is not built in, and gives its key. The key follows from the text, so no work is replaced. */
-export async function addLesson(source: string): Promise<string> {
+export async function addLesson(source: string, student = ""): Promise<string> {
   const key = `${parseLesson(source).id}-${bytesToHex(sha256(encodeText(source))).slice(0, 10)}`;
-  if (!(await loadSavedLesson(key))) await saveLesson(toSavedLesson(freshLesson(key, source)));
+  const fresh = { ...freshLesson(key, source), progress: { ...NO_PROGRESS, student } };
+  if (!(await loadSavedLesson(key))) await saveLesson(toSavedLesson(fresh));
   return key;
 }
 
-/** Undefined when there is no such lesson. */
-export async function openLesson(key: string): Promise<OpenedLesson | undefined> {
+/** Undefined when there is no such lesson. `source` is its newest text, for one that is not built in. */
+export async function openLesson(key: string, source?: string): Promise<OpenedLesson | undefined> {
   const isBuiltIn = COURSE.some(({ id }) => id === key);
-  const [latest, resumed] = await Promise.all([isBuiltIn ? fetchBuiltInLesson(key) : undefined, resume(key)]);
+  const [latest, resumed] = await Promise.all([isBuiltIn ? fetchBuiltInLesson(key) : source, resume(key)]);
   if (latest === undefined || resumed?.source === latest) return resumed;
   if (resumed && hasWork(resumed)) return { ...resumed, newerSource: latest };
 

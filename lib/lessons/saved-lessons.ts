@@ -16,6 +16,9 @@ export interface SavedLesson {
 
 const PREFIX = "lesson/";
 
+/** Begins the key of a teacher's work in front of a class, which is apart from their own progress in that lesson. */
+export const PRESENTING = "presenting.";
+
 function readable(record: unknown): SavedLesson | undefined {
   const saved = record as SavedLesson | undefined;
   if (saved && saved.format > SAVED_LESSON_FORMAT) {

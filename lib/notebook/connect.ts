@@ -14,6 +14,8 @@ export function connectKernel(store: NotebookStore, autosave?: Autosave): () => 
   const { workspaceId, compute } = store.getState().notebook;
   const kernel = startKernel({
     workspaceId,
+    // A notebook that is not saved must leave no files either.
+    isTemporary: !autosave,
     compute,
     notebookPath: () => notebookPath(store.getState().notebook),
     findNotebook: (path) => findNotebookAt(workspaceId, path),

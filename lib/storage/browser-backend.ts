@@ -7,8 +7,17 @@ import { OpfsPacks } from "./opfs-packs";
 /** The format of a stored workspace, and the version of its database. docs/storage.md describes it. */
 export const WORKSPACE_FORMAT = 1;
 
-export const workspaceStorageName = (workspaceId: string): string =>
-  `bronze-lab-workspace-${encodeURIComponent(workspaceId)}`;
+const NAME_PREFIX = "bronze-lab-workspace-";
+
+/** Names both the workspace's database and its OPFS folder. */
+export const workspaceStorageName = (workspaceId: string): string => NAME_PREFIX + encodeURIComponent(workspaceId);
+
+export async function storedWorkspaceIds(): Promise<string[]> {
+  const names = (await indexedDB.databases()).map(({ name = "" }) => name);
+  return names
+    .filter((name) => name.startsWith(NAME_PREFIX))
+    .map((name) => decodeURIComponent(name.slice(NAME_PREFIX.length)));
+}
 
 interface Schema extends DBSchema {
   entries: { key: string; value: StoredEntry };

@@ -43,11 +43,11 @@ export const browserHost: EngineHost = {
 
   async openWorkspace(workspaceId) {
     const inMemory = (): Promise<WorkspaceStore> => WorkspaceStore.open(new MemoryBackend());
-    if (workspaceId === undefined) return { store: await inMemory() };
+    if (workspaceId === undefined) return { store: await inMemory(), isInMemory: true };
     const backend = await BrowserBackend.open(workspaceId).catch((error) => {
       if (error instanceof SparkError) throw error;
     });
-    if (!backend) return { store: await inMemory(), notice: STORAGE_REFUSED };
+    if (!backend) return { store: await inMemory(), isInMemory: true, notice: STORAGE_REFUSED };
     const store = await WorkspaceStore.open(backend);
     const { length } = await store.missingFiles();
     const notice = `The browser has lost the contents of ${countOf(length, "stored file")}. The rest of your work is here. Replace what is missing, or reset this workspace.`;

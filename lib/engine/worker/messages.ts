@@ -35,7 +35,7 @@ export type PageToEngine =
 
 export type EngineToPage =
   | { kind: "progress"; fraction: number }
-  | { kind: "ready"; notice?: string }
+  | { kind: "ready"; notice?: string; isInMemory?: boolean }
   | { kind: "failed"; message: string }
   /** DuckDB has aborted and cannot be used again. */
   | { kind: "crashed" }

@@ -20,7 +20,9 @@ import { Signals } from "./signals";
 
 export interface EngineHost {
   openDatabase(onProgress: (fraction: number) => void): Promise<Database>;
-  openWorkspace(workspaceId: string | undefined): Promise<{ store: WorkspaceStore; notice?: string }>;
+  openWorkspace(
+    workspaceId: string | undefined,
+  ): Promise<{ store: WorkspaceStore; notice?: string; isInMemory?: boolean }>;
 }
 
 /** Views of the workspace reload on each change, so a burst of changes is told at most this often. */
@@ -35,7 +37,7 @@ export function serveEngine(page: Port<EngineToPage, PageToEngine>, host: Engine
   let changeNotice: ReturnType<typeof setTimeout> | undefined;
 
   async function start({ workspaceId, session }: EngineStart): Promise<Engine> {
-    const [db, { store, notice }] = await Promise.all([
+    const [db, { store, ...storage }] = await Promise.all([
       host.openDatabase((fraction) => page.postMessage({ kind: "progress", fraction })),
       host.openWorkspace(workspaceId),
     ]);
@@ -50,7 +52,7 @@ export function serveEngine(page: Port<EngineToPage, PageToEngine>, host: Engine
         page.postMessage({ kind: "event", event: { kind: "workspaceChanged" } });
       }, CHANGE_NOTICE_MS);
     };
-    page.postMessage({ kind: "ready", notice });
+    page.postMessage({ kind: "ready", ...storage });
     return engine;
   }
 
