@@ -56,7 +56,7 @@ function BatchRow({ batch, picture }: { batch: PictureBatch; picture: Picture })
         data-done={stage === "committed" || undefined}
         title={Object.values(STAGES).join(" → ")}
       >
-        {STAGES[stage]}
+        <span>{STAGES[stage]}</span>
         {STEPS.map((step, index) => (
           <i key={step} data-reached={index <= STEPS.indexOf(stage) || undefined} />
         ))}

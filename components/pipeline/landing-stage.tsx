@@ -90,7 +90,7 @@ function FileRow({ file, picture }: { file: PictureFile; picture: Picture }): Re
       <code className={rows.name} title={file.name} data-gone={file.isGone || undefined}>
         <bdi>{file.name}</bdi>
       </code>{" "}
-      <span className={styles.status} data-status={file.status}>
+      <span className={styles.status} data-status={file.status} title={file.detail?.replaceAll("`", "")}>
         {fileStatusText(file, picture)}
       </span>
     </>

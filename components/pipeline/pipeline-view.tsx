@@ -43,9 +43,9 @@ export function PipelineView({ id, crashStep }: { id: string; crashStep: CrashSt
             onFilter={setOnly}
             onChoose={({ path }) => setFocus({ file: path })}
           />
-          <Connector isFlowing={isFlowing} />
+          <Connector label={picture.landing.isTable ? "only new versions" : "only new files"} isFlowing={isFlowing} />
           <CheckpointStage picture={picture} markedBatch={file?.batch} />
-          <Connector isFlowing={isFlowing} />
+          <Connector label="their rows" isFlowing={isFlowing} />
           <SinkStage
             picture={picture}
             markedBatch={file?.batch}

@@ -34,7 +34,7 @@ export function SinkStage({ picture, markedBatch, onShowRows }: SinkStageProps):
       />
     );
   }
-  if (!table) return <Stage icon={Table2} title="Table" place={label} hint="It has been dropped." isMissing />;
+  if (!table) return <Stage icon={Table2} title="Table" place={label} hint="There is no such table now." isMissing />;
   const { versions, rescued = 0 } = table;
   const summary = (
     <>

@@ -36,10 +36,11 @@ export function Stage({ icon: Icon, title, place, summary, hint, isMissing, chil
   );
 }
 
-export function Connector({ isFlowing }: { isFlowing?: boolean }): ReactNode {
+export function Connector({ label, isFlowing }: { label?: string; isFlowing?: boolean }): ReactNode {
   return (
     <div className={styles.connector} data-flowing={isFlowing || undefined} aria-hidden>
       <ChevronDown size={16} />
+      <span>{label}</span>
     </div>
   );
 }

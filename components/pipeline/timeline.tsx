@@ -18,6 +18,7 @@ export function Timeline({ total, batchCount, label, onChange }: TimelineProps):
   const go = (to: number): void => onChange(to >= now ? undefined : Math.max(0, to));
   return (
     <div className={styles.timeline}>
+      <span aria-hidden>Earlier</span>
       <IconButton
         size="small"
         label="Step back"
@@ -41,7 +42,7 @@ export function Timeline({ total, batchCount, label, onChange }: TimelineProps):
         aria-disabled={at === now}
         onClick={() => go(at + 1)}
       />
-      <span aria-hidden>{at === now ? "Now" : "Earlier"}</span>
+      <span aria-hidden>Now</span>
     </div>
   );
 }

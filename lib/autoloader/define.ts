@@ -1,6 +1,6 @@
 /** What `readStream…load()` settles: the format, the schema, and what becomes of data that does not fit it. */
 import { resolvePath } from "@/lib/catalog/paths";
-import { sparkError } from "@/lib/common/errors";
+import { noteNearPath, pathNotFound } from "@/lib/files/find";
 import { listFiles, type FileSelection } from "@/lib/files/listing";
 import { planRead } from "@/lib/files/plan";
 import { checkOptions, fileFormat, type FileFormat } from "@/lib/formats/options";
@@ -34,6 +34,7 @@ export async function defineCloudFiles(context: Context, load: Load): Promise<Fi
     evolution === "addNewColumnsWithTypeWidening" ? withOption(load.options, "prefersDecimal", "true") : load.options;
   const reading = { format, options };
   const selection = selectionOf("cloudFiles", path, options);
+  if (!context.files.stat(selection.root)) noteNearPath(context, selection.root);
 
   const schemaLocation = load.schema || hasFixedSchema(format) ? undefined : schemaLocationOf(context, load);
   const { data, partitions } = schemaLocation
@@ -69,7 +70,8 @@ export async function definePlainStream(context: Context, formatName: string, lo
   const path = resolvePath(context, load.path);
   const selection = selectionOf("fileStream", path, options);
   if (selection.root === path && !context.files.stat(path)) {
-    throw sparkError("PATH_NOT_FOUND", `Path does not exist: dbfs:${path}.`, { sqlState: "42K03" });
+    noteNearPath(context, path);
+    throw pathNotFound(path);
   }
   const files = listFiles(context.files, selection);
   const plan = await planRead(context, { format, options, schema, files, root: selection.root });
@@ -143,7 +145,8 @@ async function declaredSchema(
   const data = hasFixedSchema(reading.format)
     ? (await planRead(context, { ...reading, schema: declared, files: [], root })).schema
     : asNullable(declared ?? structOf([]));
-  const found = partitionsOf(listFiles(context.files, selection), root, reading.options);
+  const hasKeys = context.files.walk(root).some(({ path }) => path.includes("=", root.length));
+  const found = partitionsOf(hasKeys ? listFiles(context.files, selection) : [], root, reading.options);
   const takesAll = !declared || cloudFilesOptions(reading.options).has("cloudFiles.partitionColumns");
   const partitions = found.flatMap((each) => findField(data, each.name) ?? (takesAll ? each : []));
   return { data, partitions: structOf(partitions) };

@@ -75,6 +75,11 @@ const PITFALLS: Record<
     says: "land a file first",
     mistake: (lab) => ignoring(lab.cloudFiles({}, undefined, `${IN}/later`)),
   },
+  "the path is misspelt": {
+    note: "path-near-miss",
+    says: IN,
+    mistake: (lab) => lab.cloudFiles(DECLARED, SCHEMA, `${IN}n`),
+  },
   "every column is a string": {
     note: "all-strings",
     says: "`id`, which looks like int",

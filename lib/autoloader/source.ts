@@ -1,7 +1,7 @@
 /** Every streaming leaf of a plan, turned into the input that feeds it. */
 import { openTable, type TableRef } from "@/lib/catalog/tables";
 import { resolvePath } from "@/lib/catalog/paths";
-import { notSupported, sparkError } from "@/lib/common/errors";
+import { notSupported, sparkError, SparkError } from "@/lib/common/errors";
 import type { Json } from "@/lib/common/json";
 import { listFiles } from "@/lib/files/listing";
 import { detectFormat, readFilesArguments } from "@/lib/files/read-files";
@@ -10,6 +10,7 @@ import type { Context } from "@/lib/session/context";
 import { resolveSchemaSpec } from "@/lib/sql/parser/parse";
 import type { ExternalRelation, Options, ReadRelation, TableFunctionRelation } from "@/lib/sql/plan/relation";
 import type { Source } from "@/lib/sql/source";
+import { changeFeedInput } from "@/lib/streaming/change-feed-input";
 import { explaining } from "@/lib/streaming/failure-notes";
 import type { StreamInput } from "@/lib/streaming/input";
 import { withoutRows } from "@/lib/streaming/streaming-query";
@@ -59,8 +60,6 @@ export function findInput(
 
 async function deltaInput(context: Context, ref: TableRef, raw: Options): Promise<StreamInput> {
   const options = checkOptions(context, raw, ["deltaStream", "deltaReader"]);
-  if (options.flag("readChangeFeed"))
-    throw notSupported("a stream of the change data feed", "Read it with table_changes().");
   if (options.has("versionAsOf") || options.has("timestampAsOf")) {
     throw sparkError(
       "DELTA_UNSUPPORTED_TIME_TRAVEL_VIEWS",
@@ -68,7 +67,11 @@ async function deltaInput(context: Context, ref: TableRef, raw: Options): Promis
       { sqlState: "0AKDC" },
     );
   }
-  return tableInput(context, await openTable(context, ref), raw, options);
+  const table = await openTable(context, ref).catch((error: unknown) => {
+    const isView = error instanceof SparkError && error.condition.startsWith("EXPECT_TABLE_NOT_VIEW");
+    throw isView ? notSupported("a stream from a view", "Stream from the view's table.") : error;
+  });
+  return (options.flag("readChangeFeed") ? changeFeedInput : tableInput)(context, table, raw, options);
 }
 
 function pathOf({ paths, options }: ReadRelation): string {

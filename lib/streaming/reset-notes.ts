@@ -16,7 +16,7 @@ async function tableOf(context: Context, { destination }: KnownPipeline): Promis
 /** The checkpoint says that input is loaded, and the sink does not have it. */
 export async function noteLostTable(context: Context, checkpoint: Checkpoint, pipeline: KnownPipeline): Promise<void> {
   if (checkpoint.lastCommittedBatch < 0) return;
-  const { label } = pipeline.destination;
+  const { kind, label } = pipeline.destination;
   const before = await findPipeline(context.files, pipeline.id);
   const table = await tableOf(context, pipeline);
   const hasItsBatches = table?.txnVersion(pipeline.id) !== undefined;
@@ -27,7 +27,7 @@ export async function noteLostTable(context: Context, checkpoint: Checkpoint, pi
         `This checkpoint already serves a query that writes to \`${before.destination.label}\`. What that query has ` +
         `loaded will never reach \`${label}\`. Give each query its own \`checkpointLocation\`.`,
     });
-  } else if (table && (!hasItsBatches || wasEmptied(table))) {
+  } else if (kind === "table" && (!hasItsBatches || (table && wasEmptied(table)))) {
     context.note({
       id: "table-dropped",
       text:
@@ -52,7 +52,7 @@ export async function watchForReload(
   const forerunners = known.filter(
     (other) =>
       other.id !== pipeline.id &&
-      other.destination.tableId === destination.tableId &&
+      other.destination.path === destination.path &&
       other.origins.map(selectionOf).join() === origins.map(selectionOf).join(),
   );
   const table = forerunners.length > 0 ? await tableOf(context, pipeline) : undefined;

@@ -209,6 +209,19 @@ describe("sinks", () => {
     expect(await values(reopened, `delta.\`${target.path}\``)).toEqual([3]);
   });
 
+  test("a Delta path begins with its first batch, and may hold its own checkpoint", async () => {
+    const { lab, stream } = await withOneFile();
+    await lab.load(stream, { target: { path: `${IN}_out` }, options: { checkpointLocation: `${IN}_out/checkpoint` } });
+    const history = await lab.sql(`SELECT version, operation FROM (DESCRIBE HISTORY delta.\`${IN}_out\`)`);
+    expect(history).toEqual([[0, "STREAMING UPDATE"]]);
+  });
+
+  test("toTable with a path makes the table there", async () => {
+    const { lab, stream } = await withOneFile();
+    await lab.load(stream, { options: { path: `${IN}_out` } });
+    expect([await values(lab), await values(lab, `delta.\`${IN}_out\``)]).toEqual([[1], [1]]);
+  });
+
   test("files are written once through a crash", async () => {
     const { lab, stream } = await withOneFile();
     const writer = { target: { path: `${IN}_out` }, format: "json" };
@@ -315,6 +328,25 @@ describe("a table as the source", () => {
       (error) => error.message,
     );
     expect(outcome).toEqual(typeof expected === "string" ? expect.stringContaining(expected) : expected);
+  });
+
+  test("its change feed gives the rows as inserts, then every change", async () => {
+    const lab = await withTable();
+    const feed = source({ readChangeFeed: "true" });
+    await expect(lab.load(feed)).rejects.toThrow("DELTA_MISSING_CHANGE_DATA");
+    await lab.sql("ALTER TABLE t SET TBLPROPERTIES (delta.enableChangeDataFeed = true); DELETE FROM t WHERE v = 2");
+    const read = async () => {
+      const changes = [];
+      lab.callbacks.set(1, async (rows) =>
+        changes.push(...(await collect(lab.context, await analyze(lab.context, rows)))),
+      );
+      await lab.load(feed, { target: undefined, foreachBatch: 1 });
+      return changes.map((row) => row.slice(0, 3).join(" ")).sort();
+    };
+    expect(await read()).toEqual(["1 insert 4", "3 insert 4"]);
+    await lab.sql("UPDATE t SET v = 9 WHERE v = 1; OPTIMIZE t; DELETE FROM t WHERE v = 3");
+    expect(await read()).toEqual(["1 update_preimage 5", "3 delete 7", "9 update_postimage 5"]);
+    expect(await read()).toEqual([]);
   });
 
   test("a live stream fails when the table's schema changes", async () => {

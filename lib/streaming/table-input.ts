@@ -1,20 +1,18 @@
 /** A Delta table as a stream's source: all of its rows first, then what each later version appends. */
 import { z } from "zod";
 import type { Table } from "@/lib/catalog/tables";
-import { sparkError, type SparkError } from "@/lib/common/errors";
+import { sparkError } from "@/lib/common/errors";
 import type { Json } from "@/lib/common/json";
 import { totalRecords, type AddFile, type Commit } from "@/lib/delta/actions";
-import { openLog, type Snapshot } from "@/lib/delta/log";
+import type { Snapshot } from "@/lib/delta/log";
 import { tableSource } from "@/lib/delta/scan";
 import type { OptionSet } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
 import type { Options } from "@/lib/sql/plan/relation";
-import { sameType } from "@/lib/sql/types/data-type";
-import { simpleString } from "@/lib/sql/types/text";
 import { Budget, readCaps, type Caps } from "./amounts";
 import type { InputReader, InputRows, StreamInput } from "./input";
 import { anotherKindOfSource } from "./records";
-import { findStart, type Position } from "./table-start";
+import { differentTable, findStart, latestOf, type Position } from "./table-position";
 
 const offsetShape = z.object({
   reservoirId: z.string(),
@@ -52,18 +50,7 @@ class TableReader implements InputReader {
   }
 
   async discover(): Promise<void> {
-    const { opened } = this;
-    const { latest } = await openLog(this.context, opened.log.path);
-    if (latest?.id !== opened.id) throw differentTable(opened.id, latest?.id);
-    if (latest.schema !== opened.schema && !sameType(latest.schema, opened.schema)) {
-      throw sparkError(
-        "DELTA_SCHEMA_CHANGED_WITH_VERSION",
-        `Detected schema change in version ${latest.version}:\nstreaming source schema: ${simpleString(opened.schema)}\n` +
-          `data file schema: ${simpleString(latest.schema)}\nPlease try restarting the query.`,
-        { sqlState: "KD007" },
-      );
-    }
-    this.latest = latest;
+    this.latest = await latestOf(this.context, this.opened);
   }
 
   take(_: number, limits: "capped" | "uncapped"): ReturnType<InputReader["take"]> {
@@ -153,15 +140,4 @@ class TableReader implements InputReader {
     if (reservoirId !== this.opened.id) throw differentTable(reservoirId, this.opened.id);
     return position;
   }
-}
-
-function differentTable(oldId: string, newId = "none"): SparkError {
-  return sparkError(
-    "DIFFERENT_DELTA_TABLE_READ_BY_STREAMING_SOURCE",
-    `The streaming query was reading from an unexpected Delta table (id = '${newId}'). It used to read from another ` +
-      `Delta table (id = '${oldId}') according to checkpoint. This may happen when you changed the code to read from a ` +
-      "new table or you deleted and re-created a table. Please revert your change or delete your streaming query " +
-      "checkpoint to restart from scratch.",
-    { exception: "SparkException", sqlState: "55019" },
-  );
 }

@@ -94,16 +94,27 @@ export async function simulate(name: LoadName, steps: Step[]): Promise<Ending> {
       backend.fail(undefined);
       if (!hasCrashed) continue;
     }
-    lab = await streamLab({ backend });
+    lab = await reopen(lab);
   }
 
   await lab.request("armCrash", { step: null });
   await LOADS[name](lab);
-  const reopened = await streamLab({ backend });
+  const reopened = await reopen(lab);
   for (const [version] of await reopened.sql("DESCRIBE HISTORY bronze")) {
     const hasColumns = !(name === "copyInto" && version === 0);
     if (hasColumns) await reopened.sql(`SELECT * FROM bronze VERSION AS OF ${version}`);
   }
   const loaded = (await reopened.sql("SELECT id FROM bronze")).map(([id]) => String(id));
+  discard(reopened);
   return { landed: landed.sort(), loaded: loaded.sort(), faults };
+}
+
+function reopen(lab: StreamLab): Promise<StreamLab> {
+  discard(lab);
+  return streamLab({ backend: lab.backend });
+}
+
+/** Test engines share one DuckDB, which thousands of schedules would fill. */
+function discard({ context: { db } }: StreamLab): void {
+  db.execute(`DROP SCHEMA ${db.query("SELECT current_schema()").getChildAt(0)?.get(0)} CASCADE`);
 }

@@ -25,7 +25,7 @@ export async function rememberCopyInto(context: Context, statement: CopyInto): P
     id: `${label} from ${path}`,
     kind: "copyInto",
     origins: [{ kind: "copyInto", path, options: statement.formatOptions, definition }],
-    destination: { kind: "table", label, path: table.path, tableId: table.snapshot.id },
+    destination: { kind: "table", label, path: table.path },
     keepsRowOrder: statement.select === undefined,
   });
   // The rows are already committed, so a full disk must not make the statement look as if it had failed.

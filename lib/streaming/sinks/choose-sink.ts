@@ -10,7 +10,7 @@ import { fileSink } from "./file-sink";
 import { foreachBatchSink } from "./foreach-batch-sink";
 import { memorySink, noopSink, shownSink } from "./memory-sinks";
 import type { OutputMode, Sink } from "./sink";
-import { ensureTable, tableSink } from "./table-sink";
+import { prepareTable, tableSink } from "./table-sink";
 
 export interface SinkRequest {
   schema: StructType;
@@ -70,9 +70,7 @@ export function chooseSink(context: Context, spec: StreamSpec): SinkChoice {
 
 function chooseTable(context: Context, spec: StreamSpec, ref: TableRef): SinkChoice {
   const options = checkOptions(context, spec.options, ["streamWriter", "writer", "deltaWriter"]);
-  if ("table" in ref && options.has("path")) {
-    throw notSupported("toTable with the path option", "Leave it out for a managed table, or use start(path).");
-  }
+  const { partitionBy, clusterBy } = spec;
   return {
     options,
     allowsTemporaryCheckpoint: false,
@@ -85,12 +83,17 @@ function chooseTable(context: Context, spec: StreamSpec, ref: TableRef): SinkCho
           { sqlState: "0AKDC" },
         );
       }
-      const table = await ensureTable(context, ref, schema, spec);
+      const table = await prepareTable(context, ref, schema, {
+        partitionBy,
+        clusterBy,
+        location: options.text("path"),
+      });
       if (table.entry && table.entry.kind !== "table") {
         throw notSupported(`a stream into ${table.label}, which its own query fills`, "Use REFRESH.");
       }
       const [mergeSchema, overwriteSchema] = [options.flag("mergeSchema"), options.flag("overwriteSchema")];
-      return tableSink(table, ref, { outputMode, mergeSchema, overwriteSchema, partitionBy: spec.partitionBy });
+      const userMetadata = options.text("userMetadata");
+      return tableSink(table, ref, { outputMode, mergeSchema, overwriteSchema, partitionBy, clusterBy, userMetadata });
     },
   };
 }

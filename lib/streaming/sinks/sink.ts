@@ -10,8 +10,6 @@ export interface Destination {
   label: string;
   /** The folder of a table or of files. */
   path?: string;
-  /** Tells a table from an earlier one of the same name. */
-  tableId?: string;
 }
 
 export interface Batch {

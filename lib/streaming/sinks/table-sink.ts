@@ -1,10 +1,10 @@
-import { createTable } from "@/lib/catalog/create-table";
-import { findTable, type Table, type TableRef } from "@/lib/catalog/tables";
+import { checkCanCreate, createTable, type TableDefinition } from "@/lib/catalog/create-table";
+import { findTable, locateTable, type TablePlace, type TableRef } from "@/lib/catalog/tables";
 import { writeTable } from "@/lib/catalog/write-table";
 import { sparkError } from "@/lib/common/errors";
+import { logFolder } from "@/lib/delta/log";
 import type { Context } from "@/lib/session/context";
 import { asNullable, type StructType } from "@/lib/sql/types/data-type";
-import type { StreamSpec } from "../stream-spec";
 import { noteSkippedBatch, type Batch, type OutputMode, type Sink } from "./sink";
 
 export interface TableSinkOptions {
@@ -12,35 +12,41 @@ export interface TableSinkOptions {
   mergeSchema: boolean;
   overwriteSchema?: boolean;
   partitionBy?: string[];
+  clusterBy?: string[];
+  userMetadata?: string;
 }
 
 export interface TableSink extends Sink {
   addBatch(batch: Batch, moreMetrics?: Record<string, number>): Promise<number>;
 }
 
-/** The table that a stream writes to, made now if it is not there. */
-export async function ensureTable(
+/** `toTable` creates a table that is not there as its version 0. A path gets its table from the first batch. */
+export async function prepareTable(
   context: Context,
   ref: TableRef,
   schema: StructType,
-  { partitionBy, clusterBy }: Pick<StreamSpec, "partitionBy" | "clusterBy">,
-): Promise<Table> {
-  const existing = await findTable(context, ref);
-  return (
-    existing ?? createTable(context, ref, { schema: asNullable(schema), mode: "ifNotExists", partitionBy, clusterBy })
-  );
+  clauses: Pick<TableDefinition, "partitionBy" | "clusterBy" | "location">,
+): Promise<TablePlace> {
+  const place = await locateTable(context, ref);
+  if (place.log.latest) return place;
+  if (place.name) return createTable(context, ref, { ...clauses, schema: asNullable(schema), mode: "ifNotExists" });
+  checkCanCreate(context, place);
+  // This claims the folder, which may be about to hold the checkpoint too.
+  await context.files.apply([{ kind: "mkdir", path: logFolder(place.path) }]);
+  return place;
 }
 
-export function tableSink(table: Table, ref: TableRef, options: TableSinkOptions): TableSink {
-  const { outputMode, mergeSchema, overwriteSchema, partitionBy } = options;
-  const tableId = table.snapshot.id;
+export function tableSink(table: TablePlace, ref: TableRef, options: TableSinkOptions): TableSink {
+  const { outputMode, overwriteSchema, ...settings } = options;
+  let tableId = table.log.latest?.id;
   return {
     description: `DeltaSink[dbfs:${table.path}]`,
-    destination: { kind: "table", label: table.name?.join(".") ?? table.path, path: table.path, tableId },
+    destination: { kind: "table", label: table.name?.join(".") ?? table.path, path: table.path },
 
     async addBatch(batch, moreMetrics) {
       const { id, queryId, context, rows, afterWrite } = batch;
-      if ((await findTable(context, ref))?.snapshot.id !== tableId) {
+      const currentId = (await findTable(context, ref))?.snapshot.id;
+      if (currentId !== (tableId ??= currentId)) {
         throw sparkError(
           "DELTA_TABLE_NOT_FOUND",
           `Delta table ${table.label} was dropped while a stream was writing to it.`,
@@ -48,11 +54,10 @@ export function tableSink(table: Table, ref: TableRef, options: TableSinkOptions
         );
       }
       const { isSkipped } = await writeTable(context, ref, {
+        ...settings,
         rows,
         mode: outputMode === "complete" ? "overwrite" : "append",
-        mergeSchema,
         overwriteSchema: overwriteSchema && outputMode === "complete",
-        partitionBy,
         castToTable: true,
         // Exactly once: the table commits the batch's id with its rows, and skips an id that it has.
         txn: { appId: queryId, version: id },

@@ -1,6 +1,10 @@
-import { sparkError } from "@/lib/common/errors";
-import type { Snapshot } from "@/lib/delta/log";
+/** A stream's place in the history of its source table. */
+import { sparkError, type SparkError } from "@/lib/common/errors";
+import { openLog, type Snapshot } from "@/lib/delta/log";
 import type { OptionSet } from "@/lib/formats/options";
+import type { Context } from "@/lib/session/context";
+import { sameType } from "@/lib/sql/types/data-type";
+import { simpleString } from "@/lib/sql/types/text";
 import { parseTimestampText } from "@/lib/sql/values/datetime";
 import { invalidOption } from "./amounts";
 
@@ -39,5 +43,31 @@ function firstVersionFrom({ log }: Snapshot, text: string): number {
     "DELTA_TIMESTAMP_GREATER_THAN_COMMIT",
     `The provided timestamp (${text}) is after the latest version available to this table.`,
     { sqlState: "42816" },
+  );
+}
+
+/** The table as it is now. A running stream cannot follow it into another schema, or into another table. */
+export async function latestOf(context: Context, opened: Snapshot): Promise<Snapshot> {
+  const { latest } = await openLog(context, opened.log.path);
+  if (latest?.id !== opened.id) throw differentTable(opened.id, latest?.id);
+  if (latest.schema !== opened.schema && !sameType(latest.schema, opened.schema)) {
+    throw sparkError(
+      "DELTA_SCHEMA_CHANGED_WITH_VERSION",
+      `Detected schema change in version ${latest.version}:\nstreaming source schema: ${simpleString(opened.schema)}\n` +
+        `data file schema: ${simpleString(latest.schema)}\nPlease try restarting the query.`,
+      { sqlState: "KD007" },
+    );
+  }
+  return latest;
+}
+
+export function differentTable(oldId: string, newId = "none"): SparkError {
+  return sparkError(
+    "DIFFERENT_DELTA_TABLE_READ_BY_STREAMING_SOURCE",
+    `The streaming query was reading from an unexpected Delta table (id = '${newId}'). It used to read from another ` +
+      `Delta table (id = '${oldId}') according to checkpoint. This may happen when you changed the code to read from a ` +
+      "new table or you deleted and re-created a table. Please revert your change or delete your streaming query " +
+      "checkpoint to restart from scratch.",
+    { exception: "SparkException", sqlState: "55019" },
   );
 }
