@@ -3,7 +3,7 @@ import type { Context } from "@/lib/session/context";
 import { parseTable } from "@/lib/sql/parser/parse";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { Statement } from "@/lib/sql/plan/statement";
-import { analyze } from "@/lib/sql/query";
+import { describe } from "@/lib/sql/query";
 import { structOf, type StructType } from "@/lib/sql/types/data-type";
 import { execute } from "../execute";
 import { bindNames, pinReads } from "./bind";
@@ -22,11 +22,6 @@ export interface OpenedFrame {
 /** Serverless compute looks at a DataFrame's names each time it is used; classic compute, when it is built. */
 export const isEager = ({ session }: Context): boolean => session.compute === "classic";
 
-export async function analysisOf(context: Context, relation: Relation): Promise<Analysis> {
-  const { schema, isStreaming } = await analyze(context, relation);
-  return { schema, isStreaming };
-}
-
 export async function openFrame(
   context: Context,
   relation: Relation,
@@ -37,7 +32,7 @@ export async function openFrame(
     Object.assign(relation, { name, asOf });
   }
   await pinReads(context, relation);
-  const analysis = isChecked ? await analysisOf(context, relation) : undefined;
+  const analysis = isChecked ? await describe(context, relation) : undefined;
   return { relation: isEager(context) ? bindNames(context.session, relation) : relation, analysis };
 }
 

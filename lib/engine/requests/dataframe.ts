@@ -9,13 +9,14 @@ import type { Expression, PythonUdf } from "@/lib/sql/plan/expression";
 import { expressionText } from "@/lib/sql/plan/expression-text";
 import type { Name, Relation } from "@/lib/sql/plan/relation";
 import type { Statement } from "@/lib/sql/plan/statement";
+import { describe } from "@/lib/sql/query";
 import { lookUp } from "@/lib/sql/session";
 import type { StructType } from "@/lib/sql/types/data-type";
 import { fromSparkJson } from "@/lib/sql/types/spark-json";
 import { quoteIfNeeded, sqlTypeName, treeString } from "@/lib/sql/types/text";
 import { collectColumns, countRows, displayRows, showRows } from "../frames/actions";
 import { holdRows, settleRows } from "../frames/held-rows";
-import { analysisOf, isEager, openFrame, openResult } from "../frames/open";
+import { isEager, openFrame, openResult } from "../frames/open";
 import { queryTable, runSql, runSqlCell } from "../frames/sql-text";
 
 function functionSignatures(): { name: string; parameters: Parameter[]; help: string }[] {
@@ -37,9 +38,9 @@ export const dataframeRequests = {
   executeStatement: (context: Context, { statement }: { statement: Statement }) => openResult(context, statement),
 
   openFrame: (context: Context, { relation }: { relation: Relation }) => openFrame(context, relation),
-  analyzeFrame: (context: Context, { relation }: { relation: Relation }) => analysisOf(context, relation),
+  analyzeFrame: (context: Context, { relation }: { relation: Relation }) => describe(context, relation),
   checkFrame: (context: Context, { relation }: { relation: Relation }) =>
-    isEager(context) ? analysisOf(context, relation) : null,
+    isEager(context) ? describe(context, relation) : null,
   collectColumns,
   countRows,
   showRows,

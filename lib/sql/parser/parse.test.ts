@@ -98,6 +98,11 @@ const STATEMENTS: [string, object][] = [
     "CREATE TABLE t (a INT, b INT CONSTRAINT fk REFERENCES u (b), CONSTRAINT pk PRIMARY KEY (A) RELY)",
     { columns: [{ nullable: false }, { nullable: true }] },
   ],
+  [
+    "SELECT * FROM STREAM(t) WITH (skipChangeCommits)",
+    { query: { from: { isStreaming: true, options: { skipChangeCommits: "true" } } } },
+  ],
+  ["CREATE TABLE t (a VARCHAR(5))", { columns: [{ type: { kind: "string" }, sizedType: "varchar(5)" }] }],
   ["UPDATE t x SET a = 1 WHERE b", { alias: "x", assignments: [{ column: ["a"] }] }],
   ["ALTER TABLE t ADD COLUMNS (s.a INT AFTER b)", { change: { columns: [{ name: "a", parent: ["s"], after: "b" }] } }],
   ["ALTER TABLE t ALTER COLUMN a SET NOT NULL", { change: { kind: "alterColumn", nullable: false } }],

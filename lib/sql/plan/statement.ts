@@ -8,6 +8,8 @@ export interface ColumnDefinition {
   name: string;
   /** Only a view's column list may leave it out. */
   type?: DataType;
+  /** `varchar(20)` or `char(2)`, when a string column was declared so. */
+  sizedType?: string;
   nullable: boolean;
   comment?: string;
   /** SQL text of DEFAULT and of GENERATED ALWAYS AS. */

@@ -3,6 +3,7 @@
 import sys
 
 from pyspark import core, errors
+from pyspark._lacking import LackingModules
 from pyspark.core import SparkConf, SparkContext, StorageLevel
 from pyspark.sql import Row
 
@@ -19,3 +20,4 @@ for _alias in (
 ):
     sys.modules[f"pyspark.{_alias}"] = errors
 sys.modules["pyspark.storagelevel"] = sys.modules["pyspark.context"] = sys.modules["pyspark.conf"] = core
+sys.meta_path.append(LackingModules())

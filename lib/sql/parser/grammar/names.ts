@@ -114,14 +114,15 @@ export abstract class NameGrammar extends BaseGrammar {
     return sign || this.atToken(Numeral) ? sign + this.next(Numeral).image : this.text();
   }
 
-  /** `('key' = 'value', other.key 1)` */
-  protected options(): Options {
+  /** `('key' = 'value', other.key 1)`. A key may stand alone where there is an `implied` value. */
+  protected options(implied?: string): Options {
     const seen = new Set<string>();
     const entry = (): [string, string] => {
       const key = this.optionKey();
       if (seen.has(key))
         throw parseError("DUPLICATE_KEY", `Found duplicate keys \`${key}\`.`, "23505", this.position());
       seen.add(key);
+      if (implied && (this.at(",") || this.at(")"))) return [key, implied];
       this.acceptAny("=", "==");
       return [key, this.optionValue()];
     };

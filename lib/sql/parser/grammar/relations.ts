@@ -1,6 +1,6 @@
 /** The FROM clause: tables, table functions, joins, lateral views, pivots and samples. */
 import type { Call, Expression } from "../../plan/expression";
-import type { JoinType, Relation, TableRelation, TimeTravel } from "../../plan/relation";
+import type { JoinType, Options, Relation, TableRelation, TimeTravel } from "../../plan/relation";
 import { parseError } from "../errors";
 import { Text } from "../lexer";
 import { textLiteral } from "../literals";
@@ -124,7 +124,8 @@ export abstract class RelationGrammar extends CallGrammar {
 
   private stream(): Relation {
     const source = this.at("(") ? this.inParentheses(() => this.tableOrFunction()) : this.tableOrFunction();
-    return { ...source, isStreaming: true };
+    const options = source.kind === "table" && this.readOptions();
+    return { ...source, ...(options && { options }), isStreaming: true };
   }
 
   private tableOrFunction(): Relation & { kind: "table" | "tableFunction" } {
@@ -142,13 +143,11 @@ export abstract class RelationGrammar extends CallGrammar {
   }
 
   table(name: string[]): TableRelation {
-    const asOf = this.timeTravel();
-    return {
-      kind: "table",
-      name,
-      asOf,
-      options: this.at("WITH (") ? this.required("WITH", () => this.options()) : undefined,
-    };
+    return { kind: "table", name, asOf: this.timeTravel(), options: this.readOptions() };
+  }
+
+  private readOptions(): Options | undefined {
+    return this.at("WITH (") ? this.required("WITH", () => this.options("true")) : undefined;
   }
 
   protected timeTravel(): TimeTravel | undefined {

@@ -144,7 +144,10 @@ export abstract class TableGrammar extends QueryGrammar {
 
   private column(name: string, needsType: boolean): ColumnDefinition {
     const hasType = needsType || ![",", ")", "COMMENT"].includes(this.peek());
-    const column: ColumnDefinition = { name, type: hasType ? this.dataType() : undefined, nullable: true };
+    const sizedType = /^(VAR)?CHAR$/.test(this.peek())
+      ? `${this.peek().toLowerCase()}(${this.LA(3).image})`
+      : undefined;
+    const column: ColumnDefinition = { name, type: hasType ? this.dataType() : undefined, sizedType, nullable: true };
     for (let option = this.columnOption(); option; option = this.columnOption()) Object.assign(column, option);
     return column;
   }

@@ -1,4 +1,5 @@
 from pyspark import errors as utils
+from pyspark.errors import lacking
 from pyspark.sql import functions, types
 from pyspark.sql.catalog import Catalog
 from pyspark.sql.column import Column
@@ -10,7 +11,12 @@ from pyspark.sql.stat import DataFrameNaFunctions, DataFrameStatFunctions
 from pyspark.sql.types import Row
 from pyspark.sql.window import Window, WindowSpec
 
+SQLContext = lacking("SQLContext", "Use `spark`.")
+Observation = lacking("Observation", "Use agg.")
+
 __all__ = [
+    "Observation",
+    "SQLContext",
     "Catalog",
     "Column",
     "DataFrame",

@@ -56,7 +56,7 @@ _ATOMS: dict[str, tuple[tuple[type, ...], Callable[[Any], Any] | None]] = {
 }
 
 
-def encode_column(spec: Node, values: Sequence[Any], name: str | None, nullable: bool = True) -> list[Any]:
+def encode_column(spec: Node, values: list[Any], name: str | None, nullable: bool = True) -> list[Any]:
     """A value of the wrong class is an error about field `name`; without a name it becomes null, as a UDF's does."""
     kind = spec["kind"]
     classes = set(map(type, values))
@@ -93,7 +93,7 @@ def _unacceptable(spec: Node, name: str, value: object) -> PySparkTypeError:
     return error(PySparkTypeError, "FIELD_DATA_TYPE_UNACCEPTABLE_WITH_NAME", text)
 
 
-def _encode_present(spec: Node, values: Sequence[Any], classes: set[type], name: str | None) -> list[Any]:
+def _encode_present(spec: Node, values: list[Any], classes: set[type], name: str | None) -> list[Any]:
     kind = spec["kind"]
     if not values:
         return []
@@ -112,10 +112,10 @@ def _encode_present(spec: Node, values: Sequence[Any], classes: set[type], name:
         return _encode_integers(values, _BITS[kind], name)
     write = _ATOMS[kind][1]
     is_ready = classes == {str} or (write is _double and all(values) and math.isfinite(sum(values)))
-    return list(values) if write is None or is_ready else list(map(write, values))
+    return values if write is None or is_ready else list(map(write, values))
 
 
-def _encode_integers(values: Sequence[int], bits: int, name: str | None) -> list[Any]:
+def _encode_integers(values: list[int], bits: int, name: str | None) -> list[Any]:
     bound = 2 ** (bits - 1)
     low, high = min(values), max(values)
     if low < -bound or high >= bound:
@@ -124,7 +124,7 @@ def _encode_integers(values: Sequence[int], bits: int, name: str | None) -> list
             text = f"Value for `obj` must be between {-bound} and {bound - 1} (inclusive), got {outlier}"
             raise error(PySparkValueError, "VALUE_OUT_OF_BOUNDS", text)
         values = [(value + bound) % (2 * bound) - bound for value in values]
-    return list(values) if low > -_SAFE_INTEGER and high < _SAFE_INTEGER else list(map(_long, values))
+    return values if low > -_SAFE_INTEGER and high < _SAFE_INTEGER else list(map(_long, values))
 
 
 def _regroup(groups: Sequence[Any], flat: list[Any]) -> list[Any]:
@@ -134,11 +134,13 @@ def _regroup(groups: Sequence[Any], flat: list[Any]) -> list[Any]:
 def encode_fields(schema: Node, records: Sequence[Any], *, is_strict: bool = True) -> list[list[Any]]:
     """One column for each field, from tuples and lists (by position) or dicts and objects (by name)."""
     fields = schema["fields"]
-    if not all(issubclass(each, tuple | list) for each in set(map(type, records))):
+    classes = set(map(type, records))
+    if not all(issubclass(each, tuple | list) for each in classes):
         names = [field["name"] for field in fields]
         records = [_by_position(record, names) for record in records]
     check_lengths(records, len(fields))
-    plain = list(map(tuple, records))
+    # Indexing a Row runs Python code; indexing a tuple does not.
+    plain = records if classes <= {tuple, list} else list(map(tuple, records))
     return [
         encode_column(
             field["type"],

@@ -215,7 +215,14 @@ class Transforms(Frame):
             raise IllegalArgumentException(
                 f"requirement failed: Sampling fraction ({fraction}) must be on interval [0, 1] without replacement"
             )
-        return self._then("sample", lower=0, upper=fraction, withReplacement=bool(withReplacement), seed=_seed(seed))
+        return self._then(
+            "sample",
+            lower=0,
+            upper=fraction,
+            withReplacement=bool(withReplacement),
+            seed=_seed(seed),
+            isSeedRandom=seed is None,
+        )
 
     def randomSplit(self, weights: list[float], seed: int | None = None) -> list[Self]:
         if min(weights) < 0 or sum(weights) <= 0:

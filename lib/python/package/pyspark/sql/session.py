@@ -1,9 +1,10 @@
+import contextlib
 import string
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Self
 
 from pyspark.core import SparkConf, SparkContext
-from pyspark.errors import PySparkTypeError, error, lacking, wrong_type
+from pyspark.errors import AnalysisException, PySparkTypeError, error, lacking, wrong_type
 from pyspark.sql._bridge import request
 from pyspark.sql._local import literal, local_relation
 from pyspark.sql._plan import Node, node
@@ -70,7 +71,9 @@ class Builder:
     def getOrCreate(self) -> "SparkSession":
         session = SparkSession.active()
         for key, value in self._settings.items():
-            session.conf.set(key, value)
+            # As for any session that already runs, settings that cannot change now are passed over.
+            with contextlib.suppress(AnalysisException):
+                session.conf.set(key, value)
         return session
 
 

@@ -1,0 +1,3 @@
+from _lab.dbutils import DBUtils
+
+__all__ = ["DBUtils"]
