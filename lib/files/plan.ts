@@ -1,6 +1,6 @@
 /** How `spark.read` and COPY INTO decide a read's columns, by Spark's rules. */
 import { resolvePath } from "@/lib/catalog/paths";
-import { notSupported, sparkError } from "@/lib/common/errors";
+import { sparkError } from "@/lib/common/errors";
 import type { FileFormat } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
 import type { Options } from "@/lib/sql/plan/relation";
@@ -33,12 +33,6 @@ export const largestFirst = <File extends DataFile>(files: File[]): File[] => fi
 export async function planRead(context: Context, request: ReadRequest): Promise<ReadPlan> {
   const { format, schema: declared, inference = { style: "spark" } } = request;
   const options = readerOptions(format, request.options);
-  if (format === "csv" && options.has("singleVariantColumn")) throw notSupported("singleVariantColumn for CSV");
-  if (options.has("badRecordsPath") && options.has("mode")) {
-    throw sparkError("INVALID_OPTION_VALUE", "If 'badRecordsPath' is specified, 'mode' is not allowed to set.", {
-      exception: "IllegalArgumentException",
-    });
-  }
   const sample = format === "csv" ? largestFirst(request.files) : request.files;
   const given = declared ?? request.inferred;
   const data = given ?? (await inferSchema(context, sample, { format, options: request.options, ...inference }));

@@ -83,6 +83,10 @@ test.each<[string, Contents, string]>([
   ["decimal-commas.csv", 'id,price\n1,"12,50"\n', "decimal-comma"],
   ["day-first.csv", "id,day\n1,25/01/2024\n", "date-format"],
   ["null-words.csv", "id,n\n1,2\n2,N/A\n", "null-word"],
+  ["currency.csv", "id,price\n1,$2.50\n", "decorated-number"],
+  ["total.csv", "id,n\n1,2\nTotal,2\n", "inferred-as-string"],
+  ["units.csv", "weight,price\nkg,EUR\n1,2\n3,4\n", "csv-second-header"],
+  ["formatted-rows.csv", "id,n\r\n1,2\r\n,\r\n", "csv-empty-rows"],
   ["doubled.csv", 'id,size\n1,"5"" disk"\n', "csv-doubled-quotes"],
   ["line-break.csv", 'id,note\n1,"a\nb"\n', "csv-open-quote"],
   ["ragged.csv", "id,price\n1,12,50\n2,3\n", "csv-ragged"],
@@ -91,6 +95,8 @@ test.each<[string, Contents, string]>([
   ["really-json.csv", JSON_LINES, "file-kind"],
   ["really-csv.json", CSV, "json-layout"],
   ["pretty.json", JSON.stringify(RECORDS[0], null, 2), "json-layout"],
+  ["last-comma.json", '[{"a":1},]', "json-layout"],
+  ["python.json", "{'a': None}", "json-layout"],
   ["run-together.json", JSON_LINES.replaceAll("\n", ""), "json-rest"],
   ["cut-short.json", JSON_LINES.slice(0, -9), "json-broken"],
 ])("%s does not pass inference in silence", async (name, contents, note) => {
@@ -133,6 +139,11 @@ test.each<[string, Contents, object, unknown[][]]>([
 ])("%s in the wrong encoding is garbled as in Spark (%#)", async (name, contents, options, expected) => {
   const rows = await lab.read({ [name]: contents }, { schema: "a STRING, b STRING", header: true, ...options });
   expect(rows.map(Object.values)).toEqual(expected);
+});
+
+test("a spreadsheet's day number is a year to Spark", async () => {
+  await lab.read({ "a.csv": "45316\n" }, { schema: "day DATE" });
+  expect(lab.noteIds()).toEqual(["date-as-number"]);
 });
 
 test("doubled quotes and line breaks read properly with their options", async () => {

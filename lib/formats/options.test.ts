@@ -19,6 +19,8 @@ test.each<[string, Scope[], string]>([
   ["maxFilesPerTrigger", ["csv", "cloudFiles"], "`cloudFiles.maxFilesPerTrigger`"],
   ["checkpointLocation", ["csv", "cloudFiles"], "a writer's option"],
   ["cloudFiles.schemaLocation", ["streamWriter", "deltaWriter"], "a reader's option"],
+  ["inferSchema", ["csv", "cloudFiles"], "`cloudFiles.inferColumnTypes`"],
+  ["mergeSchema", ["json", "cloudFiles"], "`.writeStream`"],
   ["header", ["json"], "another format"],
   ["header", ["copy"], "`FORMAT_OPTIONS`"],
   ["force", ["csv"], "`COPY_OPTIONS`"],

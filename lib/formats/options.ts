@@ -5,7 +5,7 @@ import type { Options } from "@/lib/sql/plan/relation";
 import type { QueryContext } from "@/lib/sql/source";
 import type { OptionDefinition, Scope } from "./options/definition";
 import { DELTA_OPTIONS } from "./options/delta-options";
-import { explainIgnoredOption } from "./options/ignored-option";
+import { explainIgnoredOption, idleOnAutoLoader } from "./options/ignored-option";
 import { READER_OPTIONS } from "./options/reader-options";
 import { STREAM_OPTIONS } from "./options/stream-options";
 import { WRITER_OPTIONS } from "./options/writer-options";
@@ -101,7 +101,12 @@ export function checkOptions(context: Pick<QueryContext, "note">, raw: Options, 
       context.note({ id: `option-ignored:${key.toLowerCase()}`, text });
     }
   }
-  return new OptionSet(raw, scopes);
+  const options = new OptionSet(raw, scopes);
+  if (scopes.includes("cloudFiles")) for (const note of idleOnAutoLoader(options)) context.note(note);
+  if (!options.has("badRecordsPath") || !options.has("mode")) return options;
+  throw sparkError("INVALID_OPTION_VALUE", "If 'badRecordsPath' is specified, 'mode' is not allowed to set.", {
+    exception: "IllegalArgumentException",
+  });
 }
 
 export const FILE_FORMATS = ["csv", "json", "parquet", "text", "binaryFile"] as const;

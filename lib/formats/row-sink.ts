@@ -25,7 +25,9 @@ export interface RowListener {
 }
 
 /** Rows are handed on after about this much input, so memory does not grow with the file. */
-const CHUNK_BYTES = 8 * 1024 * 1024;
+const CHUNK_BYTES = 32 * 1024 * 1024;
+/** DuckDB takes in a whole row group without copying it again. */
+const CHUNK_ROWS = 122_880;
 const CHUNK_VALUES = 4_000_000;
 
 export class RowSink {
@@ -46,7 +48,7 @@ export class RowSink {
     private readonly listener: RowListener = {},
   ) {
     this.builders = layout.fields.map(({ type }) => columnBuilder(type));
-    this.chunkRows = Math.ceil(CHUNK_VALUES / (layout.fields.length + 1));
+    this.chunkRows = Math.min(CHUNK_ROWS, Math.ceil(CHUNK_VALUES / (layout.fields.length + 1)));
     if (layout.keepsCorruptRecords) this.corruptRecords = columnBuilder(STRING) as BytesBuilder;
     if (layout.rescues) {
       this.rescued = new RescuedData();

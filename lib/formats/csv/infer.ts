@@ -119,7 +119,8 @@ export class CsvSchemaFinder {
       column.type = mixesPatterns ? STRING : commonScalarType(column.type, found);
 
       if (column.type !== STRING) continue;
-      noteUntypedValue(this.findings, column.name, textAt(records.source, records.start, records.end), wasTyped);
+      const text = textAt(records.source, records.start, records.end);
+      noteUntypedValue(this.findings, column.name, text, wasTyped && !records.oddQuoting);
       stayOpen = false;
     }
     return stayOpen;

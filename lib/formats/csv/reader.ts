@@ -6,11 +6,11 @@ import { hasDigit, textAt } from "../bytes";
 import type { Findings } from "../findings";
 import { noteHeaderAsRow, noteHeaderMismatch, noteNameInOtherCase, noteRaggedRow } from "../notes/columns";
 import { CsvInspector, noteOddQuoting } from "../notes/csv-layout";
-import { BadValueWatcher, noteGroupedDecimal } from "../notes/values";
+import { BadValueWatcher, oddValueWatcher } from "../notes/values";
 import type { OptionSet } from "../options";
 import { rescueKey } from "../rescue";
 import type { RowSink } from "../row-sink";
-import { decimalTypeOf } from "../values/infer-value";
+
 import { valueParser, type ValueParser, type ValueRules } from "../values/parser";
 import { csvValueRules } from "./dialect";
 import { numberType } from "./infer";
@@ -92,10 +92,7 @@ export class CsvReader {
 
   private columnFor(field: Field, builder: ColumnBuilder): Column {
     const { findings, rules } = this;
-    const parse = valueParser(field.type, builder, rules, (text, value) => {
-      noteGroupedDecimal(findings, field.name, text, rules.marks);
-      if (findings.watchesDrift) findings.mismatch([field.name], decimalTypeOf(value));
-    });
+    const parse = valueParser(field.type, builder, rules, oddValueWatcher(findings, [field.name], rules.marks));
     return { field, builder, parse, watcher: new BadValueWatcher(findings, field, this.sink) };
   }
 

@@ -4,11 +4,11 @@ import type { ColumnBuilder, ListBuilder, StructBuilder } from "@/lib/sql/runtim
 import { isNested, isNumeric, sameName, type DataType, type Field } from "@/lib/sql/types/data-type";
 import type { Findings } from "../findings";
 import { noteNameInOtherCase } from "../notes/columns";
-import { BadValueWatcher, noteGroupedDecimal } from "../notes/values";
+import { BadValueWatcher, oddValueWatcher } from "../notes/values";
 import type { OptionSet } from "../options";
 import { rescueKey } from "../rescue";
 import type { RowSink } from "../row-sink";
-import { decimalTypeOf } from "../values/infer-value";
+
 import { compactJson } from "./compact";
 import { jsonValueRules, tapeFor } from "./documents";
 import { jsonNumberType } from "./infer";
@@ -116,10 +116,7 @@ export class JsonConverter {
         return true;
       };
     }
-    return scalarConverter(type, builder, scalars, (text, value) => {
-      noteGroupedDecimal(findings, path.join("."), text, scalars.rules.marks);
-      if (findings.watchesDrift) findings.mismatch(path, decimalTypeOf(value));
-    });
+    return scalarConverter(type, builder, scalars, oddValueWatcher(findings, path, scalars.rules.marks));
   }
 
   private member(path: string[], fields: Field[], columns: Column[], otherNames: string[]): Member {

@@ -5,7 +5,7 @@ import type { DataType } from "@/lib/sql/types/data-type";
 import { fromWire } from "@/lib/sql/values/wire";
 import { ENGLISH_MARKS, fitsBits, readInteger } from "../values/numbers";
 import { appendWide, decimalParser, valueParser } from "../values/parser";
-import type { DecimalWatcher, ValueParser, ValueRules } from "../values/parser";
+import type { OddValueWatcher, ValueParser, ValueRules } from "../values/parser";
 import { compactJson } from "./compact";
 import { ESCAPED_STRING, FALSE, FRACTION, INTEGER, NON_FINITE, STRING, TRUE, type Tape } from "./tape";
 import { variantJson } from "./variant";
@@ -26,7 +26,7 @@ export function scalarConverter(
   type: DataType,
   builder: ColumnBuilder,
   { tape, rules, keepsSpelling }: ScalarContext,
-  watchDecimal?: DecimalWatcher,
+  watcher?: OddValueWatcher,
 ): TokenConverter {
   const from = (parse: ValueParser, ...kinds: number[]): TokenConverter => {
     const accepted = kinds.reduce((bits, kind) => bits | (1 << kind), 0);
@@ -54,7 +54,7 @@ export function scalarConverter(
       first(token) || second(token);
 
   if (type.kind === "variant") return fromText((token) => variantJson(tape, token));
-  const parse = valueParser(type, builder, rules, watchDecimal);
+  const parse = valueParser(type, builder, rules, watcher);
   switch (type.kind) {
     case "string": {
       const rewrite = fromText((token) =>
@@ -76,10 +76,7 @@ export function scalarConverter(
       });
     }
     case "decimal":
-      return either(
-        from(decimalParser(type, builder, ENGLISH_MARKS, watchDecimal), INTEGER, FRACTION),
-        fromString(parse),
-      );
+      return either(from(decimalParser(type, builder, ENGLISH_MARKS, watcher), INTEGER, FRACTION), fromString(parse));
     case "date":
       return fromString(rules.dates.hasPattern ? parse : orDayCount(parse, builder));
     case "timestamp":

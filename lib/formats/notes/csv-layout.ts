@@ -1,14 +1,15 @@
 /** Looks at the top of a CSV file for a layout that the options do not describe. It changes no row. */
-import { countOf } from "@/lib/common/text";
+
 import { sameName, type Field } from "@/lib/sql/types/data-type";
 import { textAt } from "../bytes";
 import { separatorOf } from "../csv/dialect";
 import type { Findings } from "../findings";
 import type { OptionSet } from "../options";
 import { hasRootCause, noteHeaderAsRow } from "./columns";
-import { quoted, setOption } from "./wording";
+import { quoted, quotedList, setOption } from "./wording";
 
 const SAMPLE_BYTES = 16 * 1024;
+const ENDING_BYTES = 32;
 const SAMPLE_LINES = 20;
 const SEPARATOR_NAMES: Record<string, string> = { ",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars" };
 
@@ -39,6 +40,7 @@ export class CsvInspector {
   inspect(bytes: Uint8Array): void {
     const { findings, firstLines, options } = this;
     if (hasRootCause(findings) || options.has("lineSep")) return;
+    this.inspectEnding(bytes);
     const sample = textAt(bytes, 0, Math.min(bytes.length, SAMPLE_BYTES));
     const lines = sample.split(/\r\n?|\n/, this.skippedLines + SAMPLE_LINES).slice(this.skippedLines);
     if (firstLines.has(lines[0])) return;
@@ -61,6 +63,18 @@ export class CsvInspector {
   inspectUnknownNames(unknown: string[], fields: Field[]): void {
     const padded = unknown.find((name) => fields.some((field) => sameName(field.name, name.trim())));
     if (padded) this.notePaddedName(padded);
+  }
+
+  /** Spreadsheets save rows that were only ever formatted as lines of separators. */
+  private inspectEnding(bytes: Uint8Array): void {
+    const { findings, separator } = this;
+    const ending = textAt(bytes, Math.max(0, bytes.length - ENDING_BYTES), bytes.length).replace(/[\r\n]+$/, "");
+    const last = ending.slice(ending.lastIndexOf("\n") + 1);
+    if (last.trim() === "" || last.replaceAll(separator, "") !== "") return;
+    findings.note(
+      "csv-empty-rows",
+      `${findings.fileName} ends in a line with only separators, which became a row of NULLs. \`dropna(how="all")\` removes such rows.`,
+    );
   }
 
   /** Returns the separator that the file seems to use. */
@@ -109,7 +123,7 @@ export class CsvInspector {
     findings.note(
       "csv-title",
       `${findings.fileName} begins with ${quoted(records[0])}, and its column names seem to be on line ${above + 1}. ` +
-        `Set ${setOption("skipRows", above)} to skip the ${countOf(above, "line")} above them.`,
+        `Set ${setOption("skipRows", above)} to skip what is above them.`,
     );
   }
 
@@ -119,10 +133,24 @@ export class CsvInspector {
       const padded = first.find((name) => name.trim() !== "" && name !== name.trim());
       const isTrimmed = trims || (this.options.flag("ignoreLeadingWhiteSpace") && padded === padded?.trimEnd());
       if (padded && !isTrimmed) this.notePaddedName(padded);
+      this.inspectSecondLine(rest);
     } else if (!this.options.has("header") && rest.length > 0 && first.every((name) => /^\p{L}[^:]*$/u.test(name))) {
       const hasNumberColumn = first.some((_, i) => rest.every((values) => isNumberLike(values[i] ?? "")));
       if (hasNumberColumn) noteHeaderAsRow(this.findings);
     }
+  }
+
+  private inspectSecondLine([second, ...rows]: string[][]): void {
+    if (rows.length < 2 || second.some(isNumberLike)) return;
+    const words = second.filter(
+      (value, i) => value.trim() !== "" && rows.every((values) => isNumberLike(values[i] ?? "")),
+    );
+    if (words.length < 2) return;
+    this.findings.note(
+      "csv-second-header",
+      `The line below the header of ${this.findings.fileName} has ${quotedList(words)} above columns of numbers. ` +
+        "It was read as a row: filter it out, or remove it from the file.",
+    );
   }
 
   private notePaddedName(name: string): void {

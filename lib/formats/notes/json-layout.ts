@@ -10,6 +10,17 @@ import { quoted, setOption } from "./wording";
 /** So many broken records are looked at for a cause. */
 const INSPECTED_RECORDS = 20;
 
+const INSPECTED_BYTES = 100_000;
+
+/** Mistakes that no option forgives. */
+const SLIPS: [RegExp, string][] = [
+  [/,\s*[\]}]/, "it has a comma before a closing bracket. Remove that from the file."],
+  [
+    /[:,[]\s*(?:None|True|False)\b/,
+    "it has Python's `None`, `True` or `False`. Write records with `json.dumps`, not `str`.",
+  ],
+];
+
 export class JsonInspector {
   private inspected = 0;
   private lastFile?: Uint8Array;
@@ -29,6 +40,9 @@ export class JsonInspector {
     const cause =
       (isNewFile && this.wholeFileCause(bytes, start, record)) || this.syntaxCause(bytes, start, end, record);
     if (cause) return findings.note("json-layout", cause);
+    const text = textAt(bytes, start, Math.min(end, start + INSPECTED_BYTES)).replace(/"(?:[^"\\]|\\.)*"/g, '""');
+    const slip = SLIPS.find(([pattern]) => pattern.test(text))?.[1];
+    if (slip) return findings.note("json-layout", `In ${findings.fileName}, ${quoted(record)} is not JSON: ${slip}`);
     if (!isLost) return;
     findings.note(
       "json-broken",
@@ -58,7 +72,7 @@ export class JsonInspector {
     const tape = new Tape({ ...leniencyOf(this.options), comments: true });
     if (this.options.flag("multiLine") || tape.parse(bytes, start) !== "parsed" || !holdsRecords(tape))
       return undefined;
-    if (!/[\r\n]/.test(tape.text(ROOT).slice(0, 100_000))) return undefined;
+    if (!/[\r\n]/.test(tape.text(ROOT).slice(0, INSPECTED_BYTES))) return undefined;
     const spans = `${fileName} spreads one JSON value over several lines, but each line was read as a record.`;
     return tape.rest
       ? `${spans} \`multiLine\` would read only its first value: save it with one record on each line, or as one array.`

@@ -3,7 +3,10 @@ import { isNumeric, type Field } from "@/lib/sql/types/data-type";
 import { sqlTypeName } from "@/lib/sql/types/text";
 import type { Findings } from "../findings";
 import type { RowSink } from "../row-sink";
+import { decimalTypeOf } from "../values/infer-value";
 import type { DecimalMarks } from "../values/numbers";
+import type { OddValueWatcher } from "../values/parser";
+import { hasRootCause } from "./columns";
 import { quoted, setOption } from "./wording";
 
 const DECIMAL_COMMA = /^[+-]?(?:\d+,(?:\d{1,2}|\d{4,})|(?:0|\d{4,}),\d+|\d{1,3}(?:\.\d{3})+,\d+)$/;
@@ -45,6 +48,7 @@ function dateAdvice(text: string, isTimestamp: boolean): string | undefined {
   return `Dates are expected as \`yyyy-MM-dd\`. Set ${setOption(option, pattern)}${choice}.`;
 }
 
+const CLEAN_ADVICE = "No option reads such a number: load it as STRING and clean it with `regexp_replace`.";
 const COMMA_ADVICE = `For a decimal comma, declare the column as DECIMAL and set ${setOption("locale", "de-DE")}.`;
 
 function numberAdvice(text: string): [id: string, advice: string] | undefined {
@@ -55,11 +59,29 @@ function numberAdvice(text: string): [id: string, advice: string] | undefined {
     return ["padded-value", `It has spaces around it. ${advice}`];
   }
   if (!DECORATED_NUMBER.test(text) || /^[+-]?[\d.]+$/.test(text)) return undefined;
-  return ["decorated-number", "No option reads such a number: load it as STRING and clean it with `regexp_replace`."];
+  return ["decorated-number", CLEAN_ADVICE];
+}
+
+/** Watches one column for values that were stored, but probably not as they were meant. */
+export function oddValueWatcher(findings: Findings, path: string[], marks: DecimalMarks): OddValueWatcher {
+  const column = path.join(".");
+  return {
+    decimal(text, value) {
+      noteGroupedDecimal(findings, column, text, marks);
+      if (findings.watchesDrift) findings.mismatch(path, decimalTypeOf(value));
+    },
+    farDate(text) {
+      findings.note(
+        "date-as-number",
+        `In ${findings.fileName}, ${quoted(text)} in ${quoted(column)} was read as a year. If it is a spreadsheet's day ` +
+          "number, load it as INT and use `date_add('1899-12-30', …)`.",
+      );
+    },
+  };
 }
 
 /** A DECIMAL column drops group marks wherever they stand, and says nothing. */
-export function noteGroupedDecimal(findings: Findings, column: string, text: string, marks: DecimalMarks): void {
+function noteGroupedDecimal(findings: Findings, column: string, text: string, marks: DecimalMarks): void {
   if (findings.has("decimal-comma") || marks.group !== "," || !DECIMAL_COMMA.test(text)) return;
   findings.note(
     "decimal-comma",
@@ -74,7 +96,11 @@ export function noteUntypedValue(findings: Findings, column: string, text: strin
   const date = dateAdvice(text, false);
   if (date) findings.note("date-format", `${cause} ${date}`);
   else if (DECIMAL_COMMA.test(text)) findings.note("decimal-comma", `${cause} ${COMMA_ADVICE}`);
+  else if (THOUSANDS.test(text) || /^\p{Sc}\d|^[\d.,]+ ?\p{Sc}$/u.test(text))
+    findings.note("decorated-number", `${cause} ${numberAdvice(text)?.[1] ?? CLEAN_ADVICE}`);
   else if (wasTyped && NULL_WORD.test(text)) findings.note("null-word", `${cause} ${nullAdvice(text)}`);
+  else if (wasTyped && !hasRootCause(findings))
+    findings.note("inferred-as-string", `${cause} The values before it had a narrower type.`);
 }
 
 const nullAdvice = (text: string): string => `If it means a missing value, set ${setOption("nullValue", text)}.`;
@@ -100,6 +126,7 @@ export class BadValueWatcher {
     this.isWatching = ++this.seen < WATCHED_VALUES;
     const misfit = `In ${findings.fileName}, ${quoted(text)} does not fit the ${sqlTypeName(type)} column ${quoted(name)}.`;
     const cause = this.causeOf(text, isJsonString);
+    if (hasRootCause(findings)) return;
     if (cause) {
       findings.note(cause[0], `${misfit} ${cause[1]}`);
     } else if (sink.losesMalformed && !sink.layout.rescues && !findings.has("header-as-row")) {

@@ -27,6 +27,7 @@ export const DELTA_OPTIONS = [
     ["replaceWhere", "text", undefined, "Makes an overwrite replace only the rows that match this condition."],
     ["txnAppId", "text", undefined, "With `txnVersion`, makes a repeated write do nothing."],
     ["txnVersion", "integer", undefined, "A number that grows with each write of one `txnAppId`."],
+    ["optimizeWrite", "boolean", "false", "Writes fewer, larger files, as the lab always does."],
     ["userMetadata", "text", undefined, "Text to keep in the table's history."],
   ]),
 ];

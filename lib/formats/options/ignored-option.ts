@@ -1,4 +1,6 @@
+import type { Note } from "@/lib/common/note";
 import { nearMiss } from "@/lib/common/suggest";
+import type { OptionSet } from "../options";
 import { READER_SCOPES, WRITER_SCOPES, type OptionDefinition, type Scope } from "./definition";
 
 const PREFIX = "cloudFiles.";
@@ -34,4 +36,19 @@ export function explainIgnoredOption(key: string, scopes: readonly Scope[], tabl
 
   const meant = nearMiss(key, namesIn(scopes)) ?? nearMiss(PREFIX + key, namesIn(scopes));
   return meant ? `${ignored} Did you mean \`${meant}\`?` : `${ignored} There is no option of that name.`;
+}
+
+/** Options of `spark.read` that people carry over to Auto Loader, where they do nothing. */
+export function idleOnAutoLoader(options: OptionSet): Note[] {
+  const notes: Note[] = [];
+  if (options.flag("inferSchema") && !options.has("cloudFiles.inferColumnTypes")) {
+    const text = "Auto Loader ignores `inferSchema`. For real types, set `cloudFiles.inferColumnTypes` to `true`.";
+    notes.push({ id: "option-ignored:inferschema", text });
+  }
+  if (options.flag("mergeSchema")) {
+    const text =
+      "On Auto Loader's reader `mergeSchema` does nothing. For the table to gain columns, set it after `.writeStream`.";
+    notes.push({ id: "option-ignored:mergeschema", text });
+  }
+  return notes;
 }

@@ -33,7 +33,9 @@ export const READER_OPTIONS = [
     ["enableDateTimeParsingFallback", "boolean", undefined, "Tries CAST's rules when a pattern does not match. On only while no pattern is set."],
     ["locale", "text", "en-US", "Sets the decimal mark of DECIMAL columns: `de-DE` reads `12,50`."],
     ["samplingRatio", "text", "1.0", "The share of rows that Spark infers from. The lab looks at them all."],
-    ["singleVariantColumn", "text", undefined, "Reads each whole JSON record into one VARIANT column of this name."],
+  ]),
+  ...optionsFor(["parquet", "text", "binaryFile"], [
+    ["badRecordsPath", "text", undefined, "Records the files that cannot be read.", UNSUPPORTED],
   ]),
   ...optionsFor(["csv", "json", "text"], [
     ["lineSep", "text", undefined, "What ends a line. By default `\\n`, `\\r\\n` and `\\r` all do."],
@@ -59,6 +61,7 @@ export const READER_OPTIONS = [
     ["maxColumns", "integer", "20480", "Fails on a record with more values than this."],
     ["maxCharsPerColumn", "integer", "-1", "Fails on a value longer than this.", UNSUPPORTED],
     ["unescapedQuoteHandling", ["STOP_AT_DELIMITER", "STOP_AT_CLOSING_QUOTE", "BACK_TO_DELIMITER", "SKIP_VALUE", "RAISE_ERROR"], "STOP_AT_DELIMITER", "What a stray quote inside quotes does.", UNSUPPORTED],
+    ["singleVariantColumn", "text", undefined, "Reads each whole record into one VARIANT column.", UNSUPPORTED],
     ["failOnUnknownFields", "boolean", "false", "Fails on a column that the schema lacks.", UNSUPPORTED],
     ["failOnWidenedFields", "boolean", "false", "Fails on a value that needs a wider type.", UNSUPPORTED],
   ]),
@@ -70,6 +73,7 @@ export const READER_OPTIONS = [
     ["allowNumericLeadingZeros", "boolean", "false", "Accepts numbers such as `007`."],
     ["allowBackslashEscapingAnyCharacter", "boolean", "false", "Accepts a backslash before any character."],
     ["allowUnquotedControlChars", "boolean", "false", "Accepts raw tabs and other control characters in strings."],
+    ["singleVariantColumn", "text", undefined, "Reads each whole record into one VARIANT column of this name."],
     ["inferTimestamp", "boolean", "false", "Infers TIMESTAMP for strings that are timestamps."],
     ["prefersDecimal", "boolean", "false", "Infers DECIMAL for fractions, rather than DOUBLE."],
     ["primitivesAsString", "boolean", "false", "Infers STRING for numbers and booleans."],

@@ -4,6 +4,7 @@ import { encodeText } from "@/lib/common/text";
 import type { BytesBuilder, ColumnBuilder, NumberBuilder, WideBuilder } from "@/lib/sql/runtime/arrow-builder";
 import type { DataType, DecimalType } from "@/lib/sql/types/data-type";
 import { sqlTypeName } from "@/lib/sql/types/text";
+import { toEpochDays } from "@/lib/sql/values/calendar";
 import { hasDigit, textAt } from "../bytes";
 import type { OptionSet } from "../options";
 import { DateReader } from "./dates";
@@ -20,8 +21,13 @@ export interface ValueRules {
   nonFinite: Map<string, number>;
 }
 
-/** Hears of a decimal that was stored although it was not plain: it had a group mark, or was rounded. */
-export type DecimalWatcher = (text: string, value: Decimal) => void;
+/** Hears of values that were stored although they are odd. */
+export interface OddValueWatcher {
+  /** It had a group mark, or was rounded. */
+  decimal(text: string, value: Decimal): void;
+  /** Its year has more than four digits. */
+  farDate(text: string): void;
+}
 
 export function valueRules(options: OptionSet, nonFinite: [string, number][]): ValueRules {
   const marks = decimalMarks(options.text("locale") ?? "en-US");
@@ -53,13 +59,14 @@ export function appendWide(builder: ColumnBuilder, value: number | bigint | unde
   return value !== undefined;
 }
 
+const LAST_USUAL_DAY = toEpochDays(9999, 12, 31);
 const INTEGER_LIMITS = { byte: 2 ** 7, short: 2 ** 15, int: 2 ** 31 };
 
 export function valueParser(
   type: DataType,
   builder: ColumnBuilder,
   rules: ValueRules,
-  watchDecimal?: DecimalWatcher,
+  watcher?: OddValueWatcher,
 ): ValueParser {
   const { dates } = rules;
   switch (type.kind) {
@@ -84,14 +91,18 @@ export function valueParser(
     case "double":
       return (bytes, start, end) => appendNumber(builder, readFloating(bytes, start, end, rules));
     case "decimal":
-      return decimalParser(type, builder, rules.marks, watchDecimal);
+      return decimalParser(type, builder, rules.marks, watcher);
     case "boolean":
       return (bytes, start, end) => {
         const value = readBoolean(bytes, start, end);
         return value !== undefined && appendNumber(builder, Number(value));
       };
     case "date":
-      return (bytes, start, end) => appendNumber(builder, dates.date(bytes, start, end));
+      return (bytes, start, end) => {
+        const days = dates.date(bytes, start, end);
+        if (days !== undefined && days > LAST_USUAL_DAY) watcher?.farDate(textAt(bytes, start, end));
+        return appendNumber(builder, days);
+      };
     case "timestamp":
       return (bytes, start, end) => appendWide(builder, dates.timestamp(bytes, start, end));
     case "timestampNtz":
@@ -110,7 +121,7 @@ export function decimalParser(
   type: DecimalType,
   builder: ColumnBuilder,
   marks: DecimalMarks,
-  watch?: DecimalWatcher,
+  watcher?: OddValueWatcher,
 ): ValueParser {
   const usesPoint = marks.point === ".";
   return (bytes, start, end) => {
@@ -120,7 +131,7 @@ export function decimalParser(
     const text = textAt(bytes, start, end);
     const value = readDecimal(text, marks);
     if (!value || !appendWide(builder, fitDecimal(value, type))) return false;
-    if (value.scale > type.scale || text.includes(marks.group)) watch?.(text, value);
+    if (value.scale > type.scale || text.includes(marks.group)) watcher?.decimal(text, value);
     return true;
   };
 }

@@ -26,6 +26,7 @@ import { inJavaScript } from "../declare/javascript";
 import { typed } from "../declare/sql";
 import { sqlLiteral } from "../../runtime/literal";
 import type { CallSite } from "../definition";
+import { parseStrictly } from "./parsed-text";
 import { castableText, readSent, sendSql } from "./nested-values";
 
 const define = family("json");
@@ -56,7 +57,8 @@ function optionsAt(call: Call, index: number, scope: Scope): [raw: Options, opti
       { sqlState: "42K06" },
     );
   }
-  const raw: Options = Object.fromEntries(((type && constantAt(call, index)) ?? []) as string[][]);
+  const entries = ((type && constantAt(call, index)) ?? []) as [string, string | null][];
+  const raw: Options = Object.fromEntries(entries.flatMap(([key, value]) => (value === null ? [] : [[key, value]])));
   const options = checkOptions({ note: () => undefined }, raw, ["files", scope]);
   const unsupported = ["rescuedDataColumn", "badRecordsPath", "singleVariantColumn"].find((name) => options.has(name));
   if (unsupported) throw notSupported(`the option ${unsupported} of ${call.name}`);
@@ -72,7 +74,7 @@ function schemaAt(call: CallSite, index: number): DataType {
       { sqlState: "42K07" },
     );
   }
-  if (/^\s*[{"]/.test(text)) return asNullable(fromSparkJson(JSON.parse(text)));
+  if (/^\s*[{"]/.test(text) && parseStrictly(text)?.rest === "") return asNullable(fromSparkJson(JSON.parse(text)));
   const isOneType = /^\s*(?:(?:struct|array|map)\s*<|\w+\s*(?:\([\d,\s]*\)\s*)?$)/i.test(text);
   return asNullable(isOneType ? parseDataType(text) : parseSchema(text));
 }
