@@ -141,6 +141,16 @@ test.each<[string, Contents, object, unknown[][]]>([
   expect(rows.map(Object.values)).toEqual(expected);
 });
 
+test.each([
+  ['id,note,n\n1,"a\nb, c\nd, e\nf, g\nh, i",2\n', { multiLine: true }],
+  ["a,\nb,c\nd,e\n", { header: false }],
+  ["id,tags\n1,a;b;c\n2,d|e\n", {}],
+  ["id,version,phone\nA1,1.2.3,555 1234\n", {}],
+])("%j only looks odd, and gets no note", async (text, options) => {
+  await lab.read({ "a.csv": text }, options);
+  expect(lab.notes).toEqual([]);
+});
+
 test("a spreadsheet's day number is a year to Spark", async () => {
   await lab.read({ "a.csv": "45316\n" }, { schema: "day DATE" });
   expect(lab.noteIds()).toEqual(["date-as-number"]);

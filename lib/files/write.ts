@@ -81,11 +81,8 @@ export async function writeFiles(context: Context, write: Write): Promise<void> 
     partitionBy: write.partitionBy,
     folder,
   });
-  const isDynamic =
-    options.text("partitionOverwriteMode") === "dynamic" ||
-    (!options.has("partitionOverwriteMode") &&
-      context.session.settings["spark.sql.sources.partitionOverwriteMode"]?.toLowerCase() === "dynamic");
-  const cleared = isDynamic && write.partitionBy?.length ? new Set(parts.map(({ path }) => parentOf(path))) : [folder];
+  const keepsOtherPartitions = write.partitionBy?.length && isDynamicOverwrite(context, options);
+  const cleared = keepsOtherPartitions ? new Set(parts.map(({ path }) => parentOf(path))) : [folder];
   const removals: FileChange[] = mode === "overwrite" ? [...cleared].map((path) => ({ kind: "remove", path })) : [];
   const marker: FileChange = {
     kind: "write",
@@ -94,6 +91,12 @@ export async function writeFiles(context: Context, write: Write): Promise<void> 
     overwrite: true,
   };
   await context.files.apply([...removals, ...parts, marker]);
+}
+
+function isDynamicOverwrite({ session }: Context, options: OptionSet): boolean {
+  const name = "partitionOverwriteMode";
+  const mode = options.has(name) ? options.text(name) : session.settings[`spark.sql.sources.${name}`];
+  return mode?.toLowerCase() === "dynamic";
 }
 
 /** The files that hold a query's rows. Nothing is stored until the caller applies them. */

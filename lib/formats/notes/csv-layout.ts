@@ -46,7 +46,11 @@ export class CsvInspector {
     if (firstLines.has(lines[0])) return;
     firstLines.add(lines[0]);
     const comment = options.text("comment");
-    const records = lines.filter((line) => line.trim() !== "" && !(comment && line.startsWith(comment)));
+    // From an open quote on, lines are no longer records.
+    const open = lines.findIndex((line) => line.replaceAll('\\"', "").split('"').length % 2 === 0);
+    const records = lines
+      .slice(0, open < 0 ? undefined : open)
+      .filter((line) => line.trim() !== "" && !(comment && line.startsWith(comment)));
     if (records.length === 0) return;
     if (/^\s*(?:\[\s*)?\{\s*"[^"]*"\s*:/.test(sample)) {
       return findings.note(
@@ -90,7 +94,9 @@ export class CsvInspector {
       const isInHeader = valuesOf(records[0], candidate).length > 1 && valuesOf(records[0], separator).length === 1;
       return (
         fit(candidate) > current &&
-        (isInHeader || (current === 0 && fit(candidate) > 2 && !this.hasHeader) || this.isTitled(records, candidate))
+        (isInHeader ||
+          (current === 0 && fit(candidate) > 2 && !this.hasHeader) ||
+          this.headerIndex(records, candidate) > 0)
       );
     });
     if (!better) return separator;
@@ -102,17 +108,15 @@ export class CsvInspector {
     return better;
   }
 
-  private isTitled(records: string[], separator: string): boolean {
-    return this.headerIndex(records, separator) > 0;
-  }
-
   /** A title has one value, or is padded with separators; the header is the first full line of words. */
   private headerIndex(records: string[], separator: string): number {
     const rows = records.map((line) => valuesOf(line, separator));
     const width = commonest(rows.map((values) => values.length));
     const filled = (values: string[]) => values.filter((value) => value.trim() !== "").length;
     const index = rows.findIndex((values) => values.length === width && filled(values) > Math.max(1, width / 2));
-    return index > 0 && index < rows.length - 1 && !rows[index].some(isNumberLike) ? index : 0;
+    if (index <= 0 || index === rows.length - 1 || rows[index].some(isNumberLike)) return 0;
+    const isTitle = (values: string[]) => filled(values) < width && (this.hasHeader || values.length < width);
+    return rows.slice(0, index).every(isTitle) ? index : 0;
   }
 
   private inspectTitle(lines: string[], records: string[], separator: string): void {

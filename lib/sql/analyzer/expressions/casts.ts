@@ -11,7 +11,8 @@ export const castModeOf = (env: Environment): CastMode => (env.ansi ? "ansi" : "
 export async function analyzeCast(node: ExpressionOf<"cast">, site: Site): Promise<Typed> {
   const child = await analyzeOperand(node.child, site);
   const cast = writtenCast(child, resolveTypeSpec(node.type), node.isTry ? "try" : castModeOf(site.env));
-  const isColumn = child.isAliased || child.kind === "reference" || child.kind === "lateralAlias";
+  const isColumn =
+    child.isAliased || child.kind === "reference" || child.kind === "lateralAlias" || node.child.kind === "jsonPath";
   // Only casts made in Python, which have no place in a text, keep the name through a second cast.
   return { ...cast, castName: isColumn ? child.name : node.position ? undefined : child.castName };
 }

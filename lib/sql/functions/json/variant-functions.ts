@@ -7,6 +7,7 @@ import { readInteger } from "@/lib/formats/values/numbers";
 import { parseDataType } from "../../parser/parse";
 import {
   arrayOf,
+  asNullable,
   BOOLEAN,
   DOUBLE,
   field,
@@ -144,7 +145,7 @@ const explodedVariant = inJavaScript(["string"], "string", (variant) => {
     .map((child, pos) =>
       kind === OBJECT ? [pos, tape.text(child), tape.json(tape.after(child))] : [pos, null, tape.json(child)],
     );
-  return castableText(rows, arrayOf(EXPLODED));
+  return rows.length > 0 ? castableText(rows, arrayOf(EXPLODED)) : null;
 });
 
 export const VARIANT_FUNCTIONS = [
@@ -200,5 +201,11 @@ export const VARIANT_FUNCTIONS = [
     sqlOnly: true,
     returns: EXPLODED,
     sql: ([variant]) => typed(explodedVariant(variant), arrayOf(EXPLODED)),
+  }),
+  family("generator")("variant_explode_outer(input)", "As `variant_explode`, but one row of nulls in place of none.", {
+    takes: [exactly(VARIANT)],
+    sqlOnly: true,
+    returns: asNullable(EXPLODED),
+    sql: ([variant]) => typed(`coalesce(${explodedVariant(variant)}, '[NULL]')`, arrayOf(EXPLODED)),
   }),
 ];
