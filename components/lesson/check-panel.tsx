@@ -16,7 +16,7 @@ import styles from "./panels.module.css";
 /** A step's checks, with its hints and its solution. */
 export function CheckPanel({ step }: { step: Step }): ReactNode {
   const guide = useGuide();
-  const { results, hintsUsed, isStarted } = useStepProgress(step);
+  const { results, attempts, hintsUsed, isStarted } = useStepProgress(step);
   const locked = useNotebook(isLocked);
   const isRunning = useNotebook((state) => state.isRunning);
   const [wantsSolution, setWantsSolution] = useState<boolean>();
@@ -57,6 +57,11 @@ export function CheckPanel({ step }: { step: Step }): ReactNode {
           <ResultLine key={index} label={label} result={results?.[index]} earlier={results?.[index - 1]} />
         ))}
       </ul>
+      {state === "failing" && (attempts > 1 || !isExercise(step)) && (
+        <p className={styles.wayOut}>
+          Earlier runs leave files, tables and checkpoints behind. To undo them, restart this step or an earlier one.
+        </p>
+      )}
       <div aria-live="polite">
         {!isPassed &&
           step.hints.slice(0, hintsUsed).map((hint, index) => (

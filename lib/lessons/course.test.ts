@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { testLab, type TestLab } from "@/lib/testing/lab";
 import { CHEAT_SHEET } from "./cheat-sheet";
+import { runChecks } from "./checks/run-checks";
 import { COURSE } from "./course";
 import { parseLesson } from "./format/parse";
 import { printLesson } from "./format/print";
@@ -46,7 +47,10 @@ const EXPECTED: Record<string, { answers: string[]; notes: Record<string, string
       "challenge-mend-the-ledger": ["checkpoint-deleted", "file-overwritten"],
     },
   },
-  "bronze-to-silver": { answers: ["9", "10", "34.00"], notes: { "load-bronze": ["file-resent"] } },
+  "bronze-to-silver": {
+    answers: ["9", "It is still listed", "10", "34.00"],
+    notes: { "load-bronze": ["file-resent"] },
+  },
 };
 
 let lab: TestLab;
@@ -83,7 +87,7 @@ describe.each(COURSE)("$title", ({ id, title }) => {
     );
   }, 120_000);
 
-  test("runs untouched without an error, with each cell run twice and no definition changing a file", async () => {
+  test("runs untouched, each cell twice, and can then be rebuilt and solved", async () => {
     await emptyWorkspace();
     const code = cellsOf(lesson).filter(({ isCode }) => isCode);
     for (const { source: cell, line } of code.flatMap((each) => [each, each])) {
@@ -92,6 +96,11 @@ describe.each(COURSE)("$title", ({ id, title }) => {
     const filesBefore = lab.files().walk("/");
     for (const cell of code.filter(({ isDefinition }) => isDefinition)) await lab.run(cell.source);
     expect(lab.files().walk("/")).toEqual(filesBefore);
+
+    for (const step of lesson.steps.filter((each) => isExercise(each) && !each.practiceFolder)) {
+      for (const cell of step.cells.filter(({ isCode }) => isCode)) await lab.run(cell.solution ?? cell.source);
+      expect((await runChecks(lab.kernel, lesson, step)).filter(({ isPassed }) => !isPassed)).toEqual([]);
+    }
   }, 120_000);
 });
 

@@ -33,8 +33,8 @@ const HEADER = ["order_id", "store", "quantity", "unit_price"];
 const STORES = ["NORTH", "SOUTH", "EAST", "WEST"];
 const CHANNELS = ["web", "app", "phone"];
 const MISFITS = {
-  quantity: ["three", "a dozen", "2.5", "4x", "n/a"],
-  unit_price: ["tbd", "$4.50", "on request", "3.00 EUR", "n/a"],
+  quantity: ["three", "a dozen", "half", "some", "n/a"],
+  unit_price: ["tbd", "free", "on request", "voucher", "n/a"],
 };
 
 export function generateOrders(options: OrderOptions): OrderFile {

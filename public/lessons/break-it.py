@@ -251,6 +251,8 @@ display(
 # MAGIC
 # MAGIC **Your turn.** One step is left: `afterCheckpointCommit`. Land `4.csv` with the payments 9 and 10, crash there, and restart.
 # MAGIC
+# MAGIC Or use the switch: in the **Pipeline** panel, set **Crash the next batch**, and then call `load`. Nothing catches that crash, so the cell fails as a real job would. Run it again to restart.
+# MAGIC
 # MAGIC <!--
 # MAGIC @predict How many rows will the table hold in the end?
 # MAGIC   SELECT count(*) FROM {{payments}}

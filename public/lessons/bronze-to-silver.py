@@ -308,9 +308,7 @@ display(spark.table("silver_orders").orderBy("order_id"))
 # COMMAND ----------
 
 # MAGIC %sql
-# MAGIC UPDATE silver_orders SET unit_price = 1.00;
-# MAGIC
-# MAGIC SELECT version, operation FROM (DESCRIBE HISTORY silver_orders) ORDER BY version
+# MAGIC UPDATE silver_orders SET unit_price = 1.00
 
 # COMMAND ----------
 
@@ -327,26 +325,26 @@ display(spark.table("silver_orders").orderBy("order_id"))
 # COMMAND ----------
 
 # MAGIC %md
-# MAGIC **Your turn.** Put the table back with `RESTORE TABLE … TO VERSION AS OF …`. A restore is one more version, so the history still shows what happened.
+# MAGIC `RESTORE` makes an earlier version the current one. This cell goes back to the last `MERGE`.
 # MAGIC
 # MAGIC <!--
+# MAGIC @predict What will the history show for the mistaken UPDATE after the restore?
+# MAGIC   SELECT CASE WHEN count(*) > 0 THEN 'It is still listed' ELSE 'It is gone' END
+# MAGIC   FROM (DESCRIBE HISTORY {{silver}}) WHERE operation = 'UPDATE'
+# MAGIC @choices It is still listed | It is gone
+# MAGIC @why A restore is one more version. Nothing is erased.
 # MAGIC @check Revenue in silver_orders = 79.00
 # MAGIC   SELECT sum(quantity * unit_price) FROM {{silver}}
-# MAGIC @if null: Version 0 is the empty table. Restore the version that the MERGE wrote.
-# MAGIC @hint In the history, find the last version before the `UPDATE`.
-# MAGIC @solution
-# MAGIC   %sql
-# MAGIC   RESTORE TABLE silver_orders TO VERSION AS OF 1
-# MAGIC @wrong Goes back too far
-# MAGIC   %sql
-# MAGIC   RESTORE TABLE silver_orders TO VERSION AS OF 0
 # MAGIC -->
 
 # COMMAND ----------
 
-# MAGIC %sql
-# MAGIC -- Replace this query with a RESTORE statement.
-# MAGIC SELECT * FROM silver_orders
+history = spark.sql("DESCRIBE HISTORY silver_orders")
+good = history.filter("operation = 'MERGE'").agg(F.max("version")).first()[0]
+
+spark.sql(f"RESTORE TABLE silver_orders TO VERSION AS OF {good}")
+
+display(spark.sql("DESCRIBE HISTORY silver_orders").select("version", "operation"))
 
 # COMMAND ----------
 

@@ -183,11 +183,13 @@ def load_new_files(run_label):
     )
     query.awaitTermination()
 
+    reported = sum(progress["numInputRows"] for progress in query.recentProgress)
+    print("Rows that the stream reports:", reported)
+
     bronze = spark.table(table_name)
     this_run = bronze.filter(F.col("load_run") == run_label)
     print(f"Rows labelled {run_label}:", this_run.count())
     print("Rows in the table:", bronze.count())
-    return query
 
 # COMMAND ----------
 
@@ -293,15 +295,12 @@ rescued.select(columns).show(truncate=False, vertical=True)
 
 # COMMAND ----------
 
-query = load_new_files("third_run")
-
-reported = sum(progress["numInputRows"] for progress in query.recentProgress)
-print("Rows that the stream reports:", reported)
+load_new_files("third_run")
 
 # COMMAND ----------
 
 # MAGIC %md
-# MAGIC Here the stream reports 0 rows. On Databricks, that sum has been seen to be above zero for a run that added nothing. Treat progress reports as a guide. The table's own count is the proof.
+# MAGIC Here the stream reports 0 rows. On Databricks, that sum over `recentProgress` has been seen to be above zero for a run that added nothing. Treat progress reports as a guide. The table's own count is the proof.
 
 # COMMAND ----------
 
@@ -463,15 +462,15 @@ display(result)
 # MAGIC @hint Then call `load_new_files("practice")`.
 # MAGIC @solution
 # MAGIC   land("orders_2026_11_09_d.csv", ["109,NORTH,3,2.50", "110,SOUTH,1,free"])
-# MAGIC   query = load_new_files("practice")
+# MAGIC   load_new_files("practice")
 # MAGIC @wrong Lands the file but leaves it for the rerun to load
 # MAGIC   land("orders_2026_11_09_d.csv", ["109,NORTH,3,2.50", "110,SOUTH,1,free"])
 # MAGIC @wrong Mends the price by hand, so bronze no longer holds what arrived
 # MAGIC   land("orders_2026_11_09_d.csv", ["109,NORTH,3,2.50", "110,SOUTH,1,0.00"])
-# MAGIC   query = load_new_files("practice")
+# MAGIC   load_new_files("practice")
 # MAGIC @wrong Uses an old label
 # MAGIC   land("orders_2026_11_09_d.csv", ["109,NORTH,3,2.50", "110,SOUTH,1,free"])
-# MAGIC   query = load_new_files("second_run")
+# MAGIC   load_new_files("second_run")
 # MAGIC -->
 
 # COMMAND ----------
@@ -518,7 +517,7 @@ display(
 # MAGIC   SELECT sum(quantity * unit_price) FROM {{orders}} WHERE source_file = '{{practice.file}}'
 # MAGIC @hint Once the file has landed, one call of `load_new_files` is enough.
 # MAGIC @solution
-# MAGIC   query = load_new_files("another_one")
+# MAGIC   load_new_files("another_one")
 # MAGIC -->
 
 # COMMAND ----------

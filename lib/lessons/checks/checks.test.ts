@@ -51,6 +51,7 @@ test("generated orders load to their worked-out answers", async () => {
                     schema => 'order_id INT, store STRING, quantity INT, unit_price DECIMAL(10,2)')
     GROUP BY 1`);
   expect(loaded.sort()).toEqual(files.map(({ name, rows, rescued, revenue }) => [name, rows, rescued, revenue]).sort());
+  expect(engine.notes).toEqual([]);
   expect(new Set(files.map(({ csv }) => csv)).size).toBe(files.length);
 });
 
