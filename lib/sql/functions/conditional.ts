@@ -1,9 +1,8 @@
 import { widerTypeWithoutStrings } from "../types/coercion";
-import { BOOLEAN, DOUBLE, FLOAT, INT, isNested, isNumeric, type DataType } from "../types/data-type";
+import { BOOLEAN, DOUBLE, FLOAT, INT, isNested } from "../types/data-type";
 import { castSql } from "./cast/cast";
 import { commonType, requireOrderable } from "./declare/arguments";
 import { family, firstType, type Call, type Form, type Rule } from "./declare/define";
-import { unexpectedInput } from "./declare/errors";
 import { ANY, exactly } from "./declare/expected";
 import { native, typed, when } from "./declare/sql";
 import { comparedType, orderKey } from "./operators/comparison";
@@ -81,7 +80,11 @@ export const CONDITIONAL_FUNCTIONS = [
   }),
   define("nullifzero(col)", "Null for zero, else the value.", {
     form: (call) => {
-      const type = withZero(call);
+      const type = comparedType({
+        ...call,
+        args: [call.args[0], { ...call.args[0], type: INT }],
+        types: [call.types[0], INT],
+      });
       return {
         returns: firstType,
         nullable: true,
@@ -91,7 +94,7 @@ export const CONDITIONAL_FUNCTIONS = [
   }),
   define("zeroifnull(col)", "Zero for null, else the value.", {
     form: (call) => {
-      const type = withZero(call);
+      const type = commonType(call, [call.types[0], INT]);
       return { inputs: [type], returns: type, nullable: false, sql: ([x]) => `coalesce(${x}, ${typed("0", type)})` };
     },
   }),
@@ -111,9 +114,3 @@ export const CONDITIONAL_FUNCTIONS = [
   define("greatest(col1, col2, ...cols)", "The largest argument, skipping nulls.", extreme("greatest")),
   define("least(col1, col2, ...cols)", "The smallest argument, skipping nulls.", extreme("least")),
 ];
-
-function withZero(call: Call): DataType {
-  const [type] = call.types;
-  if (!isNumeric(type) && type.kind !== "string" && type.kind !== "null") throw unexpectedInput(call, 0, '"NUMERIC"');
-  return commonType(call, [type, INT]);
-}

@@ -1,10 +1,10 @@
 /** `array[index]` and `map[key]`. */
 import { sparkError } from "@/lib/common/errors";
 import { INT, type DataType, type MapType } from "../types/data-type";
-import { message, quotedType, raise, shown, unexpectedInput, type Labelled } from "./declare/errors";
+import { message, quotedType, raise, shown, unexpectedInput, type Labelled, type Shown } from "./declare/errors";
 import { implicitType, INTEGRAL } from "./declare/expected";
 import { share } from "./declare/share";
-import { asLong, choose } from "./declare/sql";
+import { asLong, choose, typed } from "./declare/sql";
 import type { Argument, Resolution } from "./definition";
 
 export function extractElement(child: Argument, key: Argument, ansi: boolean): Resolution {
@@ -12,7 +12,8 @@ export function extractElement(child: Argument, key: Argument, ansi: boolean): R
   const call = { name: "", label, args: [child, key] };
   if (child.type.kind === "map") {
     const inputs = [undefined, lookupKeyType(call, child.type)];
-    return { type: child.type.value, nullable: true, inputs, label, sql: ([map, wanted]) => mapValue(map, wanted) };
+    const type = child.type.value;
+    return { type, nullable: true, inputs, label, sql: ([map, wanted]) => typed(mapValue(map, wanted), type) };
   }
   if (child.type.kind !== "array") {
     const text = `Can't extract a value from "${child.label}". Need a complex type [STRUCT, ARRAY, MAP] but got ${quotedType(child.type)}.`;
@@ -20,17 +21,18 @@ export function extractElement(child: Argument, key: Argument, ansi: boolean): R
   }
   const indexType = implicitType(key.type, [INTEGRAL]) ?? (key.type.kind === "string" ? INT : undefined);
   if (!indexType) throw unexpectedInput(call, 1, '"INTEGRAL"');
+  const type = child.type.element;
   return {
-    type: child.type.element,
+    type,
     nullable: elementIsNullable(child, key, ansi),
     inputs: [undefined, indexType],
     label,
-    sql: (args, emit) => share(emit, args, (list, index) => elementFromZero(list, asLong(index), ansi)),
+    sql: (args, emit) => share(emit, args, (list, index) => typed(elementFromZero(list, asLong(index), ansi), type)),
   };
 }
 
 /** The type that a key takes on to be looked up in a map. */
-export function lookupKeyType(call: Labelled, map: MapType): DataType {
+function lookupKeyType(call: Labelled, map: MapType): DataType {
   const given = call.args[1].type;
   const type = implicitType(given, map.key);
   if (!type) throw unexpectedInput(call, 1, quotedType(map.key));
@@ -39,7 +41,7 @@ export function lookupKeyType(call: Labelled, map: MapType): DataType {
 
 export const mapValue = (map: string, key: string): string => `map_extract_value(${map}, ${key})`;
 
-export function outOfBounds(list: string, index: string, advice: string) {
+export function outOfBounds(list: string, index: string, advice: string): Shown {
   return message`The index ${shown(index)} is out of bounds. The array has ${shown(`len(${list})`)} elements. ${advice} to tolerate accessing element at invalid index and return NULL instead.`;
 }
 

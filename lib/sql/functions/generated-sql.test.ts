@@ -108,3 +108,8 @@ test("SQL grows in step with the depth of nested calls", () => {
   const lengthAt = (depth) => Array.from({ length: depth }).reduce<string>(roundTrip, "c0").length;
   expect(lengthAt(20)).toBeLessThan(lengthAt(10) * 2.2);
 });
+
+test.each(["sequence(1, 2000000000)", "array_repeat(1, 2000000000)", "repeat('ab', 2000000000)"])(
+  "%s is refused",
+  (call) => expect(engine.sql(`SELECT ${call}`)).rejects.toThrow("LAB_LIMIT_EXCEEDED"),
+);

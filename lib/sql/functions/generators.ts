@@ -1,4 +1,5 @@
 /** Functions that turn one row into several. Each gives a list of structs, one for each new row. */
+import { notSupported } from "@/lib/common/errors";
 import { sqlLiteral } from "../runtime/literal";
 import { arrayOf, field, INT, NULL, sameType, structOf, type Field } from "../types/data-type";
 import { entryType } from "./collection/access";
@@ -11,6 +12,8 @@ import { share } from "./declare/share";
 import { asInt, fieldOf, keyOf, mapList, structSql, typed, valueOf, when } from "./declare/sql";
 
 const define = family("generator");
+
+const MAX_STACKED_ROWS = 10_000;
 
 interface Rows {
   fields: Field[];
@@ -47,6 +50,7 @@ function stacked(call: Call): Form {
       "VALUE_OUT_OF_RANGE",
       `The \`n\` must be between (0, 2147483647] (current value = ${rowCount}).`,
     );
+  if (rowCount > MAX_STACKED_ROWS) throw notSupported(`stack of more than ${MAX_STACKED_ROWS} rows`);
   const values = call.types.slice(1);
   const width = Math.ceil(values.length / rowCount);
   const columns = Array.from({ length: width }, (_, column) => {
@@ -72,7 +76,7 @@ function stacked(call: Call): Form {
 }
 
 const generating = (rowsOf: (call: Call) => Rows): Rule => ({
-  takes: [[ARRAY, MAP]],
+  takes: [[ARRAY, MAP].map(({ name, accepts }) => ({ name, accepts }))],
   form: (call) => {
     const { fields, sql } = rowsOf(call);
     return { returns: structOf(fields), nullable: false, sql };

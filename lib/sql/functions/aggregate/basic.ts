@@ -137,8 +137,14 @@ export const BASIC_AGGREGATES = [
   define("last(col, 'ignorenulls?)", "The last value.", atEnd("last")),
   define("last_value(col, 'ignoreNulls?)", "The same as `last`.", atEnd("last")),
   define("any_value(col, 'ignoreNulls?)", "One of the values.", atEnd("first")),
-  define("bool_and(col)", "Whether all values are true.", { ...folded("bool_and", [BOOLEAN]), aliases: ["every"] }),
-  define("bool_or(col)", "Whether any value is true.", { ...folded("bool_or", [BOOLEAN]), aliases: ["some", "any"] }),
+  define("bool_and(col)", "Whether all values are true.", {
+    ...folded("bool_and", [exactly(BOOLEAN)]),
+    aliases: ["every"],
+  }),
+  define("bool_or(col)", "Whether any value is true.", {
+    ...folded("bool_or", [exactly(BOOLEAN)]),
+    aliases: ["some", "any"],
+  }),
   define("bit_and(col)", "Bitwise AND of the values.", folded("bit_and", [INTEGRAL])),
   define("bit_or(col)", "Bitwise OR of the values.", folded("bit_or", [INTEGRAL])),
   define("bit_xor(col)", "Bitwise exclusive OR of the values.", folded("bit_xor", [INTEGRAL])),

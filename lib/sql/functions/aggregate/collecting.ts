@@ -143,11 +143,12 @@ function approximateCount(x: string, writer: Writer): string {
   const { emit, types } = writer;
   const deviation = writer.args.length > 1 ? (constantNumber(writer, 1) ?? 0.05) : 0.05;
   const bits = Math.ceil(2 * Math.log2(1.106 / deviation));
+  if (!(bits >= 4 && bits <= 18)) throw notSupported(`a relative error of ${deviation} for approx_count_distinct`);
   const registers = asDouble(String(2 ** bits));
   return share(emit, [`list_distinct(${valuesOf(x, writer)})`], (list) => {
     const used = `list_unique(${mapList(emit, list, (each) => `${xxHashSql(each, types[0], emit)} >> ${64 - bits}`)})`;
     const estimate = asLong(`round(${registers} * ln(${registers} / (${registers} - ${used})))`);
-    return `coalesce(${when(`len(${list}) <= ${LINEAR_COUNTING_LIMITS[bits - 4] ?? 0}`, estimate, `len(${list})`)}, 0)`;
+    return `coalesce(${when(`len(${list}) <= ${LINEAR_COUNTING_LIMITS[bits - 4]}`, estimate, `len(${list})`)}, 0)`;
   });
 }
 

@@ -75,6 +75,7 @@ const WIDENING = ["byte", "short", "int", "long", "float", "double"];
 function isUpCast(from: DataType, to: DataType): boolean {
   if (to.kind === "decimal") return isNumeric(from) && alwaysFits(from, to) && to.scale >= asDecimal(from).scale;
   if (to.kind === "string") return !isNested(from);
+  if (from.kind === "string") return to.kind === "binary";
   if (from.kind === "array" && to.kind === "array") return isUpCast(from.element, to.element);
   if (isDatetime(from) && isDatetime(to)) return to.kind !== "date" || from.kind === "date";
   if (from.kind === to.kind) return !isNested(from);

@@ -35,7 +35,7 @@ export function castSql(sql: string, from: DataType, to: DataType, mode: CastMod
   if (from.kind === "null") return typed(`CASE WHEN ${sql} IS NULL THEN NULL END`, to);
   if (from.kind === "variant") return fromVariant({ sql, from, to, mode, emit });
   if (to.kind === "variant") return toVariant({ sql, from, to, mode, emit });
-  if (to.kind === "string") return textSql(sql, from, emit, mode === "legacy");
+  if (to.kind === "string") return typed(textSql(sql, from, emit, mode === "legacy"), to);
   const operand = /^\w+$/.test(sql) ? sql : `(${sql})`;
   return share(emit, [operand], (value) => convert({ sql: value, from, to, mode, emit }));
 }
@@ -43,7 +43,7 @@ export function castSql(sql: string, from: DataType, to: DataType, mode: CastMod
 function convert(conversion: Conversion): string {
   const { sql, from, to } = conversion;
   if (from.kind === "string") return fromText(conversion);
-  if (isNested(from)) return convertNested(conversion);
+  if (isNested(from)) return typed(convertNested(conversion), to);
   if (isDatetime(from) && isDatetime(to)) return typed(sql, to);
   if (from.kind === "date") return typed("NULL", to);
   if (isIntegral(to)) return toIntegral(conversion);

@@ -1,6 +1,15 @@
 /** Sizes, elements and the parts of maps. */
 import { widerTypeWithoutStrings } from "../../types/coercion";
-import { arrayOf, BOOLEAN, field, INT, structOf, type DataType, type MapType } from "../../types/data-type";
+import {
+  arrayOf,
+  BOOLEAN,
+  field,
+  INT,
+  structOf,
+  type DataType,
+  type MapType,
+  type StructType,
+} from "../../types/data-type";
 import { family, type Call, type Form, type Rule } from "../declare/define";
 import { mismatch, quotedType, raise, unexpectedInput } from "../declare/errors";
 import { ANY, ARRAY, MAP } from "../declare/expected";
@@ -49,7 +58,7 @@ function elementAt(call: Call): Form {
 
 const ELEMENT_AT: Rule = { takes: [[ARRAY, MAP], ANY], form: elementAt };
 
-export const entryType = ({ key, value, valueContainsNull }: MapType) =>
+export const entryType = ({ key, value, valueContainsNull }: MapType): StructType =>
   structOf([field("key", key, false), field("value", value, valueContainsNull)]);
 
 export const ACCESS_FUNCTIONS = [

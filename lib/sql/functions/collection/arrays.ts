@@ -3,9 +3,10 @@ import { arrayOf, BOOLEAN, INT, isNested, LONG, STRING, type DataType } from "..
 import { constantAt, requireOrderable } from "../declare/arguments";
 import { family, firstType, type Call, type Form, type Rule } from "../declare/define";
 import { message, raise, shown, unexpectedInput } from "../declare/errors";
-import { ANY, ARRAY, exactly } from "../declare/expected";
+import { ANY, ARRAY, exactly, ONLY_STRING } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { share, type Namer } from "../declare/share";
+import { withinSizeLimit } from "../declare/sizes";
 import { anyNull, asLong, choose, filterList, joinList, mapList, unlessNull, when } from "../declare/sql";
 import { orderKey } from "../operators/comparison";
 import { isAscii } from "../string/basic";
@@ -226,7 +227,7 @@ export const ARRAY_FUNCTIONS = [
   ),
   define("array_insert(arr, pos, 'value)", "The array with a value at a position; -1 is the end.", {
     takes: [ARRAY, INT, ANY],
-    form: (call) => adding(call, inserted),
+    form: (call) => adding(call, (args) => withinSizeLimit(`abs(${asLong(args[1])})`, inserted(args))),
   }),
   define("slice(x, start, length)", "A run of elements, from a position that counts from 1 or from the end.", {
     takes: [ARRAY, INT],
@@ -272,7 +273,7 @@ export const ARRAY_FUNCTIONS = [
     "array_join(col, 'delimiter, 'null_replacement?)",
     "Joins the elements as text, skipping or replacing nulls.",
     {
-      takes: [arrayOf(STRING), STRING],
+      takes: [arrayOf(STRING), ONLY_STRING],
       returns: STRING,
       sql: (args, { emit }) => {
         const [list, separator, filler] = args;

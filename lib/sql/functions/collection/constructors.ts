@@ -5,6 +5,7 @@ import { commonType } from "../declare/arguments";
 import { family, type Call, type Form } from "../declare/define";
 import { differentTypes, mismatch, raise, unexpectedInput, wrongArgumentCount } from "../declare/errors";
 import { ANY, ARRAY, MAP } from "../declare/expected";
+import { withinSizeLimit } from "../declare/sizes";
 import { entrySql, fieldOf, mapList, structSql, typed, unlessNull, when } from "../declare/sql";
 import { widerTypeOf } from "../../types/coercion";
 import { castIsNullable } from "../cast/can-cast";
@@ -153,7 +154,11 @@ export const COLLECTION_CONSTRUCTORS = [
     takes: [ANY, INT],
     returns: ({ args }) => arrayOf(args[0].type, args[0].nullable),
     nullable: ({ args }) => args[1].nullable,
-    sql: ([value, count], { emit }) => mapList(emit, `range(${count})`, () => value),
+    sql: ([value, count], { emit }) =>
+      withinSizeLimit(
+        count,
+        mapList(emit, `range(${count})`, () => value),
+      ),
   }),
   define("arrays_zip(col, ...cols)", "An array of structs, each with the elements at one position.", {
     takes: [ARRAY],

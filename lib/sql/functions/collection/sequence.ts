@@ -4,6 +4,7 @@ import { MICROS_PER_DAY } from "../../values/calendar";
 import { commonType } from "../declare/arguments";
 import { family, type Call, type Form } from "../declare/define";
 import { message, mismatch, raise, shown } from "../declare/errors";
+import { withinSizeLimit } from "../declare/sizes";
 import { anyNull, asHuge, asInt, asLong, choose, fieldOf, filterList, mapList, typed, when } from "../declare/sql";
 
 /** Spark sizes a sequence by the shortest month, so the count is an upper bound when the step has months. */
@@ -11,6 +12,7 @@ const SHORTEST_MONTH = 28n * MICROS_PER_DAY;
 
 /** The numbers of the steps from `start` to `stop`, from 0. */
 function steps(start: string, stop: string, step: string): string {
+  const count = `(${asHuge(stop)} - ${start}) // ${step}`;
   const text = message`Illegal sequence boundaries: ${shown(start)} to ${shown(stop)} by ${shown(step)}`;
   return choose(
     [
@@ -18,7 +20,7 @@ function steps(start: string, stop: string, step: string): string {
       [`${start} = ${stop}`, "range(1)"],
       [`sign(${step}) <> sign(${asHuge(stop)} - ${start})`, raise("INVALID_ARGUMENT", text)],
     ],
-    `generate_series(0, ${asLong(`(${asHuge(stop)} - ${start}) // ${step}`)})`,
+    withinSizeLimit(count, `generate_series(0, ${asLong(count)})`),
   );
 }
 

@@ -6,7 +6,7 @@ import { findTimeZone, offsetOfLocalTime, type TimeZone } from "../../values/tim
 import { castSql } from "../cast/cast";
 import { family, type Rule } from "../declare/define";
 import { runtimeError } from "../declare/errors";
-import { exactly, INTEGRAL, NUMERIC } from "../declare/expected";
+import { ANY, exactly, INTEGRAL, ONLY_NUMERIC } from "../declare/expected";
 import { inJavaScript, remembered } from "../declare/javascript";
 import { asInt, asLong, floorDiv, typed } from "../declare/sql";
 
@@ -81,7 +81,7 @@ export const INSTANT_FUNCTIONS = [
   define("unix_millis(col)", "Milliseconds since 1970.", sinceEpoch(1000)),
   define("unix_micros(col)", "Microseconds since 1970.", sinceEpoch(1)),
   define("timestamp_seconds(col)", "The timestamp some seconds after 1970 began.", {
-    takes: [NUMERIC],
+    takes: [ONLY_NUMERIC],
     returns: TIMESTAMP,
     nullable: ({ args }) => args[0].nullable || isFloating(args[0].type),
     sql: ([seconds], { types, emit }) =>
@@ -99,6 +99,7 @@ export const INSTANT_FUNCTIONS = [
     "convert_timezone(sourceTz, targetTz, sourceTs?)",
     "A clock time of one time zone in another; UTC if no source is given.",
     {
+      takes: [STRING, ANY],
       label: (labels) => `convert_timezone(${labels.length > 2 ? "" : "current_timezone(), "}${labels.join(", ")})`,
       form: ({ args }) => ({
         inputs: args.length > 2 ? [STRING, STRING, TIMESTAMP_NTZ] : [STRING, TIMESTAMP_NTZ],

@@ -10,7 +10,7 @@ import { hasFourDigitYear } from "../cast/to-text";
 import { literalText } from "../declare/arguments";
 import { family, type Rule, type Writer } from "../declare/define";
 import { message, raise, shown } from "../declare/errors";
-import { ANY_TIMESTAMP, DATETIME_VALUE, NUMERIC } from "../declare/expected";
+import { ANY_TIMESTAMP, DATETIME_VALUE, NUMERIC, ONLY_STRING } from "../declare/expected";
 import { inJavaScript, remembered } from "../declare/javascript";
 import { share } from "../declare/share";
 import { asLong, typed, when } from "../declare/sql";
@@ -88,7 +88,7 @@ const reading = (returns: DataType, isTry = false): Rule => ({
 const USUAL_PATTERN = "yyyy-MM-dd HH:mm:ss";
 
 const TO_SECONDS: Rule = {
-  takes: [[STRING, DATETIME_VALUE], STRING],
+  takes: [[ONLY_STRING, DATETIME_VALUE], ONLY_STRING],
   defaults: [USUAL_PATTERN],
   returns: LONG,
   nullable: ({ ansi, args }) => !ansi || args.some((arg) => arg.nullable),

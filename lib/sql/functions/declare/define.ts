@@ -7,12 +7,13 @@ import { sqlLiteral } from "../../runtime/literal";
 import { BOOLEAN, INT, NULL, STRING, type DataType } from "../../types/data-type";
 import { sqlTypeName } from "../../types/text";
 import { formatDecimal, rescale } from "../../values/decimal";
-import { castIsNullable, type CastMode } from "../cast/can-cast";
+import { canCast, castIsNullable, type CastMode } from "../cast/can-cast";
 import type { Argument, CallSite, Emitter, FunctionDefinition, FunctionFamily, Resolution } from "../definition";
 import { parseSignature, type Parameter } from "../signature";
 import { unexpectedInput, wrongArgumentCount } from "./errors";
 import { describeExpected, implicitType, type Expected } from "./expected";
 import { share } from "./share";
+import { typed } from "./sql";
 
 /** A call whose arguments include the defaults and have the types that `takes` gave them. */
 export interface Call extends CallSite {
@@ -80,8 +81,7 @@ export const labelledAs =
     `${name}(${labels.join(", ")})`;
 
 function resolveCall(site: CallSite, parameters: Parameter[], rule: Rule, familyName: FunctionFamily): Resolution {
-  const lacking = site.args.find(({ type }) => rule.lacks?.(type));
-  if (lacking) throw notSupported(`${site.name} of ${sqlTypeName(lacking.type)} values`);
+  requireSupported(site, parameters, rule);
   const required = checkArity(site, parameters);
   const defaults = (rule.defaults ?? [])
     .slice(site.args.length - required)
@@ -90,10 +90,12 @@ function resolveCall(site: CallSite, parameters: Parameter[], rule: Rule, family
   const form = "form" in rule ? rule.form(call) : rule;
   const type = typeof form.returns === "function" ? form.returns(call) : form.returns;
   const inputs = call.types.map((each, i) => form.inputs?.[i] ?? each);
+  const wrong = inputs.findIndex((input, i) => !canCast(call.types[i], input, site.ansi ? "ansi" : "legacy"));
+  if (wrong >= 0) throw unexpectedInput(call, wrong, describeExpected(inputs[wrong]));
   const args = call.args.map((arg, i) => castArgument(arg, inputs[i], site.ansi));
   const { nullable = args.some((arg) => arg.nullable) } = form;
   const defaultSql = defaults.map((arg, i) => sqlLiteral(arg.constant() ?? null, inputs[site.args.length + i]));
-  const isScalar = !["aggregate", "window"].includes(familyName);
+
   return {
     type,
     nullable: typeof nullable === "function" ? nullable({ ...call, args }) : nullable,
@@ -102,12 +104,23 @@ function resolveCall(site: CallSite, parameters: Parameter[], rule: Rule, family
     sql: (argsSql, emit) => {
       const write = (...values: string[]): string => form.sql(values, { ...call, types: inputs, type, emit });
       const values = [...argsSql.map(operand), ...defaultSql];
-      return isScalar ? share(emit, values, write) : write(...values);
+      if (familyName === "aggregate" || familyName === "window") return write(...values);
+      const sql = share(emit, values, write);
+      // DuckDB forgets the type of some results when an argument is a constant null.
+      return familyName === "generator" || type.kind === "boolean" ? sql : typed(sql, type);
     },
   };
 }
 
 const operand = (sql: string): string => (/^[\w.]*$/.test(sql) ? sql : `(${sql})`);
+
+function requireSupported({ name, args }: CallSite, parameters: Parameter[], { lacks }: Rule): void {
+  const lacking = args.find(({ type }) => lacks?.(type));
+  if (lacking) throw notSupported(`${name} of ${sqlTypeName(lacking.type)} values`);
+  if (args.some(({ label }, i) => parameters[i]?.isLambda && !label.startsWith("lambdafunction("))) {
+    throw notSupported(`${name} with a value in place of a function`, "Write it as `x -> value`.");
+  }
+}
 
 /** Gives the number of required parameters. */
 function checkArity({ name, args }: CallSite, parameters: Parameter[]): number {

@@ -1,5 +1,5 @@
 /** The errors that functions raise: while a query is analyzed, and on a row, from SQL or from JavaScript. */
-import { sparkError, type ExceptionName, type SparkError } from "@/lib/common/errors";
+import { sparkError, type ErrorDetails, type ExceptionName, type SparkError } from "@/lib/common/errors";
 import { sqlString } from "../../runtime/literal";
 import { raiseSql } from "../../runtime/raise";
 import type { DataType } from "../../types/data-type";
@@ -48,7 +48,7 @@ const RUNTIME_ERRORS = {
 type MainCondition = keyof typeof RUNTIME_ERRORS;
 export type RuntimeCondition = MainCondition | `${MainCondition}.${string}`;
 
-function detailsOf(condition: RuntimeCondition, exception?: ExceptionName) {
+function detailsOf(condition: RuntimeCondition, exception?: ExceptionName): ErrorDetails {
   const [usual, sqlState] = RUNTIME_ERRORS[condition.split(".")[0] as MainCondition];
   return { exception: exception ?? usual, sqlState };
 }

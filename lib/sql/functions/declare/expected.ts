@@ -1,6 +1,17 @@
 /** What a parameter accepts, and what other arguments are cast to. */
 import { isAnsiInterval, isDatetime, isTimestamp } from "../../types/coercion";
-import { arrayOf, DOUBLE, INT, isIntegral, isNumeric, mapOf, NULL, sameType, TIMESTAMP } from "../../types/data-type";
+import {
+  arrayOf,
+  DOUBLE,
+  INT,
+  isIntegral,
+  isNumeric,
+  mapOf,
+  NULL,
+  sameType,
+  STRING,
+  TIMESTAMP,
+} from "../../types/data-type";
 import type { DataType } from "../../types/data-type";
 import { sqlTypeName } from "../../types/text";
 import { canCast } from "../cast/can-cast";
@@ -21,6 +32,7 @@ function typeClass(name: string, accepts: TypeClass["accepts"], usual: DataType,
 
 export const ANY: TypeClass = { name: "ANY", accepts: () => true };
 export const NUMERIC = typeClass("NUMERIC", isNumeric, DOUBLE, ["null", "string"]);
+export const ONLY_NUMERIC = typeClass("NUMERIC", isNumeric, DOUBLE);
 export const INTEGRAL = typeClass("INTEGRAL", isIntegral, INT);
 export const ARRAY = typeClass("ARRAY", ({ kind }) => kind === "array", arrayOf(NULL));
 export const MAP = typeClass("MAP", ({ kind }) => kind === "map", mapOf(NULL, NULL));
@@ -51,3 +63,6 @@ export function describeExpected(expected: Expected): string {
 }
 
 export const isBinary = ({ kind }: DataType): boolean => kind === "binary";
+
+/** For the few functions that do not turn other values into text. */
+export const ONLY_STRING = exactly(STRING);

@@ -6,6 +6,7 @@ import { commonType, constantAt, constantText } from "../declare/arguments";
 import { family, firstType, labelledAs, type Call, type Rule } from "../declare/define";
 import { ARRAY, exactly, NUMERIC } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
+import { withinSizeLimit } from "../declare/sizes";
 import { asDouble, asText, mapList } from "../declare/sql";
 import { murmur3 } from "../hash/algorithms";
 
@@ -122,7 +123,7 @@ export const RANDOM_FUNCTIONS = [
     takes: [INT, SEED],
     returns: STRING,
     nullable: false,
-    sql: ([length], call) => drawText(length, ...source(call, 1)),
+    sql: ([length], call) => withinSizeLimit(length, drawText(length, ...source(call, 1))),
   }),
   family("misc")("uuid('seed?)", "A random UUID.", {
     isVolatile: true,

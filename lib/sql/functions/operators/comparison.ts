@@ -1,4 +1,4 @@
-import { isAtomic, isInterval, widerType } from "../../types/coercion";
+import { isAtomic, isInterval, widerType, widerTypeWithoutStrings } from "../../types/coercion";
 import { BOOLEAN, DOUBLE, isNested, isNumeric, structOf, type DataType } from "../../types/data-type";
 import { castSql } from "../cast/cast";
 import { commonType, requireOrderable } from "../declare/arguments";
@@ -22,7 +22,7 @@ export function comparableType(
   if (!ansi && other && isAtomic(other) && !isInterval(other)) return other.kind === "decimal" ? DOUBLE : other;
   const number = [left, right].find(isNumeric);
   if (!ansi && number && [left.kind, right.kind].includes("boolean")) return number;
-  return widerType(left, right, ansi);
+  return (isNested(left) ? widerTypeWithoutStrings : widerType)(left, right, ansi);
 }
 
 /** Structs are compared by position, whatever their fields are called. */

@@ -30,7 +30,8 @@ export const javaRegex = remembered((pattern): JavaRegex => {
   }
 });
 
-export const matchesOf = (text: string, pattern: string) => text.matchAll(javaRegex(pattern).expression);
+export const matchesOf = (text: string, pattern: string): Iterable<RegExpExecArray> =>
+  text.matchAll(javaRegex(pattern).expression);
 
 export function groupOf(match: RegExpExecArray, index: number): string {
   if (index >= 0 && index < match.length) return match[index] ?? "";

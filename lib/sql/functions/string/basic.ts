@@ -4,6 +4,7 @@ import { family, firstType, type Call, type Rule } from "../declare/define";
 import { isBinary } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { share } from "../declare/share";
+import { withinSizeLimit } from "../declare/sizes";
 import { asInt, filterList, joinList, unlessNull, when } from "../declare/sql";
 
 const define = family("string");
@@ -58,7 +59,11 @@ const padding = (name: string): Rule => ({
   defaults: [" "],
   returns: STRING,
   sql: ([text, size, pad]) =>
-    when(`${pad} = ''`, `left(${text}, ${when(`${size} < 0`, "0", size)})`, `${name}(${text}, ${size}, ${pad})`),
+    when(
+      `${pad} = ''`,
+      `left(${text}, ${when(`${size} < 0`, "0", size)})`,
+      withinSizeLimit(size, `${name}(${text}, ${size}, ${pad})`),
+    ),
 });
 
 export const BASIC_STRING_FUNCTIONS = [
@@ -91,13 +96,13 @@ export const BASIC_STRING_FUNCTIONS = [
   define("repeat(col, n)", "The text several times over.", {
     takes: [STRING, INT],
     returns: firstType,
-    sql: ([text, count]) => `repeat(${text}, ${count})`,
+    sql: ([text, count]) => withinSizeLimit(`strlen(${text}) * ${count}`, `repeat(${text}, ${count})`),
   }),
   define("space(n)", "A number of spaces.", {
     sqlOnly: true,
     takes: [INT],
     returns: STRING,
-    sql: ([count]) => `repeat(' ', ${count})`,
+    sql: ([count]) => withinSizeLimit(count, `repeat(' ', ${count})`),
   }),
   define("ascii(col)", "The code point of the first character.", {
     takes: [STRING],

@@ -6,7 +6,7 @@ import { BINARY, BOOLEAN, STRING, type DataType } from "../../types/data-type";
 import { commonType, constantText } from "../declare/arguments";
 import { family, type Call, type Form, type Rule } from "../declare/define";
 import { message, mismatch, raise, runtimeError, shown } from "../declare/errors";
-import { ANY } from "../declare/expected";
+import { ANY, isBinary, ONLY_STRING } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { choose, when, type Branch } from "../declare/sql";
 import { castSql } from "../cast/cast";
@@ -14,6 +14,7 @@ import { orFail } from "../cast/conversion";
 import { repairedText } from "../cast/to-text";
 import { fromHex } from "../math/integers";
 import { comparedType } from "../operators/comparison";
+import { TEXT_OR_BYTES } from "./basic";
 
 const define = family("string");
 
@@ -185,8 +186,10 @@ const passesLuhn = inJavaScript(["string"], "boolean", (text) => {
 
 /** A string is always valid here, so only bytes can fail these checks. */
 const ofUtf8 = (returns: DataType, sql: (bytes: string) => string): Rule => ({
-  takes: [[BINARY, STRING]],
-  form: () => ({ inputs: [BINARY], returns, nullable: true, sql: ([bytes]) => sql(bytes) }),
+  takes: [TEXT_OR_BYTES],
+  returns,
+  nullable: true,
+  sql: ([value], { types }) => sql(isBinary(types[0]) ? value : `encode(${value})`),
 });
 
 export const CODE_FUNCTIONS = [
@@ -240,12 +243,12 @@ export const CODE_FUNCTIONS = [
     ),
   ),
   define("soundex(col)", "A code for how a name sounds in English.", {
-    takes: [STRING],
+    takes: [ONLY_STRING],
     returns: STRING,
     sql: ([text]) => soundex(text),
   }),
   define("mask(col, upperChar?, lowerChar?, digitChar?, otherChar?)", "Hides letters and digits behind X, x and n.", {
-    takes: [STRING],
+    takes: [ONLY_STRING],
     defaults: ["X", "x", "n", null],
     form: (call) => {
       if ([1, 2, 3, 4].some((i) => (constantText(call, i) ?? "x").length !== 1)) {

@@ -8,7 +8,7 @@ import { dateFormat } from "../date/patterns";
 import { constantText } from "../declare/arguments";
 import { family, labelledAs, type Call, type Rule } from "../declare/define";
 import { runtimeError } from "../declare/errors";
-import { ANY, isBinary } from "../declare/expected";
+import { ANY, exactly, isBinary, ONLY_NUMERIC, ONLY_STRING } from "../declare/expected";
 import { inJavaScript, packed, remembered } from "../declare/javascript";
 import { asDouble, asText, typed } from "../declare/sql";
 import type { FunctionDefinition } from "../definition";
@@ -137,7 +137,7 @@ export const FORMATTING_FUNCTIONS: FunctionDefinition[] = [
     "format_number(col, 'd)",
     "Writes a number with commas and some decimal places, or by a pattern such as `#,###.00`.",
     {
-      takes: [{ name: "NUMERIC", accepts: (type) => isNumeric(type) || type.kind === "null" }, [INT, STRING]],
+      takes: [ONLY_NUMERIC, [exactly(INT), ONLY_STRING]],
       returns: STRING,
       nullable: true,
       sql: ([value, format], { types }) => {

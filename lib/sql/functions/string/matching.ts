@@ -5,6 +5,7 @@ import { arrayOf, BOOLEAN, INT, mapOf, STRING } from "../../types/data-type";
 import { constantNumber, constantText, literalText } from "../declare/arguments";
 import { family, labelledAs, type Call, type Rule, type Writer } from "../declare/define";
 import { mismatch } from "../declare/errors";
+import { ONLY_STRING } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { share } from "../declare/share";
 import { asInt, entrySql, mapList, when } from "../declare/sql";
@@ -194,7 +195,7 @@ export const MATCHING_FUNCTIONS = [
     "str_to_map(text, pairDelim?, keyValueDelim?)",
     "Splits text into pairs, and each pair into a key and a value.",
     {
-      takes: [STRING],
+      takes: [ONLY_STRING],
       defaults: [",", ":"],
       returns: mapOf(STRING, STRING),
       sql: ([text, between, within], writer) => {

@@ -164,7 +164,7 @@ export const SEARCHING_FUNCTIONS = [
     {
       takes: [STRING, STRING, INT],
       returns: INT,
-      sql: ([left, right, threshold = String(MAX_INT)]) => editDistance(left, right, threshold),
+      sql: ([left, right, threshold = String(MAX_INT)]) => editDistance(left, right, `coalesce(${threshold}, 0)`),
     },
   ),
   define("elt(n, input, ...inputs)", "The argument at a position after the first.", {

@@ -1,6 +1,7 @@
 import { STRING } from "../../types/data-type";
 import { family, type Rule } from "../declare/define";
 import { ANSI_ADVICE, runtimeError } from "../declare/errors";
+import { ONLY_STRING } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { decodeText } from "@/lib/common/text";
 import { hexToBytes } from "@noble/hashes/utils.js";
@@ -48,7 +49,7 @@ const queryValue = inJavaScript(["string", "string", "string"], "string", (query
 
 const parsing = (isTry: boolean): Rule => ({
   isTry,
-  takes: [STRING],
+  takes: [ONLY_STRING],
   returns: STRING,
   nullable: true,
   sql: ([url, name, key], { mode }) => {
