@@ -84,11 +84,11 @@ test("the editor completes and explains code", async ({ page, lab }) => {
   await keyboard.type('spark.readStream.option("cloudFiles.schemaEvo');
   await expect(suggestion("cloudFiles.schemaEvolutionMode")).toBeVisible();
   await keyboard.press("Tab");
-  await lab
-    .cell(2)
-    .locator(".view-line")
-    .hover({ position: { x: 60, y: 8 } });
-  await expect(page.locator(".monaco-hover", { hasText: "only what is new" })).toBeVisible();
+  await expect(async () => {
+    const line = lab.cell(2).locator(".view-line");
+    for (const x of [10, 70]) await line.hover({ position: { x, y: 8 } });
+    await expect(page.locator(".monaco-hover", { hasText: "only what is new" })).toBeVisible({ timeout: 5000 });
+  }).toPass();
 
   await lab.edit(lab.cell(3));
   await keyboard.type(" unit_p");
@@ -158,6 +158,22 @@ test("results: the grid, charts, widgets, HTML, compute and endless printing", a
   await lab.run(lab.cell(2));
   await expect(lab.output(lab.cell(2))).toHaveText("'SOUTH'");
   await expect(page.getByRole("combobox", { name: "Compute" })).toHaveValue("serverless");
+});
+
+test("a live stream shows under its cell, loads while other cells run, and is stopped from there", async ({ lab }) => {
+  await lab.open([
+    `dbutils.fs.put("/tmp/in/a.csv", "1")
+stream = spark.readStream.format("cloudFiles").option("cloudFiles.format", "csv").schema("id INT").load("/tmp/in")
+query = stream.writeStream.option("checkpointLocation", "/tmp/checkpoint").toTable("ids")`,
+    `dbutils.fs.put("/tmp/in/b.csv", "2\\n3")`,
+    "query.isActive",
+  ]);
+  await lab.runAll();
+  await expect(lab.output(lab.cell(1))).toContainText("2 batches, 3 rows");
+  await lab.button("Stop stream").click();
+  await expect(lab.output(lab.cell(1))).toContainText("Stopped");
+  await lab.run(lab.cell(3));
+  await expect(lab.output(lab.cell(3))).toHaveText("False");
 });
 
 test.describe("on a tablet", () => {

@@ -1,4 +1,5 @@
 import { strToU8, unzipSync, zipSync } from "fflate";
+import { mkdir, writeFile } from "node:fs/promises";
 import { expectAccessible } from "./support/accessibility";
 import { expect, test } from "./support/fixture";
 import { fileOf, Lab, sourceNotebook } from "./support/lab";
@@ -21,6 +22,17 @@ test("a zip of notebooks and data is imported, run, exported and imported again"
   await expectAccessible(page);
   await page.getByRole("link", { name: /^1 main/ }).click();
   await expect(lab.output(lab.cell(2))).toHaveText("héllo id,name");
+});
+
+test("a folder is imported with the module beside its notebook", async ({ page, lab }, testInfo) => {
+  const folder = testInfo.outputPath("project");
+  await mkdir(folder, { recursive: true });
+  await writeFile(`${folder}/main.py`, sourceNotebook(["from helpers import answer\nanswer"]));
+  await writeFile(`${folder}/helpers.py`, "answer = 42");
+  await page.goto("./");
+  await page.getByLabel("Import folder").setInputFiles(folder);
+  await lab.runAll();
+  await expect(lab.output(lab.cell(1))).toHaveText("42");
 });
 
 test("files and tables are managed in the catalog browser", async ({ page, lab }) => {

@@ -97,7 +97,9 @@ function configure(type: ChartKind, { labels, series }: ChartData, xName: string
       animation: false,
       maintainAspectRatio: false,
       interaction: { mode: "index", intersect: false },
-      plugins: { legend: { position: "bottom", labels: { boxWidth: 12, boxHeight: 12 } } },
+      plugins: {
+        legend: { position: "bottom", labels: type === "bar" ? { boxWidth: 12, boxHeight: 12 } : { boxHeight: 0 } },
+      },
       scales: {
         x: {
           title: { display: true, text: xName },

@@ -14,7 +14,7 @@ import { formatTime } from "@/components/ui/format";
 import { InlineText } from "@/components/ui/markdown";
 import { messageOf } from "@/lib/common/errors";
 import { countOf } from "@/lib/common/text";
-import { newNotebook } from "@/lib/notebook/cells";
+import { newNotebook, UNTITLED } from "@/lib/notebook/cells";
 import type { NotebookText } from "@/lib/notebook/saving/library";
 import { deleteNotebook, saveNotebook } from "@/lib/notebook/saving/saved-notebooks";
 import styles from "./home.module.css";
@@ -32,7 +32,7 @@ export function OwnNotebooks(): ReactNode {
   const fail = (cause: unknown): void => setFailure(messageOf(cause));
 
   function create(): void {
-    const notebook = newNotebook();
+    const notebook = newNotebook({ name: unusedName(notebooks ?? []) });
     saveNotebook(notebook).then(() => router.push(notebookHref(notebook.id)), fail);
   }
 
@@ -79,6 +79,13 @@ export function OwnNotebooks(): ReactNode {
       )}
     </section>
   );
+}
+
+function unusedName(notebooks: NotebookText[]): string {
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? UNTITLED : `${UNTITLED} ${number}`;
+    if (!notebooks.some((notebook) => notebook.name === name)) return name;
+  }
 }
 
 function NotebookRow({ notebook, onDelete }: { notebook: NotebookText; onDelete(): void }): ReactNode {

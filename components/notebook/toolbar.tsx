@@ -7,6 +7,7 @@ import { Logo } from "@/components/shell/logo";
 import { ThemeToggle } from "@/components/shell/theme-toggle";
 import { Button, IconButton } from "@/components/ui/button";
 import { Menu, type MenuItem } from "@/components/ui/menu";
+import { UNTITLED } from "@/lib/notebook/cells";
 import { isLiveStream } from "@/lib/notebook/outputs";
 import { isLocked } from "@/lib/notebook/state";
 import { CommandPalette } from "./command-palette";
@@ -99,7 +100,7 @@ function NameBox(): ReactNode {
         readOnly={locked}
         spellCheck={false}
         onChange={(event) => updateNotebook({ name: event.target.value.replaceAll("/", "-") })}
-        onBlur={() => name.trim() === "" && updateNotebook({ name: "Untitled notebook" })}
+        onBlur={() => name.trim() === "" && updateNotebook({ name: UNTITLED })}
       />
     </>
   );

@@ -39,7 +39,7 @@ export const CellOutputs = memo(function CellOutputs({ id, number, outputs }: Ce
           Show the hidden output
         </Button>
       ) : (
-        ordered.map((output, index) => <OutputView key={index} cellId={id} output={output} hasFailed={hasFailed} />)
+        ordered.map((output, index) => <OutputView key={index} output={output} hasFailed={hasFailed} />)
       )}
       {progress && <LoadProgressView {...progress} />}
     </div>
@@ -47,12 +47,11 @@ export const CellOutputs = memo(function CellOutputs({ id, number, outputs }: Ce
 });
 
 interface OutputViewProps {
-  cellId: string;
   output: Output;
   hasFailed: boolean;
 }
 
-const OutputView = memo(function OutputView({ cellId, output, hasFailed }: OutputViewProps): ReactNode {
+const OutputView = memo(function OutputView({ output, hasFailed }: OutputViewProps): ReactNode {
   switch (output.kind) {
     case "text":
       return <TextOutput text={output.text} isWarning={output.stream === "stderr"} />;
@@ -65,7 +64,7 @@ const OutputView = memo(function OutputView({ cellId, output, hasFailed }: Outpu
     case "error":
       return <ErrorOutput error={output} />;
     case "stream":
-      return <StreamOutput cellId={cellId} stream={output.stream} showsError={!hasFailed} />;
+      return <StreamOutput stream={output.stream} showsError={!hasFailed} />;
     case "note":
       return (
         <div role="note" className={styles.note}>

@@ -20,15 +20,14 @@ const STATES: Record<StreamSummary["state"], { label: string; tone: Tone }> = {
 };
 
 interface StreamOutputProps {
-  cellId: string;
   stream: StreamSummary;
   /** Off when the cell's own error already says why the stream failed. */
   showsError: boolean;
 }
 
-export function StreamOutput({ cellId, stream, showsError }: StreamOutputProps): ReactNode {
+export function StreamOutput({ stream, showsError }: StreamOutputProps): ReactNode {
   const { name, state, batches, rows, error, table } = stream;
-  const { stopStreams } = useNotebookActions();
+  const { stopStream } = useNotebookActions();
   const isLive = state === "running" || state === "waiting";
   return (
     <>
@@ -40,7 +39,7 @@ export function StreamOutput({ cellId, stream, showsError }: StreamOutputProps):
           {countOf(batches, "batch", "batches")}, {countOf(rows, "row")}
         </span>
         {isLive && (
-          <Button size="small" icon={Square} onClick={() => stopStreams(cellId)}>
+          <Button size="small" icon={Square} onClick={() => stopStream(stream.runId)}>
             Stop stream
           </Button>
         )}

@@ -29,6 +29,7 @@ const FIXED_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   padding: { top: METRICS.top, bottom: METRICS.bottom },
   lineNumbersMinChars: 3,
   automaticLayout: true,
+  detectIndentation: false,
   editContext: false,
   fixedOverflowWidgets: true,
   folding: false,
@@ -52,7 +53,6 @@ const FIXED_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   wordBasedSuggestions: "off",
   quickSuggestions: { other: true, strings: true, comments: false },
   acceptSuggestionOnEnter: "off",
-  bracketPairColorization: { enabled: false },
 };
 
 const models = new WeakMap<object, editor.ITextModel>();
@@ -139,11 +139,7 @@ function acceptChosenSuggestionsOnEnter(view: editor.IStandaloneCodeEditor): voi
 function createModel({ historyKey, value }: EditorOptions): editor.ITextModel {
   const model = editor.createModel(value);
   model.setEOL(editor.EndOfLineSequence.LF);
-  model.updateOptions({
-    tabSize: 4,
-    insertSpaces: true,
-    bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-  });
+  model.updateOptions({ tabSize: 4, insertSpaces: true });
   models.set(historyKey, model);
   return model;
 }
@@ -171,6 +167,9 @@ const PART_COLOURS = {
   "editor.placeholder.foreground": "--code-comment",
   "editor.selectionBackground": "--code-selection",
   "editor.inactiveSelectionBackground": "--accent-soft",
+  "editorBracketHighlight.foreground1": "--text",
+  "editorBracketHighlight.foreground2": "--text",
+  "editorBracketHighlight.foreground3": "--text",
   "editorBracketMatch.background": "--accent-soft",
   "editorBracketMatch.border": "--border-strong",
   "editorCursor.foreground": "--accent",

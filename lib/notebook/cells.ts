@@ -43,11 +43,13 @@ export function newCell(source = "", title?: string): Cell {
   return { id: newId(), source, ...(title ? { title } : {}), outputs: [] };
 }
 
+export const UNTITLED = "Untitled notebook";
+
 export function newNotebook(parts: Partial<Notebook> = {}): Notebook {
   return {
     id: newId(),
     workspaceId: OWN_WORKSPACE,
-    name: "Untitled notebook",
+    name: UNTITLED,
     folder: "/",
     language: "python",
     compute: "classic",

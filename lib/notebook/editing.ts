@@ -2,7 +2,7 @@
 import { messageOf } from "@/lib/common/errors";
 import { findCell, indexOfCell, moveCell, newCell, updateCell, withKind, type CellKind } from "./cells";
 import type { Cell, Notebook } from "./notebook";
-import { isLiveStream, withOutputsCleared, withStreamsStopped } from "./outputs";
+import { liveStreamsOf, withOutputsCleared, withStreamsStopped } from "./outputs";
 import { changeCells, isLocked, showNotice, type Notice, type Selection, type StateStore } from "./state";
 
 export type Placement = { before: string } | { after: string } | "end";
@@ -34,17 +34,16 @@ export function editingActions(store: StateStore) {
     return "before" in place ? Math.max(0, indexOfCell(cells(), place.before)) : indexOfCell(cells(), place.after) + 1;
   }
 
-  /** Stops one cell's streams, or all of them. */
-  function stopStreams(cellId?: string): void {
+  function stopStream(runId: string): void {
     const { kernel } = store.getState();
-    kernel?.request("stopStreams", { cellId }).catch((error: unknown) => showNotice(store, messageOf(error)));
+    kernel?.request("stopStream", { runId }).catch((error: unknown) => showNotice(store, messageOf(error)));
   }
 
   function deleteCell(id: string): void {
     const index = indexOfCell(cells(), id);
     if (index < 0 || !canEdit()) return;
     const cell = cells()[index];
-    if (cell.outputs.some(isLiveStream)) stopStreams(id);
+    liveStreamsOf(cell).forEach(stopStream);
     const kept = { ...cell, outputs: withStreamsStopped(cell.outputs) };
     store.setState(({ deleted }) => ({ deleted: [...deleted, { cell: kept, index }] }));
     edit((all) => (all.length === 1 ? [newCell()] : all.toSpliced(index, 1)));
@@ -57,7 +56,8 @@ export function editingActions(store: StateStore) {
     select,
     deleteCell,
     copyCell,
-    stopStreams,
+    stopStream,
+    stopStreams: (): void => cells().flatMap(liveStreamsOf).forEach(stopStream),
 
     /** Selects the cell `offset` places on, and says whether there is one. */
     selectNeighbour(id: string, offset: number, mode: Selection["mode"] = "command"): boolean {

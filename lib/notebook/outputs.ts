@@ -47,6 +47,10 @@ function addWithinLimits(outputs: Output[], output: Output): Output[] {
 export const isLiveStream = (output: Output): boolean =>
   output.kind === "stream" && (output.stream.state === "running" || output.stream.state === "waiting");
 
+/** Their run ids. */
+export const liveStreamsOf = ({ outputs }: Cell): string[] =>
+  outputs.flatMap((output) => (output.kind === "stream" && isLiveStream(output) ? [output.stream.runId] : []));
+
 /** A stream that is still loading keeps its line, which is where it can be stopped. */
 export function withOutputsCleared(cell: Cell): Cell {
   return cell.outputs.every(isLiveStream) ? cell : { ...cell, outputs: cell.outputs.filter(isLiveStream) };

@@ -171,7 +171,7 @@ describe("outputs", () => {
     actions.clearOutputs();
     expect(store.getState().notebook.cells[0].outputs).toEqual([stream(1)]);
     actions.deleteCell("a");
-    expect(requests).toEqual([["stopStreams", { cellId: "a" }]]);
+    expect(requests).toEqual([["stopStream", { runId: "r" }]]);
   });
 
   test("a saved stream is not shown as running", () => {

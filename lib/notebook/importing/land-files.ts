@@ -8,22 +8,30 @@ import type { Notice } from "../state";
 /** As on Databricks, files sit beside their notebooks under this folder. */
 export const WORKSPACE_FILES = "/Workspace";
 
+type Engine = Pick<Kernel, "request">;
+
 /** Puts the data files of past imports into the workspace, and says what happened if there were any. */
 export async function landPendingFiles(
   library: NotebookLibrary,
   workspaceId: string,
-  kernel: Pick<Kernel, "request">,
+  engine: Engine,
 ): Promise<Notice | undefined> {
   const files = await library.pendingFiles(workspaceId);
   if (files.length === 0) return undefined;
 
-  // Waits for the engine. Should it never start, the files stay pending.
-  await kernel.request("listWidgets", {});
+  const attic = joinPath(WORKSPACE_FILES, "Replaced", new Date().toISOString().replace(/[:.]/g, "-"));
   const failures: string[] = [];
-  for (const { path, bytes } of files) {
-    await kernel
-      .request("writeFile", { path: joinPath(WORKSPACE_FILES, path), bytes, overwrite: true })
-      .catch((error: unknown) => failures.push(`\`${path}\`: ${messageOf(error)}`));
+  let replaced = 0;
+  for (const file of files) {
+    const path = joinPath(WORKSPACE_FILES, file.path);
+    // Should the engine never start, this rejects and the files stay pending.
+    const existing = await engine.request("fsStat", { path });
+    try {
+      if (existing && (await keepIfDifferent(engine, path, file.bytes, joinPath(attic, file.path)))) replaced++;
+      await engine.request("writeFile", { path, bytes: file.bytes, overwrite: true });
+    } catch (error) {
+      failures.push(`\`${path}\`: ${messageOf(error)}`);
+    }
   }
   await library.removePendingFiles(workspaceId, files);
 
@@ -33,9 +41,15 @@ export async function landPendingFiles(
       text: `${countOf(failures.length, "imported file")} could not be stored. ${failures[0]}`,
     };
   }
-  const example = joinPath(WORKSPACE_FILES, files[0].path);
-  return {
-    tone: "info",
-    text: `Imported ${countOf(files.length, "data file")}, ${files.length > 1 ? "such as" : "now at"} \`${example}\`.`,
-  };
+  const example = `${files.length > 1 ? "such as" : "now at"} \`${joinPath(WORKSPACE_FILES, files[0].path)}\``;
+  const kept = replaced > 0 ? ` The import replaced ${countOf(replaced, "file")}, kept under \`${attic}\`.` : "";
+  return { tone: "info", text: `Imported ${countOf(files.length, "data file")}, ${example}.${kept}` };
+}
+
+/** The file that is there may hold the learner's own edits. */
+async function keepIfDifferent(engine: Engine, path: string, bytes: Uint8Array, to: string): Promise<boolean> {
+  const present = await engine.request("readFile", { path });
+  const isSame = present.length === bytes.length && present.every((byte, index) => byte === bytes[index]);
+  if (!isSame) await engine.request("fsCopy", { from: path, to });
+  return !isSame;
 }
