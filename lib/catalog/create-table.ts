@@ -2,7 +2,7 @@ import { sparkError } from "@/lib/common/errors";
 import type { Json } from "@/lib/common/json";
 import { totalBytes, totalRecords } from "@/lib/delta/actions";
 import { withCheckedRows } from "@/lib/delta/checks";
-import { commit, type Change } from "@/lib/delta/commit";
+import { commit, type Change, type Operation } from "@/lib/delta/commit";
 import { encodeFiles, type NewFile } from "@/lib/delta/file-writer";
 import { clusteringColumns, normalizeProperties, withClustering, type Properties } from "@/lib/delta/properties";
 import { finishShape, visibleSchema, type TableShape } from "@/lib/delta/schema";
@@ -61,14 +61,7 @@ export function createTable(context: Context, ref: TableRef, definition: TableDe
         ...definition.extras,
         operation: {
           name: `CREATE ${mode === "replace" ? "OR REPLACE " : ""}TABLE${query ? " AS SELECT" : ""}`,
-          parameters: {
-            partitionBy: shape.partitionColumns,
-            clusterBy: clusteringColumns(shape.properties),
-            description: comment ?? null,
-            isManaged: isManaged(place),
-            properties: shape.properties,
-            statsOnLoad: false,
-          },
+          parameters: creationParameters(place, shape, comment),
           metrics: query && outputMetrics(written),
         },
         shape,
@@ -94,11 +87,29 @@ export async function placeForTable(
   const { entry, name = [place.label] } = place;
   if (!isTaken(place)) checkCanCreate(context, place);
   else if (mode === "create" || (mode === "replace" && entry && entry.kind !== kind)) throw tableExistsError(name);
-  if (entry && location && mode === "replace" && resolvePath(context, location) !== entry.path) {
-    const text = `The location of the existing table ${place.label} is dbfs:${entry.path}. It doesn't match the specified location ${location}.`;
-    throw sparkError("DELTA_TABLE_LOCATION_MISMATCH", text, { sqlState: "42613" });
-  }
+  if (mode === "replace") checkLocation(context, place, location);
   return place;
+}
+
+export function checkLocation(context: Context, { entry, label }: TablePlace, location: string | undefined): void {
+  if (!entry || location === undefined || resolvePath(context, location) === entry.path) return;
+  const text = `The location of the existing table ${label} is dbfs:${entry.path}. It doesn't match the specified location ${location}.`;
+  throw sparkError("DELTA_TABLE_LOCATION_MISMATCH", text, { sqlState: "42613" });
+}
+
+export function creationParameters(
+  place: TablePlace,
+  shape: TableShape,
+  comment?: string | null,
+): Operation["parameters"] {
+  return {
+    partitionBy: shape.partitionColumns,
+    clusterBy: clusteringColumns(shape.properties),
+    description: comment ?? null,
+    isManaged: isManaged(place),
+    properties: shape.properties,
+    statsOnLoad: false,
+  };
 }
 
 export const isTaken = ({ name, entry, log }: TablePlace): boolean => (name ? entry : log.latest) !== undefined;

@@ -5,7 +5,6 @@
 import type { Json } from "@/lib/common/json";
 import { decodeText, encodeText } from "@/lib/common/text";
 import type { Options } from "@/lib/sql/plan/relation";
-import type { ColumnDefinition } from "@/lib/sql/plan/statement";
 import type { SqlFunction } from "@/lib/sql/session";
 import type { StructType } from "@/lib/sql/types/data-type";
 import { newerFormat } from "@/lib/storage/errors";
@@ -35,7 +34,9 @@ export interface ViewEntry extends Described {
   kind: "view";
   queryText: string;
   namespace: Namespace;
-  columns?: ColumnDefinition[];
+  schema: StructType;
+  /** The names that the query gave those columns when the view was created, unless some repeat. */
+  queryColumns?: string[];
 }
 
 /** A table over a folder of CSV, JSON or Parquet files. */

@@ -38,11 +38,10 @@ export function requireCatalog(context: NameContext, catalog: string): void {
     throw notSupported(`the catalog ${catalog}`, "Use the catalog workspace, or make one with CREATE CATALOG.");
   }
   const meant = nearMiss(catalog, listCatalogs(context.files));
-  const fix = meant ? `Did you mean \`${meant}\`?` : `Use \`workspace\`, or run \`CREATE CATALOG ${catalog}\` first.`;
-  context.note({ id: "catalog-missing", text: `There is no catalog \`${catalog}\` here. ${fix}` });
+  if (meant) context.note({ id: "catalog-near-miss", text: `Did you mean the catalog \`${meant}\`?` });
   throw sparkError(
     "NO_SUCH_CATALOG_EXCEPTION",
-    `Catalog '${catalog}' was not found. Please verify the catalog name and then retry the query or command again.`,
+    `Catalog '${catalog}' was not found. Please verify the catalog name, or make it with CREATE CATALOG.`,
     { sqlState: "42704" },
   );
 }
@@ -105,13 +104,14 @@ export function tableExistsError(name: string[]): SparkError {
 
 export function volumeNotFound(context: NameContext, name: string[]): SparkError {
   const meant = likelyMeant(context, "volumes", name);
-  const fix = meant
-    ? `Did you mean \`${meant}\`?`
-    : `A path under \`/Volumes\` names a catalog, a schema and a volume that exist. Run \`CREATE VOLUME ${name.join(".")}\` first.`;
-  context.note({ id: "volume-missing", text: `There is no volume \`${name.join(".")}\`. ${fix}` });
+  if (meant)
+    context.note({
+      id: "volume-near-miss",
+      text: `There is no volume \`${name.join(".")}\`. Did you mean \`${meant}\`?`,
+    });
   return sparkError(
     "UC_VOLUME_NOT_FOUND",
-    `Volume ${quoted(name)} does not exist. Please use 'SHOW VOLUMES' to list available volumes.`,
+    `Volume ${quoted(name)} does not exist. Please use 'SHOW VOLUMES' to list available volumes, or make it with CREATE VOLUME.`,
     { sqlState: "42704" },
   );
 }

@@ -8,6 +8,7 @@ import { checkOptions, type OptionSet } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
 import { textLiteral } from "@/lib/sql/parser/literals";
 import { parseQuery } from "@/lib/sql/parser/parse";
+import { col, project } from "@/lib/sql/plan/build";
 import type { Expression } from "@/lib/sql/plan/expression";
 import type { ExternalRelation, Relation, TableFunctionRelation, TimeTravel } from "@/lib/sql/plan/relation";
 import type { SqlFunction } from "@/lib/sql/session";
@@ -42,7 +43,17 @@ export async function resolveTable(relation: ExternalRelation, context: Context)
   return { ...(await changesBetween(context, snapshot, first, last)), qualifier };
 }
 
-export function viewOf(qualifier: string[], entry: ViewEntry | FilesEntry): View {
+/** A view of `SELECT *` does not gain the columns that its table gains. */
+export function boundTo(query: Relation, columns: string[] | undefined): Relation {
+  return columns
+    ? project(
+        query,
+        columns.map((name) => col(name)),
+      )
+    : query;
+}
+
+function viewOf(qualifier: string[], entry: ViewEntry | FilesEntry): View {
   if (entry.kind === "files") {
     const { format, path, options, schema } = entry;
     return {
@@ -51,8 +62,8 @@ export function viewOf(qualifier: string[], entry: ViewEntry | FilesEntry): View
       query: { kind: "read", format, paths: [path], options, schema, isStreaming: false },
     };
   }
-  const input = parseQuery(entry.queryText);
-  const query: Relation = entry.columns ? { kind: "toDF", input, names: entry.columns.map(({ name }) => name) } : input;
+  const input = boundTo(parseQuery(entry.queryText), entry.queryColumns);
+  const query: Relation = { kind: "toDF", input, names: entry.schema.fields.map(({ name }) => name) };
   return { kind: "view", query, qualifier, namespace: entry.namespace };
 }
 

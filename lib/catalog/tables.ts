@@ -43,6 +43,13 @@ export function temporaryViewKey({ session }: Context, name: Name): string | und
   return lookUp(session.temporaryViews, key) && key;
 }
 
+/** The catalog's entry for a name that is no path. */
+export async function findEntry(context: Context, table: Name): Promise<TableEntry | undefined> {
+  return pathOf({ table }) === undefined
+    ? readEntry(context.files, "tables", fullName(context, "tables", table))
+    : undefined;
+}
+
 /** `location` is where a table that the catalog lacks would go, instead of in managed storage. */
 export async function locateTable(context: Context, ref: TableRef, location?: string): Promise<TablePlace> {
   const given = pathOf(ref);

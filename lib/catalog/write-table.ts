@@ -15,7 +15,15 @@ import type { Relation } from "@/lib/sql/plan/relation";
 import { withSql } from "@/lib/sql/query";
 import { lookUp } from "@/lib/sql/session";
 import { sameType, type StructType } from "@/lib/sql/types/data-type";
-import { analyzeBatch, checkCanCreate, isTaken, newShape, registration, storableSchema } from "./create-table";
+import {
+  analyzeBatch,
+  checkCanCreate,
+  checkLocation,
+  isTaken,
+  newShape,
+  registration,
+  storableSchema,
+} from "./create-table";
 import { exclusively } from "./lock";
 import { explainingRefusals } from "./mistakes";
 import { checkChangeable, locateTable, type TableRef } from "./tables";
@@ -75,6 +83,7 @@ export function writeTable(context: Context, ref: TableRef, write: TableWrite): 
       const { latest } = place.log;
       const { txn, copiedFiles, alongside = [] } = write;
       checkChangeable(place, "WRITE");
+      checkLocation(context, place, write.location);
       if (!latest) checkCanCreate(context, place);
       if (latest && txn && (latest.txnVersion(txn.appId) ?? -Infinity) >= txn.version) {
         await context.files.apply(alongside);

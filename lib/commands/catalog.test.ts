@@ -62,6 +62,13 @@ describe("views and functions", () => {
     await expect(reopened.sql("DROP FUNCTION s.plus; SELECT s.plus(1)")).rejects.toThrow("UNRESOLVED_ROUTINE");
   });
 
+  it("keep the columns that they were created with", async () => {
+    const { sql } = await testEngine();
+    await sql(`CREATE TABLE t AS SELECT 1 AS id; CREATE VIEW v AS SELECT * FROM t; CREATE TEMP VIEW w AS SELECT * FROM t;
+               ALTER TABLE t ADD COLUMN extra INT FIRST`);
+    expect(await sql("SELECT * FROM v, w")).toEqual([[1, 1]]);
+  });
+
   it("are materialized until they are refreshed", async () => {
     const { sql } = await testEngine();
     await sql(`CREATE TABLE t AS SELECT 1 AS id;

@@ -1,10 +1,10 @@
 /** CREATE TABLE in its forms: with columns, from a query, over files, and as a clone. */
 import { createTable, isTaken, placeForTable, registration, storableSchema } from "@/lib/catalog/create-table";
-import { putEntry } from "@/lib/catalog/entries";
+import { isDeltaEntry, putEntry } from "@/lib/catalog/entries";
 import { exists } from "@/lib/catalog/listing";
 import { fullName, requireSchema, tableExistsError } from "@/lib/catalog/names";
 import { resolvePath } from "@/lib/catalog/paths";
-import { openTable } from "@/lib/catalog/tables";
+import { findEntry, openTable } from "@/lib/catalog/tables";
 import { notSupported, sparkError } from "@/lib/common/errors";
 import { dataFilePath } from "@/lib/delta/actions";
 import { withCheckedRows } from "@/lib/delta/checks";
@@ -27,11 +27,13 @@ export function toField({
   comment,
   defaultText,
   generatedText,
+  sizedType,
 }: ColumnDefinition): Field {
   const metadata = {
     [FIELD_KEY.comment]: comment,
     [FIELD_KEY.default]: defaultText,
     [FIELD_KEY.generated]: generatedText,
+    [FIELD_KEY.sizedType]: sizedType,
   };
   return withMetadata({ name, type, nullable }, metadata);
 }
@@ -43,6 +45,11 @@ export async function createTableCommand(
   const { name, columns, query, format = "delta" } = statement;
   const { location = statement.location, options } = splitPath(statement.options);
   if (format.toLowerCase() !== "delta") return createFilesTable(context, { ...statement, format, location, options });
+  const earlier = await findEntry(context, name);
+  if (earlier && !isDeltaEntry(earlier)) {
+    if (statement.mode === "ifNotExists") return undefined;
+    throw tableExistsError(fullName(context, "tables", name));
+  }
   if (query && columns) {
     const text = "Operation not allowed: Schema may not be specified in a Create Table As Select (CTAS) statement.";
     throw sparkError("_LEGACY_ERROR_TEMP_0035", text, { exception: "ParseException" });

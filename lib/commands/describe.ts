@@ -1,9 +1,9 @@
 import { isDeltaEntry, readEntry, type TableEntry } from "@/lib/catalog/entries";
 import { fullName } from "@/lib/catalog/names";
-import { isManaged, openTable, temporaryViewKey } from "@/lib/catalog/tables";
+import { findEntry, isManaged, openTable, temporaryViewKey } from "@/lib/catalog/tables";
 import type { Snapshot } from "@/lib/delta/log";
 import { clusteringColumns } from "@/lib/delta/properties";
-import { FIELD_KEY, fieldText, visibleSchema, withMetadata } from "@/lib/delta/schema";
+import { FIELD_KEY, fieldText } from "@/lib/delta/schema";
 import type { Context } from "@/lib/session/context";
 import { findFunction } from "@/lib/sql/functions/registry";
 import { parseName } from "@/lib/sql/parser/parse";
@@ -12,12 +12,12 @@ import type { Name, Relation } from "@/lib/sql/plan/relation";
 import type { StatementOf } from "@/lib/sql/plan/statement";
 import { analyze } from "@/lib/sql/query";
 import { LAB_USER, lookUp } from "@/lib/sql/session";
-import { findField, structOf, type Field, type StructType } from "@/lib/sql/types/data-type";
+import { findField, type Field, type StructType } from "@/lib/sql/types/data-type";
 import { simpleString, sqlTypeName } from "@/lib/sql/types/text";
 import type { Row } from "@/lib/sql/values/value";
 import { requireContainer, type Container } from "./containers";
 import { routineNotFound } from "./functions";
-import { findEntry, isContainer } from "./objects";
+import { isContainer } from "./objects";
 import { resultRows, sortedEntries } from "./results";
 
 const COLUMNS = "col_name STRING NOT NULL, data_type STRING NOT NULL, comment STRING";
@@ -38,19 +38,14 @@ export async function lookUpTable(context: Context, given: Name): Promise<Descri
   if (!entry || isDeltaEntry(entry)) {
     const { name, snapshot } = await openTable(context, { table: given });
     return {
-      schema: visibleSchema(snapshot.schema),
+      schema: snapshot.schema,
       name,
       entry,
       snapshot,
       comment: snapshot.metadata.description ?? undefined,
     };
   }
-  const { fields } = entry.kind === "files" ? entry.schema : (await analyze(context, table(given))).schema;
-  const columns = entry.kind === "view" ? entry.columns : undefined;
-  const schema = structOf(
-    fields.map((field, i) => (columns?.[i].comment ? withMetadata(field, { comment: columns[i].comment }) : field)),
-  );
-  return { schema, name: fullName(context, "tables", given), entry, comment: entry.comment };
+  return { schema: entry.schema, name: fullName(context, "tables", given), entry, comment: entry.comment };
 }
 
 export function tableType(entry: TableEntry | undefined): string {
@@ -62,7 +57,7 @@ export function tableType(entry: TableEntry | undefined): string {
 
 const columnRow = (field: Field): Row => [
   field.name,
-  simpleString(field.type),
+  fieldText(field, FIELD_KEY.sizedType) ?? simpleString(field.type),
   fieldText(field, FIELD_KEY.comment) ?? null,
 ];
 

@@ -10,10 +10,8 @@ import { filter, limit } from "@/lib/sql/plan/build";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { Expectation, StatementOf } from "@/lib/sql/plan/statement";
 import { analyze, collect } from "@/lib/sql/query";
-import { structOf } from "@/lib/sql/types/data-type";
-import { toField } from "./create-table";
 import { whereNot } from "./table-queries";
-import { checkNoTemporaryViews, withColumnList } from "./views";
+import { checkNoTemporaryViews, listedSchema, withColumnList } from "./views";
 
 type Definition = Omit<StatementOf<"createMaterializedView">, "query" | "name"> & { namespace: Namespace };
 
@@ -51,9 +49,7 @@ async function fill(outer: Context, name: string[], definition: Definition): Pro
       ...definition,
       kind: "materializedView",
       mode: mode === "refresh" ? "replace" : mode,
-      schema:
-        columns &&
-        structOf(columns.map((column, i) => toField({ ...column, type: column.type ?? found.fields[i].type }))),
+      schema: columns && listedSchema(found, columns),
       rows,
       definition: JSON.parse(JSON.stringify(definition)),
     },

@@ -2,7 +2,7 @@
 import { isDeltaEntry, putEntry, readEntry, removeEntry, type TableEntry } from "@/lib/catalog/entries";
 import { exists } from "@/lib/catalog/listing";
 import { fullName, quoted, requireSchema, tableExistsError, tableNotFound } from "@/lib/catalog/names";
-import { isManaged, openTable, pathOf, temporaryViewKey } from "@/lib/catalog/tables";
+import { findEntry, isManaged, openTable, pathOf, temporaryViewKey } from "@/lib/catalog/tables";
 import { notSupported, sparkError } from "@/lib/common/errors";
 import { commit } from "@/lib/delta/commit";
 import { releaseStaleLogs } from "@/lib/delta/log";
@@ -15,13 +15,6 @@ import { commentOnContainer, dropContainer, type Container } from "./containers"
 import { dropFunction } from "./functions";
 
 export const isContainer = (kind: ObjectKind): kind is Container => ["catalog", "schema", "volume"].includes(kind);
-
-/** The catalog's entry for a name that is no path. */
-export async function findEntry(context: Context, table: Name): Promise<TableEntry | undefined> {
-  return pathOf({ table }) === undefined
-    ? readEntry(context.files, "tables", fullName(context, "tables", table))
-    : undefined;
-}
 
 export async function drop(context: Context, statement: StatementOf<"drop">): Promise<void> {
   const { target, name: given } = statement;

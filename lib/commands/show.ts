@@ -128,7 +128,7 @@ function columnDdl(field: Field): string {
     fieldText(field, key),
   );
   return [
-    `${quoteIfNeeded(field.name)} ${sqlTypeName(field.type)}`,
+    `${quoteIfNeeded(field.name)} ${fieldText(field, FIELD_KEY.sizedType)?.toUpperCase() ?? sqlTypeName(field.type)}`,
     !field.nullable && "NOT NULL",
     generated && `GENERATED ALWAYS AS (${generated})`,
     value && `DEFAULT ${value}`,

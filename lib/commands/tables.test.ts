@@ -17,6 +17,14 @@ describe("CREATE TABLE and INSERT", () => {
     ]);
   });
 
+  it("counts the rows of a table whose only column is VOID", async () => {
+    const { sql } = await testEngine();
+    await sql(
+      "CREATE TABLE t AS SELECT NULL AS a; ALTER TABLE t ALTER COLUMN a TYPE ARRAY<INT>; INSERT INTO t SELECT array(1)",
+    );
+    expect(await sql("SELECT * FROM t UNION ALL SELECT * FROM t VERSION AS OF 0")).toEqual([[null], [[1]], [null]]);
+  });
+
   it("binds by position, by list and by name, and casts", async () => {
     const { sql } = await testEngine();
     await sql("CREATE TABLE t (id INT, day DATE, s STRUCT<a: INT, b: STRING>)");
@@ -28,6 +36,14 @@ describe("CREATE TABLE and INSERT", () => {
       [2, null, null],
       [3, null, [null, "y"]],
     ]);
+  });
+
+  it("holds text to the length of a VARCHAR", async () => {
+    const { sql } = await testEngine();
+    await sql("CREATE TABLE t (code VARCHAR(3)); INSERT INTO t VALUES ('é'), ('abc  '), (NULL)");
+    await expect(sql("UPDATE t SET code = 'four'")).rejects.toThrow("DELTA_EXCEED_CHAR_VARCHAR_LIMIT");
+    expect(await sql("SELECT * FROM t")).toEqual([["é"], ["abc"], [null]]);
+    expect(await sql("DESCRIBE t")).toEqual([["code", "varchar(3)", null]]);
   });
 
   it("fills defaults and generated columns", async () => {
@@ -174,6 +190,11 @@ it("refuses what Databricks refuses, and changes nothing", async () => {
     "UPDATE t SET nome = 1": "UNRESOLVED_COLUMN.WITH_SUGGESTION",
     "UPDATE t SET id = 1, ID = 2": "DELTA_CONFLICT_SET_COLUMN",
     "UPDATE t SET name = array(1), id = array(1)": "DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION",
+    "UPDATE t SET id = explode(array(1, 2))": "UNSUPPORTED_EXPR_FOR_OPERATOR",
+    "UPDATE t SET id = row_number() OVER (ORDER BY id)": "UNSUPPORTED_EXPR_FOR_OPERATOR",
+    "UPDATE t SET s = named_struct('a', 1, 'b', 2)": "DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION",
+    "CREATE TABLE v (id INT)": "TABLE_OR_VIEW_ALREADY_EXISTS",
+    "CREATE VIEW w AS SELECT 1 AS a, 2 AS a": "COLUMN_ALREADY_EXISTS",
     "DELETE FROM log": "DELTA_CANNOT_MODIFY_APPEND_ONLY",
     "MERGE INTO t USING temp ON t.id = temp.id WHEN MATCHED THEN UPDATE SET *": "DELTA_MERGE_UNRESOLVED_EXPRESSION",
     "ALTER TABLE t RENAME COLUMN name TO n": "DELTA_UNSUPPORTED_RENAME_COLUMN 0AKDC",

@@ -1,5 +1,6 @@
 import { putEntry, readEntry } from "@/lib/catalog/entries";
 import { fullName, quoted, requireSchema, tableExistsError } from "@/lib/catalog/names";
+import { boundTo } from "@/lib/catalog/source";
 import { temporaryViewKey } from "@/lib/catalog/tables";
 import { sparkError, type SparkError } from "@/lib/common/errors";
 import { nodesOf } from "@/lib/delta/plans";
@@ -10,7 +11,8 @@ import type { Name, Relation, TableRelation } from "@/lib/sql/plan/relation";
 import type { ColumnDefinition, StatementOf } from "@/lib/sql/plan/statement";
 import { analyze } from "@/lib/sql/query";
 import { lookUp } from "@/lib/sql/session";
-import { sameName, type StructType } from "@/lib/sql/types/data-type";
+import { sameName, structOf, type StructType } from "@/lib/sql/types/data-type";
+import { toField } from "./create-table";
 import { refuseOnServerless } from "./serverless";
 
 type CreateView = StatementOf<"createView">;
@@ -49,7 +51,8 @@ async function createTemporaryView(context: Context, statement: CreateView): Pro
     parts,
     (name) => String(name) === String(itself),
   );
-  session.temporaryViews = { ...session.temporaryViews, [key]: withColumnList(query, schema, parts, columns) };
+  const bound = queryText === undefined ? query : boundTo(query, boundColumns(schema, columns));
+  session.temporaryViews = { ...session.temporaryViews, [key]: withColumnList(bound, schema, parts, columns) };
 }
 
 async function createCatalogView(
@@ -66,16 +69,28 @@ async function createCatalogView(
   checkNoTemporaryViews(context, name, query);
   const isItself = (leaf: Name, inner: Context): boolean =>
     !String(leaf).includes("/") && String(fullName(inner, "tables", leaf)) === String(name);
-  withColumnList(query, await schemaOfView(context, query, name, earlier ? isItself : () => false), name, columns);
+  const found = await schemaOfView(context, query, name, earlier ? isItself : () => false);
+  withColumnList(query, found, name, columns);
   const entry = {
     kind: "view",
     createdAt: Date.now(),
     comment,
     queryText,
-    columns,
+    schema: columns ? listedSchema(found, columns) : found,
+    queryColumns: boundColumns(found, columns),
     namespace: { catalog, schema },
   } as const;
   await context.files.apply([putEntry("tables", name, entry)]);
+}
+
+/** The names that keep a view's columns as they are now. Repeated ones can only be told apart by position. */
+function boundColumns({ fields }: StructType, columns: ColumnDefinition[] | undefined): string[] | undefined {
+  const repeatIn = (all: { name: string }[]): string | undefined =>
+    all.find(({ name }, i) => all.findIndex((each) => sameName(each.name, name)) < i)?.name;
+  const repeated = repeatIn(columns ?? fields);
+  if (repeated === undefined) return repeatIn(fields) === undefined ? fields.map(({ name }) => name) : undefined;
+  const text = `The column ${quoted([repeated])} already exists. Choose another name or rename the existing column.`;
+  throw sparkError("COLUMN_ALREADY_EXISTS", text, { sqlState: "42711" });
 }
 
 async function schemaOfView(
@@ -107,6 +122,10 @@ export function withColumnList(
       fields.map((each) => each.name),
     );
   return columns ? { kind: "toDF", input: query, names } : query;
+}
+
+export function listedSchema({ fields }: StructType, columns: ColumnDefinition[]): StructType {
+  return structOf(columns.map((column, i) => toField({ ...column, type: column.type ?? fields[i].type })));
 }
 
 function arityMismatch(view: string[], listed: string[], found: string[]): SparkError {

@@ -1,5 +1,5 @@
 /** `df.write`. */
-import { createTable, isTaken } from "@/lib/catalog/create-table";
+import { createTable, creationParameters, isTaken } from "@/lib/catalog/create-table";
 import { locateTable } from "@/lib/catalog/tables";
 import { writeTable } from "@/lib/catalog/write-table";
 import { notSupported, sparkError } from "@/lib/common/errors";
@@ -56,7 +56,7 @@ export async function write(context: Context, statement: Write): Promise<void> {
   const changesRows = mode === "append" || mode === "overwrite";
   if (place.name && !(latest && changesRows)) {
     await createTable(context, target, {
-      mode: mode === "overwrite" ? "replace" : "create",
+      mode: mode === "overwrite" ? "replace" : mode === "append" ? "ifNotExists" : "create",
       rows,
       partitionBy,
       clusterBy,
@@ -74,6 +74,10 @@ export async function write(context: Context, statement: Write): Promise<void> {
     : overwritesDynamically(context);
   const operation = writeOperation(writeMode, partitionBy ?? [], predicate);
   const replacesTable = place.name && mode === "overwrite" && !predicate && !isDynamic;
+  const replacement = latest && {
+    name: "CREATE OR REPLACE TABLE AS SELECT",
+    parameters: creationParameters(place, latest, latest.metadata.description),
+  };
   await writeTable(context, target, {
     ...extras,
     rows,
@@ -88,7 +92,7 @@ export async function write(context: Context, statement: Write): Promise<void> {
     replacesPartitions: isDynamic && predicate === undefined,
     operation: (written) => ({
       ...operation(written),
-      ...(replacesTable && { name: "CREATE OR REPLACE TABLE AS SELECT" }),
+      ...(replacesTable && replacement),
     }),
   });
   rereading.note();

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { messageOf, sparkError } from "@/lib/common/errors";
 import { decodeText, encodeText } from "@/lib/common/text";
+import { parseSchemaString } from "./schema-string";
 
 const strings = z.record(z.string(), z.string());
 /** Other writers put numbers and booleans where Databricks puts text. */
@@ -10,9 +11,18 @@ const texts = z.record(
   z.unknown().transform((value) => (typeof value === "string" || value === null ? value : JSON.stringify(value))),
 );
 
+const succeedsIn = (parse: (text: string) => unknown) => (text: string) => {
+  try {
+    parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+};
+
 const addFile = z.object({
   /** URL-encoded, and relative to the table. */
-  path: z.string(),
+  path: z.string().refine(succeedsIn(decodeURIComponent)),
   partitionValues: z.record(z.string(), z.string().nullable()),
   size: z.number(),
   modificationTime: z.number(),
@@ -33,7 +43,7 @@ const metadata = z.object({
   id: z.string(),
   description: z.string().nullish(),
   format: z.object({ provider: z.string(), options: strings }),
-  schemaString: z.string(),
+  schemaString: z.string().refine(succeedsIn(parseSchemaString)),
   partitionColumns: z.array(z.string()),
   configuration: strings,
   createdTime: z.number().nullish(),

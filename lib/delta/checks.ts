@@ -58,7 +58,7 @@ export async function withCheckedRows<T>(
   extraChecks: Check[] = [],
 ): Promise<T> {
   const { schema } = shape;
-  const conformed = conformRows(rows, schema);
+  const conformed = sized(conformRows(rows, schema), schema);
   const checks = [...checksOf(shape), ...extraChecks];
   const defaults = schema.fields.flatMap((field) => {
     const value = findField(rows.schema, field.name) ? undefined : defaultOf(field);
@@ -78,6 +78,19 @@ export async function withCheckedRows<T>(
   const query = await analyze(context, { kind: "project", input, items });
   checks.forEach((check, index) => checkIsBoolean(check, query.schema.fields[schema.fields.length + index]));
   return withSql(context, query, (sql) => use(guarded(sql, schema, checks)));
+}
+
+/** Text longer than a VARCHAR or a CHAR fails unless the excess is spaces, and is then cut. */
+function sized(sql: string, { fields }: StructType): string {
+  const items = fields.flatMap((field, index) => {
+    const [declared, length] = /^(?:var)?char\((\d+)\)$/.exec(fieldText(field, FIELD_KEY.sizedType) ?? "") ?? [];
+    if (!declared) return [];
+    const name = columnName(index);
+    const text = `${sqlString(`Exceeds char/varchar type length limitation. Column ${field.name} is ${declared}. Value: `)} || ${name}`;
+    const error = raiseSql("DELTA_EXCEED_CHAR_VARCHAR_LIMIT", text, { exception: "SparkException", sqlState: "22001" });
+    return `CASE WHEN length(rtrim(${name}, ' ')) > ${length} THEN ${error} ELSE left(${name}, ${length}) END AS ${name}`;
+  });
+  return items.length > 0 ? `SELECT * REPLACE (${items.join(", ")}) FROM (${sql})` : sql;
 }
 
 function checkIsBoolean({ text }: Check, { type }: Field): void {

@@ -3,7 +3,7 @@ import { streamParquet } from "@/lib/formats/parquet/write";
 import type { Context } from "@/lib/session/context";
 import { readRows } from "@/lib/sql/runtime/arrow-reader";
 import { columnName, duckType } from "@/lib/sql/runtime/physical";
-import { field, LONG, sameName, structOf, type StructType } from "@/lib/sql/types/data-type";
+import { field, INT, LONG, sameName, structOf, type StructType } from "@/lib/sql/types/data-type";
 import { valueToText } from "@/lib/sql/values/text";
 import { encodeFilePath, type AddFile } from "./actions";
 import { hasColumnMapping } from "./properties";
@@ -31,11 +31,12 @@ interface Partition {
 export function encodeFiles(context: Context, shape: TableShape, sql: string, folder = ""): NewFile[] {
   const { fields } = physicalSchema(shape.schema);
   const keys = shape.partitionColumns.map((name) => shape.schema.fields.findIndex((each) => sameName(each.name, name)));
-  const data = [...fields.keys()].filter((column) => !keys.includes(column));
-  const typed = data.filter((column) => fields[column].type.kind !== "null");
-  const stored = typed.length > 0 ? typed : data;
-  const schema = structOf(stored.map((column) => fields[column]));
-  const items = stored.map((column) => `CAST(${columnName(column)} AS ${duckType(fields[column].type)})`);
+  const stored = [...fields.keys()].filter((column) => !keys.includes(column) && fields[column].type.kind !== "null");
+  // VOID columns are not stored, but a file needs one column to hold its number of rows.
+  const schema = structOf(stored.length > 0 ? stored.map((column) => fields[column]) : [field("__void", INT)]);
+  const items = schema.fields.map(
+    ({ type }, i) => `CAST(${stored.length > 0 ? columnName(stored[i]) : "NULL"} AS ${duckType(type)})`,
+  );
   const encode = (partition: Partition): NewFile[] =>
     encodePartition(context, schema, `SELECT ${items} FROM ${partition.from}`, partition);
   if (keys.length === 0) return encode({ folder, values: {}, from: `(${sql})` });

@@ -2,8 +2,10 @@
  * UPDATE, DELETE and MERGE in two steps. The analyzer works out which rows change and their new
  * values; then only the files that hold those rows are written again.
  */
+import { sparkError } from "@/lib/common/errors";
 import { conformSql } from "@/lib/formats/parquet/conform";
 import type { Context } from "@/lib/session/context";
+import type { Plan } from "@/lib/sql/analyzer/typed-plan";
 import { call, caseWhen, col, filter, lit, project } from "@/lib/sql/plan/build";
 import type { Expression } from "@/lib/sql/plan/expression";
 import type { Relation } from "@/lib/sql/plan/relation";
@@ -69,8 +71,15 @@ export class Rewrite {
   ) {
     const { fields } = visibleSchema(snapshot.schema);
     const sql = `(SELECT * EXCLUDE (file, row), file AS ${columnName(fields.length)}, row AS ${columnName(fields.length + 1)} FROM ${rows.sql})`;
-    const schema = structOf([...fields, field(FILE, INT), field(ROW, LONG)]);
-    const source: Source = { kind: "source", schema, qualifier, isStreaming: false, scan: async () => ({ sql }) };
+    const [schema, hidden] = [structOf(fields), [field(FILE, INT), field(ROW, LONG)]];
+    const source: Source = {
+      kind: "source",
+      schema,
+      hidden,
+      qualifier,
+      isStreaming: false,
+      scan: async () => ({ sql }),
+    };
     const isTarget = (leaf: Relation): boolean => leaf.kind === "table" && String(leaf.name) === "__target";
     this.context = {
       ...context,
@@ -122,6 +131,8 @@ export class Rewrite {
     });
     const taken = filter(chosen, call("isnotnull", col(CLAUSE)));
     const query = await analyze(this.context, project(taken, [...kept.map(targetColumn), ...values, col(CLAUSE)]));
+
+    checkRowForRow(query.plan);
 
     const assigned = assignments.map((each, index) => {
       const at = kept.length + index;
@@ -224,6 +235,14 @@ export class Rewrite {
       rowsOf,
     };
   }
+}
+
+/** `plan` works out the new values, above the filter that takes the rows. */
+function checkRowForRow(plan: Plan): void {
+  if (plan.kind === "filter" || !("input" in plan)) return;
+  if (plan.kind !== "generate" && plan.kind !== "window") return checkRowForRow(plan.input);
+  const text = "A column cannot be set to a window function or a generator such as explode. Work it out in a subquery.";
+  throw sparkError("UNSUPPORTED_EXPR_FOR_OPERATOR", text, { sqlState: "42K0E" });
 }
 
 /** The value of a column or field after the assignments to it, or to fields within it. */

@@ -8,13 +8,19 @@ import type { Database } from "@/lib/sql/runtime/database";
 import { columnName } from "@/lib/sql/runtime/physical";
 import { INT, field, structOf } from "@/lib/sql/types/data-type";
 import { simpleString } from "@/lib/sql/types/text";
-import { totalRecords, type AddFile } from "./actions";
+import { recordsIn, totalRecords, type AddFile } from "./actions";
 import { checkFilesExist, insertFiles } from "./file-reader";
 import type { Snapshot } from "./log";
 import { physicalSchema } from "./schema";
 
 /** Up to this many values, reading every column now costs less than opening the files again later. */
 const SMALL_TABLE_VALUES = 1_000_000;
+
+/** Past this many values in all copies, those that were read longest ago are freed. */
+const CACHED_VALUES = 24_000_000;
+
+/** The caches that hold a copy, least recently read first. */
+const cachesInUse = new WeakMap<Database, Set<RowCache>>();
 
 export interface CachedRows {
   /** A query in parentheses with `c<number>` for each needed column, then `file` and `row`, which is unique. */
@@ -28,11 +34,12 @@ class Copy {
   readonly table: string;
   readonly files: AddFile[] = [];
   readonly paths = new Set<string>();
+  values = 0;
   /** The cache itself counts as one, until it moves on to another copy. */
   private users = 1;
 
   constructor(
-    private readonly db: Database,
+    readonly db: Database,
     readonly layout: string,
     readonly columns: number[],
     { schema }: Snapshot,
@@ -62,7 +69,9 @@ export class RowCache {
 
   /** Frees the copy once the queries that use it have run. */
   clear(): void {
-    this.copy?.release();
+    if (!this.copy) return;
+    cachesInUse.get(this.copy.db)?.delete(this);
+    this.copy.release();
     this.copy = undefined;
   }
 
@@ -90,6 +99,7 @@ export class RowCache {
       for (const file of missing) {
         copy.files.push(file);
         copy.paths.add(file.path);
+        copy.values += (recordsIn(file) || 0) * (copy.columns.length + 1);
       }
     } catch (error) {
       this.clear();
@@ -97,6 +107,7 @@ export class RowCache {
       throw error;
     }
     if (this.isClosed) this.clear();
+    else this.makeRoom(context.db);
     const items = needed.map((column) => `${columnName(copy.columns.indexOf(column))} AS ${columnName(column)}, `);
     const file = columnName(copy.columns.length);
     return {
@@ -104,6 +115,16 @@ export class RowCache {
       files: copy.files,
       release: () => copy.release(),
     };
+  }
+
+  private makeRoom(db: Database): void {
+    const others = [...(cachesInUse.get(db) ?? [])].filter((cache) => cache !== this);
+    cachesInUse.set(db, new Set([...others, this]));
+    let values = this.copy?.values ?? 0;
+    for (const cache of others.toReversed()) {
+      values += cache.copy?.values ?? 0;
+      if (values > CACHED_VALUES) cache.clear();
+    }
   }
 
   private copyFor(db: Database, snapshot: Snapshot, files: AddFile[], needed: number[]): Copy {

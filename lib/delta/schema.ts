@@ -10,6 +10,7 @@ export const FIELD_KEY = {
   comment: "comment",
   default: "CURRENT_DEFAULT",
   generated: "delta.generationExpression",
+  sizedType: "__CHAR_VARCHAR_TYPE_STRING",
   id: "delta.columnMapping.id",
   physicalName: "delta.columnMapping.physicalName",
   typeChanges: "delta.typeChanges",

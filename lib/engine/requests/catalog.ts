@@ -3,9 +3,8 @@ import { zipSync } from "fflate";
 import { readEntry, type TableEntry } from "@/lib/catalog/entries";
 import { listCatalogs, listObjects, listSchemas } from "@/lib/catalog/listing";
 import { resolvePath, volumeFolder } from "@/lib/catalog/paths";
-import { findTable, openTable, pathOf, temporaryViewKey } from "@/lib/catalog/tables";
+import { findEntry, findTable, openTable, pathOf, temporaryViewKey } from "@/lib/catalog/tables";
 import { lookUpTable } from "@/lib/commands/describe";
-import { findEntry } from "@/lib/commands/objects";
 import { getSetting, listSettings, setSetting, unsetSetting } from "@/lib/commands/settings";
 import { SparkError, sparkError } from "@/lib/common/errors";
 import { commitPath } from "@/lib/delta/log";
@@ -64,7 +63,7 @@ async function tableDetails(context: Context, { name }: { name: Name }): Promise
   const { schema, entry, snapshot, comment } = await lookUpTable(context, name);
   return {
     kind: entry?.kind ?? (snapshot ? "table" : "view"),
-    columns: schema.fields,
+    columns: visibleSchema(schema).fields,
     version: snapshot?.version,
     rowCount: known(snapshot?.rowCount),
     comment,

@@ -36,24 +36,24 @@ function sparkType(type: arrow.DataType): DataType {
 }
 
 /** `data` as `arrowType(type)`. Buffers are shared wherever the layout is already right. */
-export function toPositional(data: arrow.Data, type: DataType): arrow.Data {
+export function toPositional(data: arrow.Data, type: DataType, isFromSpark: boolean): arrow.Data {
   const target = arrowType(type);
   switch (type.kind) {
     case "struct":
       return withChildren(
         data,
         target,
-        type.fields.map((each, i) => toPositional(data.children[i], each.type)),
+        type.fields.map((each, i) => toPositional(data.children[i], each.type, isFromSpark)),
       );
     case "array":
-      return withChildren(data, target, [toPositional(data.children[0], type.element)]);
+      return withChildren(data, target, [toPositional(data.children[0], type.element, isFromSpark)]);
     case "map": {
       const [entries] = data.children;
-      const halves = [type.key, type.value].map((half, i) => toPositional(entries.children[i], half));
+      const halves = [type.key, type.value].map((half, i) => toPositional(entries.children[i], half, isFromSpark));
       return withChildren(data, target, [withChildren(entries, target.children[0].type, halves)]);
     }
     default:
-      return hasLayout(data.type, target) ? withChildren(data, target, []) : converted(data, type);
+      return hasLayout(data.type, target) ? withChildren(data, target, []) : converted(data, type, isFromSpark);
   }
 }
 
@@ -62,21 +62,35 @@ function hasLayout(found: arrow.DataType, wanted: arrow.DataType): boolean {
   return String(found) === String(wanted);
 }
 
-function converted(data: arrow.Data, type: DataType): arrow.Data {
+function converted(data: arrow.Data, type: DataType, isFromSpark: boolean): arrow.Data {
   const builder = columnBuilder(type);
-  for (let row = 0; row < data.length; row++) builder.append(valueAt(data, row));
+  for (let row = 0; row < data.length; row++) builder.append(valueAt(data, row, isFromSpark));
   return builder.finish();
 }
 
-function valueAt(data: arrow.Data, row: number): Value {
+function valueAt(data: arrow.Data, row: number, isFromSpark: boolean): Value {
   const { type, values, dictionary } = data;
   if (is.isNull(type) || !data.getValid(row)) return null;
-  if (dictionary) return valueAt(dictionary.data[0], Number(values[row]));
+  if (dictionary) return valueAt(dictionary.data[0], Number(values[row]), isFromSpark);
   if (is.isTimestamp(type)) {
     const ticks = new BigInt64Array(values.buffer, values.byteOffset, data.length)[row];
+    if (type.unit === arrow.TimeUnit.NANOSECOND && !type.timezone && isFromSpark) return unwrapped(ticks) / 1000n;
     return (ticks * 1_000_000n) / 1000n ** BigInt(type.unit);
   }
   const value = arrow.makeVector(data).get(row);
   if (is.isDate(type)) return Math.floor(Number(value) / MILLISECONDS_A_DAY);
   return is.isDecimal(type) ? BigInt(String(value)) : value;
+}
+
+/**
+ * Nanoseconds wrap around outside the years 1677 to 2262, as for 9999-12-31. Spark writes whole
+ * microseconds, and only one number of turns within its years 1 to 9999 gives that.
+ */
+function unwrapped(nanoseconds: bigint): bigint {
+  if (nanoseconds % 1000n === 0n) return nanoseconds;
+  for (let turns = -4n; turns <= 14n; turns++) {
+    const candidate = nanoseconds + (turns << 64n);
+    if (candidate % 1000n === 0n) return candidate;
+  }
+  return nanoseconds;
 }

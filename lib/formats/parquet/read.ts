@@ -18,14 +18,17 @@ export function readParquet(bytes: Uint8Array, names?: string[]): { schema: Stru
   const kept = table.schema.fields.flatMap((each, index) =>
     !names || names.some((name) => sameName(name, each.name)) ? { index, ...sparkField(each) } : [],
   );
+  const isFromSpark = table.schema.metadata.has("org.apache.spark.version");
   // Arrow needs a column to hold the number of rows.
   const types = kept.length > 0 ? kept.map(({ type }) => type) : [INT];
   const positional = new arrow.Schema(types.map((type, i) => new arrow.Field(columnName(i), arrowType(type), true)));
-  const batches = table.batches.map(({ data, numRows: length }) => {
-    const columns = kept.map(({ index, type }) => toPositional(data.children[index], type));
-    const blank = (): arrow.Data => arrow.makeData({ type: new arrow.Int32(), data: new Int32Array(length) });
-    return toBatch(positional, kept.length > 0 ? columns : [blank()], length);
-  });
+  const batches = table.batches
+    .filter(({ numRows }) => numRows > 0)
+    .map(({ data, numRows: length }) => {
+      const columns = kept.map(({ index, type }) => toPositional(data.children[index], type, isFromSpark));
+      const blank = (): arrow.Data => arrow.makeData({ type: new arrow.Int32(), data: new Int32Array(length) });
+      return toBatch(positional, kept.length > 0 ? columns : [blank()], length);
+    });
   return {
     schema: structOf(kept.map(({ name, type }) => field(name, type))),
     rows: new arrow.Table(positional, batches),
