@@ -1,5 +1,4 @@
 /** What SQL cells and the `pyspark` package ask of the engine. */
-import type { Json } from "@/lib/common/json";
 import { nearMiss } from "@/lib/common/suggest";
 import type { Context } from "@/lib/session/context";
 import { allFunctions, findFunction, namesOf } from "@/lib/sql/functions/registry";
@@ -12,7 +11,6 @@ import type { Statement } from "@/lib/sql/plan/statement";
 import { describe } from "@/lib/sql/query";
 import { lookUp } from "@/lib/sql/session";
 import type { StructType } from "@/lib/sql/types/data-type";
-import { fromSparkJson } from "@/lib/sql/types/spark-json";
 import { quoteIfNeeded, sqlTypeName, treeString } from "@/lib/sql/types/text";
 import { collectColumns, countRows, displayRows, showRows } from "../frames/actions";
 import { holdRows, settleRows } from "../frames/held-rows";
@@ -50,7 +48,6 @@ export const dataframeRequests = {
 
   parseType: (_: Context, { text }: { text: string }) => parseDataType(text),
   parseName: (_: Context, { name }: { name: Name }) => parseName(name),
-  typeFromJson: (_: Context, { json }: { json: Json }) => fromSparkJson(json),
   schemaTree: (_: Context, { schema, maxDepth }: { schema: StructType; maxDepth?: number }) =>
     treeString(schema, maxDepth || undefined),
   schemaDdl: (_: Context, { schema }: { schema: StructType }) => schemaDdl(schema),

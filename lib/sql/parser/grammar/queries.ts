@@ -1,4 +1,5 @@
 /** Queries: WITH, SELECT, set operations, ordering and pipe operators. */
+import { sparkError } from "@/lib/common/errors";
 import type { Expression, WindowSpec } from "../../plan/expression";
 import type { CommonTable, Grouping, Relation, SelectRelation } from "../../plan/relation";
 import { sameName } from "../../types/data-type";
@@ -49,12 +50,7 @@ export abstract class QueryGrammar extends RelationGrammar {
   private pipeOperator = this.choice<Relation, [Relation]>("pipeOperator", (input) => [
     this.on("SELECT", () => this.select(input)),
     this.on("EXTEND", () => ({ kind: "select", from: input, items: [STAR, ...this.namedExpressions()] })),
-    this.on("SET", () =>
-      this.list(() => ({
-        name: this.identifier(),
-        value: this.required("=", () => this.expression()),
-      })).reduce<Relation>((before, column) => ({ kind: "withColumns", input: before, columns: [column] }), input),
-    ),
+    this.on("SET", () => this.pipeSet(input)),
     this.on("DROP", () => ({
       kind: "select",
       from: input,
@@ -167,7 +163,7 @@ export abstract class QueryGrammar extends RelationGrammar {
   private select(input?: Relation): SelectRelation {
     if (this.at("TRANSFORM (") && this.at("USING", this.pastCloser(2))) this.refuse("SELECT TRANSFORM");
     const distinct = !this.at(",", 2) && !this.at("FROM", 2) && this.acceptAny("DISTINCT", "ALL") === "DISTINCT";
-    const items = this.namedExpressions();
+    const items = this.list(() => this.selectItem());
     const from = input ?? this.after("FROM", () => this.from());
     const where = this.after("WHERE", () => this.expression());
     const groupBy = this.after("GROUP BY", () => this.grouping());
@@ -187,9 +183,31 @@ export abstract class QueryGrammar extends RelationGrammar {
     };
   }
 
+  private selectItem(): Expression {
+    if (
+      this.LA(0).image === "," &&
+      this.at("FROM") &&
+      this.atIdentifier(2) &&
+      ![".", "AS", "FROM"].includes(this.peek(3))
+    ) {
+      const text = "Trailing comma detected in SELECT clause. Remove the trailing comma before the FROM clause.";
+      throw sparkError("TRAILING_COMMA_IN_SELECT", text, { sqlState: "42601", position: this.position() });
+    }
+    return this.namedExpression();
+  }
+
   private windows(): Record<string, WindowSpec> | undefined {
     const definition = (): [string, WindowSpec] => [this.identifier(), this.required("AS", () => this.windowSpec())];
     return this.after("WINDOW", () => Object.fromEntries(this.list(definition)));
+  }
+
+  /** Each assignment sees the ones before it. */
+  private pipeSet(input: Relation): Relation {
+    const columns = this.list(() => ({ name: this.identifier(), value: this.required("=", () => this.expression()) }));
+    return columns.reduce<Relation>(
+      (before, column) => ({ kind: "withColumns", input: before, columns: [column] }),
+      input,
+    );
   }
 
   private pipeAggregate(input: Relation): Relation {

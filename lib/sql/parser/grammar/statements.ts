@@ -82,11 +82,11 @@ export class Grammar extends ChangeGrammar {
     this.on("SET", () => this.set()),
     this.on("RESET", () => ({ kind: "reset", key: this.settingText() || undefined })),
     this.on("CACHE", () => this.cache()),
-    this.on("UNCACHE TABLE", () => ({
-      kind: "cache",
-      isCached: false,
-      table: this.accept("IF EXISTS") ? void this.name() : this.name(),
-    })),
+    this.on("UNCACHE TABLE", () => {
+      const mayBeMissing = this.accept("IF EXISTS");
+      const table = this.name();
+      return { kind: "cache", isCached: false, table: mayBeMissing ? undefined : table };
+    }),
     this.on("CLEAR CACHE", () => ({ kind: "cache", isCached: false })),
     this.on("REMOVE WIDGET", () => ({ kind: "removeWidget", name: this.identifier() })),
     this.otherwise(() => ({ kind: "query", query: this.query() })),

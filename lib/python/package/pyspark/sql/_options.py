@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pyspark.errors import wrong_type
 from pyspark.sql._bridge import request
-from pyspark.sql._plan import Node, node, option_text, spread
+from pyspark.sql._plan import Node, node, option_text, spread, text_of
 from pyspark.sql.dataframe import DataFrame
 from pyspark.sql.types import StructType
 from pyspark.sql.types.nested import type_spec
@@ -20,7 +20,7 @@ class Options:
         return self
 
     def option(self, key: str, value: object) -> Self:
-        self._take(key)
+        self._take(text_of(key, "key"))
         if value is not None:
             self._options[key] = option_text(value)
         return self

@@ -3,14 +3,32 @@
 from collections.abc import Iterable
 from typing import Any
 
+from pyspark.errors import wrong_type
+
 type Node = dict[str, Any]
 
 #: Set on a column of an outer query, which cannot be resolved until the subquery is placed in that query.
 OUTER_MARK = "isOuterReference"
 
 
+#: The fields that users fill with a str, or with a list of str. The engine trusts their types.
+_REQUIRED_TEXT = {"name", "path", "row", "table", "text"}
+_TEXT = _REQUIRED_TEXT | {"clusterBy", "format", "location", "mode", "partitionBy", "statistics", "subset", "zOrderBy"}
+
+
+def text_of(value: object, argument: str) -> str:
+    if not isinstance(value, str):
+        raise wrong_type("NOT_STR", argument, "a str", value)
+    return value
+
+
 def present(**fields: Any) -> Node:
     """The fields that have a value: the engine expects optional ones to be absent, not null."""
+    for name in _TEXT & fields.keys():
+        value = fields[name]
+        if value is not None or name in _REQUIRED_TEXT:
+            for each in value if isinstance(value, list) else [value]:
+                text_of(each, name)
     return {name: value for name, value in fields.items() if value is not None}
 
 

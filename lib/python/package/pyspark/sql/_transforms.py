@@ -17,7 +17,7 @@ from pyspark.errors import (
 )
 from pyspark.sql._frame import Frame
 from pyspark.sql._local import literal
-from pyspark.sql._plan import Node, call, node, spread
+from pyspark.sql._plan import Node, call, node, spread, text_of
 from pyspark.sql.column import Column, ColumnOrName, column_node, condition_node, strict_node
 from pyspark.sql.types import StructType
 
@@ -40,12 +40,6 @@ def plan_of(other: Any, argument: str = "other") -> Node:
     if not isinstance(other, Frame):
         raise wrong_type("NOT_DATAFRAME", argument, "a DataFrame", other)
     return other._plan
-
-
-def _text(value: Any, argument: str) -> str:
-    if not isinstance(value, str):
-        raise wrong_type("NOT_STR", argument, "a str", value)
-    return value
 
 
 class Transforms(Frame):
@@ -72,13 +66,13 @@ class Transforms(Frame):
         return self._then("project", items=[column_node(col) for col in spread(cols)])
 
     def selectExpr(self, *expr: str | list[str]) -> Self:
-        return self._then("project", items=[node("sqlExpression", text=_text(text, "expr")) for text in spread(expr)])
+        return self._then("project", items=[node("sqlExpression", text=text_of(text, "expr")) for text in spread(expr)])
 
     def withColumn(self, colName: str, col: Column) -> Self:
         return self.withColumns({colName: col})
 
     def withColumns(self, colsMap: dict[str, Column]) -> Self:
-        columns = [{"name": _text(name, "colName"), "value": strict_node(col)} for name, col in colsMap.items()]
+        columns = [{"name": text_of(name, "colName"), "value": strict_node(col)} for name, col in colsMap.items()]
         return self._then("withColumns", columns=columns)
 
     def withMetadata(self, columnName: str, metadata: Node) -> Self:
@@ -89,12 +83,12 @@ class Transforms(Frame):
         )
 
     def withColumnRenamed(self, existing: str, new: str) -> Self:
-        return self.withColumnsRenamed({_text(existing, "existing"): new})
+        return self.withColumnsRenamed({text_of(existing, "existing"): new})
 
     def withColumnsRenamed(self, colsMap: dict[str, str]) -> Self:
         if not isinstance(colsMap, dict):
             raise wrong_type("NOT_DICT", "colsMap", "a dict", colsMap)
-        return self._then("renameColumns", renames=[[old, _text(new, "new")] for old, new in colsMap.items()])
+        return self._then("renameColumns", renames=[[old, text_of(new, "new")] for old, new in colsMap.items()])
 
     def drop(self, *cols: ColumnOrName) -> Self:
         return self._then("drop", columns=[col if isinstance(col, str) else column_node(col) for col in cols])
@@ -109,7 +103,7 @@ class Transforms(Frame):
         return self._then("toSchema", schema=schema._spec())
 
     def alias(self, alias: str) -> Self:
-        return self._then("alias", name=_text(alias, "alias"))
+        return self._then("alias", name=text_of(alias, "alias"))
 
     def filter(self, condition: ColumnOrName) -> Self:
         return self._then("filter", condition=condition_node(condition))
@@ -122,7 +116,7 @@ class Transforms(Frame):
     def dropDuplicates(self, subset: list[str] | None = None) -> Self:
         if subset is not None and not isinstance(subset, list | tuple):
             raise wrong_type("NOT_LIST_OR_TUPLE", "subset", "a list or tuple", subset)
-        return self._then("distinct", subset=None if subset is None else [_text(name, "subset") for name in subset])
+        return self._then("distinct", subset=None if subset is None else [text_of(name, "subset") for name in subset])
 
     drop_duplicates = dropDuplicates
 
@@ -239,4 +233,4 @@ class Transforms(Frame):
 
 def _seed(seed: int | None) -> int:
     """A sample is drawn once: every action on it sees the same rows."""
-    return random.SystemRandom().randrange(2**31) if seed is None else seed
+    return random.SystemRandom().randrange(2**31) if seed is None else int(seed)

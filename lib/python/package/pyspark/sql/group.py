@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyspark.errors import PySparkAssertionError, UnsupportedOperationException, error, lacking
 from pyspark.sql._frame import PANDAS_ADVICE
-from pyspark.sql._plan import Node, call, present
+from pyspark.sql._plan import Node, call, present, text_of
 from pyspark.sql.column import Column, column_node, value_node
 
 if TYPE_CHECKING:
@@ -15,7 +15,11 @@ _SHORTHANDS = {"mean": "avg", "average": "avg", "std": "stddev", "size": "count"
 def _numeric(name: str) -> Callable[..., "DataFrame"]:
     def aggregate(self: "GroupedData", *cols: str) -> "DataFrame":
         return self._df._then(
-            "numericAggregate", grouping=self._grouping, pivot=self._pivot, name=name, columns=list(cols)
+            "numericAggregate",
+            grouping=self._grouping,
+            pivot=self._pivot,
+            name=name,
+            columns=[text_of(col, "cols") for col in cols],
         )
 
     return aggregate

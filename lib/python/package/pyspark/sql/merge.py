@@ -4,7 +4,7 @@ import copy
 from typing import Self
 
 from pyspark.errors import AnalysisException, error
-from pyspark.sql._plan import Node, node, present
+from pyspark.sql._plan import Node, node, present, text_of
 from pyspark.sql._transforms import plan_of
 from pyspark.sql.column import Column, ColumnOrName, condition_node
 from pyspark.sql.dataframe import DataFrame
@@ -15,7 +15,9 @@ _CLAUSES = {"matched": "MATCHED", "notMatched": "NOT_MATCHED_BY_TARGET", "notMat
 
 
 def assignment_nodes(assignments: Assignments) -> list[Node]:
-    return [{"column": name, "value": condition_node(value, "value")} for name, value in assignments.items()]
+    return [
+        {"column": text_of(name, "set"), "value": condition_node(value, "value")} for name, value in assignments.items()
+    ]
 
 
 class MergeBuilder:

@@ -2,7 +2,7 @@ from typing import Any, Self
 
 from pyspark.errors import AnalysisException, IllegalArgumentException, error, lacking, not_supported
 from pyspark.sql._options import Options, Reader, Writer
-from pyspark.sql._plan import Node, node
+from pyspark.sql._plan import Node, node, present
 from pyspark.sql.column import Column, ColumnOrName, column_node, strict_node
 from pyspark.sql.dataframe import DataFrame
 
@@ -48,12 +48,12 @@ class DataFrameWriter(Writer):
     def saveAsTable(
         self, name: str, format: str | None = None, mode: str | None = None, partitionBy: Any = None, **options: object
     ) -> None:
-        self._write({"table": name}, mode, self._settings(format, partitionBy, options))
+        self._write(present(table=name), mode, self._settings(format, partitionBy, options))
 
     def insertInto(self, tableName: str, overwrite: bool | None = None) -> None:
         is_overwrite = (self._mode or "").lower() == "overwrite" if overwrite is None else overwrite
         self._write(
-            {"table": tableName, "byPosition": True},
+            present(table=tableName, byPosition=True),
             "overwrite" if is_overwrite else "append",
             self._settings(None, None, {}),
         )

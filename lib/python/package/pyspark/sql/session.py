@@ -1,10 +1,9 @@
-import contextlib
 import string
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Self
 
 from pyspark.core import SparkConf, SparkContext
-from pyspark.errors import AnalysisException, PySparkTypeError, error, lacking, wrong_type
+from pyspark.errors import PySparkTypeError, error, lacking, wrong_type
 from pyspark.sql._bridge import request
 from pyspark.sql._local import literal, local_relation
 from pyspark.sql._plan import Node, node
@@ -16,6 +15,13 @@ from pyspark.sql.readwriter import DataFrameReader
 from pyspark.sql.streaming import DataStreamReader, StreamingQueryManager
 from pyspark.sql.types import DataType
 from pyspark.sql.udf import UDFRegistration
+
+#: A builder passes over these, as it does for any session that is already running.
+_START_UP_SETTINGS = tuple(
+    f"spark.{name}"
+    for name in ("app.", "driver.", "executor.", "hadoop.", "jars", "master", "serializer", "ui.")
+    + ("sql.catalog", "sql.extensions", "sql.warehouse.")
+)
 
 
 class _SqlFormatter(string.Formatter):
@@ -71,8 +77,7 @@ class Builder:
     def getOrCreate(self) -> "SparkSession":
         session = SparkSession.active()
         for key, value in self._settings.items():
-            # As for any session that already runs, settings that cannot change now are passed over.
-            with contextlib.suppress(AnalysisException):
+            if not key.startswith(_START_UP_SETTINGS):
                 session.conf.set(key, value)
         return session
 

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from pyspark.errors import PySparkTypeError, PySparkValueError, error, lacking, wrong_type
 from pyspark.sql._local import literal
-from pyspark.sql._plan import Node, call, names_of, node, spread
+from pyspark.sql._plan import Node, call, names_of, node, spread, text_of
 from pyspark.sql._transforms import Transforms
 from pyspark.sql.column import Column, ColumnOrName, column_node, value_node
 
@@ -32,7 +32,9 @@ class Statistics(Transforms):
 
     def fillna(self, value: Any, subset: Subset = None) -> Self:
         if isinstance(value, dict):
-            return self._then("fillNulls", byColumn=[[name, literal(each)] for name, each in value.items()])
+            return self._then(
+                "fillNulls", byColumn=[[text_of(name, "value"), literal(each)] for name, each in value.items()]
+            )
         if not isinstance(value, bool | int | float | str):
             raise wrong_type(
                 "NOT_BOOL_OR_DICT_OR_FLOAT_OR_INT_OR_STR", "value", "a bool, dict, float, int or str", value
@@ -61,14 +63,16 @@ class Statistics(Transforms):
 
     def describe(self, *cols: str | list[str]) -> Self:
         return self._then(
-            "summary", statistics=[each for each in _SUMMARY if "%" not in each], columns=spread(cols) or None
+            "summary",
+            statistics=[each for each in _SUMMARY if "%" not in each],
+            columns=[text_of(col, "cols") for col in spread(cols)] or None,
         )
 
     def summary(self, *statistics: str) -> Self:
         return self._then("summary", statistics=spread(statistics) or _SUMMARY)
 
     def crosstab(self, col1: str, col2: str) -> Self:
-        return self._then("crosstab", row=col1, column=col2)
+        return self._then("crosstab", row=col1, column=text_of(col2, "col2"))
 
     def corr(self, col1: str, col2: str, method: str | None = None) -> float:
         if method not in (None, "pearson"):

@@ -7,7 +7,7 @@ from pyspark.errors import lacking, wrong_type
 from pyspark.sql._bridge import request
 from pyspark.sql._decode import decode_column
 from pyspark.sql._encode import encode_column
-from pyspark.sql._plan import Node, node
+from pyspark.sql._plan import Node, node, text_of
 from pyspark.sql.column import Column, ColumnOrName, column_node
 from pyspark.sql.types import DataType, StringType
 from pyspark.sql.types.nested import parse_type, type_spec
@@ -64,7 +64,7 @@ class UDFRegistration:
     ) -> UserDefinedFunction:
         if isinstance(f, UserDefinedFunction):
             f, returnType = f.func, f._return_type
-        udf = UserDefinedFunction(f, returnType, name)
+        udf = UserDefinedFunction(f, returnType, text_of(name, "name"))
         request("registerUdf", udf=udf._definition())
         return udf
 

@@ -5,7 +5,7 @@ from _lab import engine
 from pyspark.errors import AnalysisException, PySparkValueError, error, lacking, wrong_type
 from pyspark.sql._bridge import request
 from pyspark.sql._options import Reader, Writer
-from pyspark.sql._plan import Node, node, option_text
+from pyspark.sql._plan import Node, node, option_text, present
 from pyspark.sql.dataframe import DataFrame
 from pyspark.sql.streaming.query import StreamingQuery
 
@@ -111,7 +111,9 @@ class DataStreamWriter(Writer):
         queryName: str | None = None,
         **options: object,
     ) -> StreamingQuery:
-        return self._begin({"table": tableName}, outputMode, queryName, self._settings(format, partitionBy, options))
+        return self._begin(
+            present(table=tableName), outputMode, queryName, self._settings(format, partitionBy, options)
+        )
 
     table = toTable
 

@@ -1,5 +1,6 @@
 """Arrays, maps and structs, and the way from the engine's types to Python's."""
 
+import json
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -194,7 +195,7 @@ def from_spec(spec: Node) -> Any:
 
 
 def _from_json(value: Node) -> Any:
-    return from_spec(request("typeFromJson", json=value))
+    return parse_type(json.dumps(value))
 
 
 def parse_type(dataType: DataType | str) -> DataType:
