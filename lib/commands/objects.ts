@@ -11,8 +11,8 @@ import { parseName } from "@/lib/sql/parser/parse";
 import type { Name } from "@/lib/sql/plan/relation";
 import type { ObjectKind, StatementOf } from "@/lib/sql/plan/statement";
 import type { FileChange } from "@/lib/storage/file-store";
-import { commentOnContainer, dropContainer, type Container } from "./containers";
-import { dropFunction } from "./functions";
+import { commentOnContainer, dropContainer, type Container } from "./define/containers";
+import { dropFunction } from "./define/functions";
 
 export const isContainer = (kind: ObjectKind): kind is Container => ["catalog", "schema", "volume"].includes(kind);
 

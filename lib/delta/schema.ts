@@ -38,8 +38,8 @@ export function withMetadata(field: Field, entries: Record<string, Json | undefi
 }
 
 /** Changes every field at every depth, innermost first. */
-export function mapFields<T extends DataType>(type: T, change: (field: Field) => Field): T;
-export function mapFields(type: DataType, change: (field: Field) => Field): DataType {
+function mapFields<T extends DataType>(type: T, change: (field: Field) => Field): T;
+function mapFields(type: DataType, change: (field: Field) => Field): DataType {
   switch (type.kind) {
     case "struct":
       return structOf(type.fields.map((field) => change({ ...field, type: mapFields(field.type, change) })));
@@ -117,7 +117,7 @@ export function checkNoDuplicates(schema: StructType): void {
   }
 }
 
-export function invalidNames(schema: StructType): string[] {
+function invalidNames(schema: StructType): string[] {
   return structsIn(schema).flatMap(({ fields }) =>
     fields.map(({ name }) => name).filter((name) => /[ ,;{}()\n\t=]/.test(name)),
   );

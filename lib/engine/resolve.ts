@@ -1,7 +1,7 @@
 /** Sends each leaf of a plan to the layer that holds its rows. */
 import { pinStream, resolveCloudFilesState, resolveStream } from "@/lib/autoloader/source";
 import { resolveTable } from "@/lib/catalog/source";
-import { describeHistory } from "@/lib/commands/history";
+import { describeHistory } from "@/lib/commands/inspect/history";
 import type { Json } from "@/lib/common/json";
 import { pinFiles, resolveFiles } from "@/lib/files/source";
 import { isFileFormat } from "@/lib/formats/options";

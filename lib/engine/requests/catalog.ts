@@ -4,7 +4,7 @@ import { readEntry, type TableEntry } from "@/lib/catalog/entries";
 import { listCatalogs, listObjects, listSchemas } from "@/lib/catalog/listing";
 import { resolvePath, volumeFolder } from "@/lib/catalog/paths";
 import { findEntry, findTable, openTable, pathOf, temporaryViewKey } from "@/lib/catalog/tables";
-import { lookUpTable } from "@/lib/commands/describe";
+import { lookUpTable } from "@/lib/commands/inspect/describe";
 import { getSetting, listSettings, setSetting, unsetSetting } from "@/lib/commands/settings";
 import { SparkError, sparkError } from "@/lib/common/errors";
 import { commitPath } from "@/lib/delta/log";

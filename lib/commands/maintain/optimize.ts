@@ -13,10 +13,10 @@ import type { Relation } from "@/lib/sql/plan/relation";
 import type { StatementOf } from "@/lib/sql/plan/statement";
 import { columnName } from "@/lib/sql/runtime/physical";
 import type { Value } from "@/lib/sql/values/value";
-import { columnOf } from "./assignments";
-import { resultRows } from "./results";
-import { rowsOf } from "./table-queries";
-import { predicateOf } from "./update";
+import { columnOf } from "../change/assignments";
+import { resultRows } from "../results";
+import { rowsOf } from "../table-queries";
+import { predicateOf } from "../change/update";
 
 const SMALL_FILE_BYTES = 4 * 1024 * 1024;
 const SIZES = "STRUCT<min: BIGINT, max: BIGINT, avg: DOUBLE, totalFiles: BIGINT, totalSize: BIGINT>";

@@ -16,10 +16,10 @@ import type { Relation } from "@/lib/sql/plan/relation";
 import type { StatementOf } from "@/lib/sql/plan/statement";
 import type { Field } from "@/lib/sql/types/data-type";
 import { quoteIfNeeded, quoteName, sqlTypeName } from "@/lib/sql/types/text";
-import { columnOf } from "./assignments";
-import { requireContainer } from "./containers";
+import { columnOf } from "../change/assignments";
+import { requireContainer } from "../define/containers";
 import { lookUpTable, shownProperties, type Described } from "./describe";
-import { resultRows } from "./results";
+import { resultRows } from "../results";
 
 /** `*` is any text and `|` separates alternatives. */
 function matcherFor(pattern = "*"): (name: string) => boolean {

@@ -7,7 +7,7 @@ import type { Context } from "@/lib/session/context";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { StatementOf } from "@/lib/sql/plan/statement";
 import type { FileEntry } from "@/lib/storage/file-store";
-import { resultRows } from "./results";
+import { resultRows } from "../results";
 
 const HOUR = 3_600_000;
 const CHECK_SETTING = "spark.databricks.delta.retentionDurationCheck.enabled";

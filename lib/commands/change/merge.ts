@@ -20,8 +20,8 @@ import { collect } from "@/lib/sql/query";
 import { findField, sameName, sameType, structOf, type StructType } from "@/lib/sql/types/data-type";
 import { assignedPath, resolveAssignments } from "./assignments";
 import { SOURCE_ID, withSettledSource } from "./merge-source";
-import { resultCounts } from "./results";
-import { counted } from "./table-queries";
+import { resultCounts } from "../results";
+import { counted } from "../table-queries";
 import { conditionText, predicateOf, qualifierOf, timeMetrics } from "./update";
 
 type Merge = StatementOf<"merge">;

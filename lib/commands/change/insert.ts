@@ -11,7 +11,7 @@ import type { StatementOf } from "@/lib/sql/plan/statement";
 import { structOf, type DataType, type Field, type StructType } from "@/lib/sql/types/data-type";
 import { columnOf, orDefault } from "./assignments";
 import { noteRereading } from "./rereading";
-import { resultCounts } from "./results";
+import { resultCounts } from "../results";
 
 type Insert = StatementOf<"insert">;
 

@@ -18,7 +18,7 @@ import type { ColumnDefinition, StatementOf } from "@/lib/sql/plan/statement";
 import { analyze } from "@/lib/sql/query";
 import { STRING, structOf, type Field } from "@/lib/sql/types/data-type";
 import type { FileChange } from "@/lib/storage/file-store";
-import { metricsRow, resultRows } from "./results";
+import { metricsRow, resultRows } from "../results";
 
 export function toField({
   name,

@@ -17,8 +17,8 @@ import { call, col, project } from "@/lib/sql/plan/build";
 import type { StatementOf, TableChange } from "@/lib/sql/plan/statement";
 import { lookUp } from "@/lib/sql/session";
 import { addColumns, alterColumn, dropColumns, renameColumn } from "./alter-columns";
-import { rename } from "./objects";
-import { countRows, schemaOf, whereNot } from "./table-queries";
+import { rename } from "../objects";
+import { countRows, schemaOf, whereNot } from "../table-queries";
 
 export interface Alteration {
   operation: Operation;

@@ -13,7 +13,7 @@ import { analyze } from "@/lib/sql/query";
 import { lookUp } from "@/lib/sql/session";
 import { sameName, structOf, type StructType } from "@/lib/sql/types/data-type";
 import { toField } from "./create-table";
-import { refuseOnServerless } from "./serverless";
+import { refuseOnServerless } from "../serverless";
 
 type CreateView = StatementOf<"createView">;
 

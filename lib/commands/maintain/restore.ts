@@ -7,7 +7,7 @@ import type { Context } from "@/lib/session/context";
 import { expressionText } from "@/lib/sql/plan/expression-text";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { StatementOf } from "@/lib/sql/plan/statement";
-import { metricsRow } from "./results";
+import { metricsRow } from "../results";
 
 function without(files: AddFile[], others: AddFile[]): AddFile[] {
   const paths = new Set(others.map(({ path }) => path));

@@ -7,7 +7,7 @@ import type { Context } from "@/lib/session/context";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { StatementOf } from "@/lib/sql/plan/statement";
 import type { Row } from "@/lib/sql/values/value";
-import { resultRows, sortedEntries, toMicros } from "./results";
+import { resultRows, sortedEntries, toMicros } from "../results";
 
 const HISTORY = `
   version BIGINT, timestamp TIMESTAMP, userId STRING, userName STRING, operation STRING,

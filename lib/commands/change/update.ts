@@ -10,7 +10,7 @@ import { expressionText } from "@/lib/sql/plan/expression-text";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { StatementOf } from "@/lib/sql/plan/statement";
 import { resolveAssignments } from "./assignments";
-import { resultCounts } from "./results";
+import { resultCounts } from "../results";
 
 /** The name that the table's columns go by in the statement. */
 export function qualifierOf(table: Table, alias: string | undefined): string[] {

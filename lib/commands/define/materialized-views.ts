@@ -10,7 +10,7 @@ import { filter, limit } from "@/lib/sql/plan/build";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { Expectation, StatementOf } from "@/lib/sql/plan/statement";
 import { analyze, collect } from "@/lib/sql/query";
-import { whereNot } from "./table-queries";
+import { whereNot } from "../table-queries";
 import { checkNoTemporaryViews, listedSchema, withColumnList } from "./views";
 
 type Definition = Omit<StatementOf<"createMaterializedView">, "query" | "name"> & { namespace: Namespace };

@@ -15,10 +15,10 @@ import { LAB_USER, lookUp } from "@/lib/sql/session";
 import { findField, type Field, type StructType } from "@/lib/sql/types/data-type";
 import { simpleString, sqlTypeName } from "@/lib/sql/types/text";
 import type { Row } from "@/lib/sql/values/value";
-import { requireContainer, type Container } from "./containers";
-import { routineNotFound } from "./functions";
-import { isContainer } from "./objects";
-import { resultRows, sortedEntries } from "./results";
+import { requireContainer, type Container } from "../define/containers";
+import { routineNotFound } from "../define/functions";
+import { isContainer } from "../objects";
+import { resultRows, sortedEntries } from "../results";
 
 const COLUMNS = "col_name STRING NOT NULL, data_type STRING NOT NULL, comment STRING";
 
