@@ -57,6 +57,7 @@ describe("scans", () => {
     ["SELECT a FROM t WHERE _metadata.file_name = 'x.csv'", [0, 2], [1]],
     ["SELECT _metadata, _metadata.file_name FROM t", [2], []],
     ["SELECT input_file_name() FROM t", [2], [0]],
+    ["WITH w AS (SELECT a FROM t WHERE b > 0) SELECT input_file_name() FROM w", [1, 2], [0]],
   ])("%s reads only what it uses", async (sql, columns, fields) => {
     const { scans, context } = watchingScans();
     await rowsOf(sql, context);
@@ -113,6 +114,14 @@ describe("long plans", () => {
       expect((await describeRelation({ ...context, resolve }, relation)).schema.fields).toHaveLength(2 + id);
     }
     expect(resolve).toHaveBeenCalledTimes(1);
+  });
+
+  test.each(["+", "or", "concat"])("a chain of 200 calls of %s", async (name) => {
+    const operand = parseExpression({ "+": "id + 1", or: "id + 1 = 0", concat: "left(id, 0)" }[name]!);
+    let value = operand;
+    for (let i = 1; i < 200; i++) value = call(name, value, operand);
+    const expected = { "+": 200n, or: false, concat: "" }[name];
+    expect(await rowsOf(project(parseQuery("SELECT * FROM range(1)"), [value]))).toEqual([[expected]]);
   });
 
   test("hundreds of filters", async () => {

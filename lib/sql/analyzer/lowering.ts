@@ -1,5 +1,6 @@
 import type { Environment } from "./environment";
 import { analysisError } from "./errors";
+import { exposeFileProperty } from "./source-file";
 import { addColumnsOf, mapChildren, referenceTo, standingFor, type ColumnId, type Typed, type TypedOf } from "./typed";
 import type { Definition, Plan, Slot } from "./typed-plan";
 
@@ -29,6 +30,11 @@ export class PlanBuilder {
         return this.addTimeWindows(node);
       case "rowId":
         return this.add(node, (id) => ({ kind: "rowIds", input: this.plan, output: [{ id, type: node.type }] }));
+      case "fileProperty": {
+        const { plan, id } = exposeFileProperty(this.plan, node, this.env);
+        this.plan = plan;
+        return standingFor(node, referenceTo(id, node));
+      }
       case "grouping":
         throw groupingOutsideSets();
     }

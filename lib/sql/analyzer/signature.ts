@@ -51,6 +51,8 @@ function detailOf(node: Typed): string | number {
     }
     case "window":
       return asText([node.directions, node.frame]);
+    case "fileProperty":
+      return node.field;
     case "grouping":
       return Number(node.isId);
     case "timeWindows":

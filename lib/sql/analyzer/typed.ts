@@ -59,6 +59,8 @@ type Node =
   /** The children are the function, the partition keys, then the order keys. */
   | { kind: "window"; directions: Direction[]; frame: Frame }
   | { kind: "rowId" }
+  /** A field of the scanned file's `_metadata`. The child stands in for rows that come from no file. */
+  | { kind: "fileProperty"; field: string }
   | { kind: "grouping"; isId: boolean }
   /** The list of the windows that hold the child, a timestamp. Lengths are in microseconds. */
   | { kind: "timeWindows"; duration: bigint; slide: bigint; offset: bigint }

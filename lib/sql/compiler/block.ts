@@ -3,7 +3,7 @@ import type { ColumnId, Direction } from "../analyzer/typed";
 import { orderKey } from "../functions/operators/comparison";
 import type { DataType } from "../types/data-type";
 
-export const columnSql = (id: ColumnId): string => `a${id}`;
+export const columnSql = (id: ColumnId): string => (id < 0 ? `b${-id}` : `a${id}`);
 
 export interface OrderColumn extends Direction {
   name: string;

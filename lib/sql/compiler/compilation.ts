@@ -19,6 +19,9 @@ export class Compilation {
 
   freshName = (): string => `v${++this.names}`;
 
+  /** Negative, unlike the analyzer's. */
+  newId = (): ColumnId => -++this.names;
+
   onRelease(release: () => void): void {
     this.releases.push(release);
   }

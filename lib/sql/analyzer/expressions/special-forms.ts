@@ -5,12 +5,8 @@ import { lookUp } from "../../session";
 import { BYTE, LONG, STRING } from "../../types/data-type";
 import type { Site } from "../environment";
 import { analysisError, quoteName } from "../errors";
-import { referTo, type Scope } from "../scope";
 import type { Typed } from "../typed";
 import { analyzeEach } from "./analyze";
-import { applyFunction } from "./apply";
-import { coerce } from "./casts";
-import { extractField } from "./fields";
 import { literal } from "./literals";
 import { analyzeTimeWindow, analyzeWindowTime } from "./time-windows";
 
@@ -58,7 +54,7 @@ async function analyzeGrouping(node: Call, site: Site): Promise<Typed> {
 }
 
 /** `absent` is the answer for rows that come from no file. */
-function fileProperty(name: string, field: string, absent: Typed, { env, scopes }: Site): Typed {
+function fileProperty(name: string, field: string, absent: Typed, { env }: Site): Typed {
   if (env.context.session.compute === "serverless") {
     env.context.note({
       id: "input-file-name",
@@ -70,21 +66,5 @@ function fileProperty(name: string, field: string, absent: Typed, { env, scopes 
       `The command(s): ${name} are not supported in Unity Catalog. Please use _metadata.${field} instead.`,
     );
   }
-  const metadata = fileMetadataOf(scopes[0]);
-  const value = metadata
-    ? applyFunction("coalesce", [coerce(extractField(metadata, field, env), absent.type, env), absent], env)
-    : absent;
-  return { ...value, nullable: false, label: `${name}()` };
-}
-
-function fileMetadataOf({ hidden = [] }: Scope): Typed | undefined {
-  const found = hidden.filter((column) => column.name === "_metadata");
-  if (found.length > 1) {
-    throw analysisError(
-      "MULTI_SOURCES_UNSUPPORTED_FOR_EXPRESSION",
-      "42K0E",
-      'The expression "input_file_name()" does not support more than one source.',
-    );
-  }
-  return found.length > 0 ? referTo(found[0]) : undefined;
+  return { kind: "fileProperty", field, type: absent.type, nullable: false, label: `${name}()`, children: [absent] };
 }

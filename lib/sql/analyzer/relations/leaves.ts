@@ -61,8 +61,9 @@ function scanOf(source: Source, relation: ExternalRelation, env: Environment): A
   const fields: ScanPlan["fields"] = [];
   const hidden = newColumns(source.hidden ?? [], env, source.qualifier).map((struct, i) => {
     if (struct.type.kind !== "struct") return struct;
-    const own = struct.type.fields.map(({ type }, index) => ({
+    const own = struct.type.fields.map(({ name, type }, index) => ({
       id: env.newId(),
+      name,
       type,
       column: columns.length + i,
       index,
