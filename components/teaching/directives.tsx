@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useNotebook } from "@/components/notebook/context";
+import { useNotebook, useNotebookActions } from "@/components/notebook/context";
 import { LessonError, readDirectives, type Directive } from "@/lib/lessons/format/directives";
 import { cellKind, findCell } from "@/lib/notebook/cells";
 import styles from "./teaching.module.css";
@@ -13,10 +13,11 @@ export function Directives({ cellId }: { cellId: string }): ReactNode {
     const isEditing = selection?.cellId === cellId && selection.mode === "edit";
     return cellKind(text, language) === "markdown" && !isEditing ? text : "";
   });
+  const { select } = useNotebookActions();
   const directives = wellFormed(source);
   return (
     directives.length > 0 && (
-      <ul className={styles.directives} aria-label="Directives">
+      <ul className={styles.directives} aria-label="Directives" onDoubleClick={() => select(cellId, "edit")}>
         {directives.map(({ name, argument, body, line }) => (
           <li key={line}>
             <b>@{name}</b> {argument} {body && <code>{body}</code>}

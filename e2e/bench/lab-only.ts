@@ -1,5 +1,6 @@
 /** Measurements that have no counterpart in Spark. */
 import { Lab } from "./lab";
+import { downloads, lessonAndReview } from "./lesson";
 import { duration, median, printRow, timed } from "./report";
 import { prelude } from "./workloads";
 
@@ -43,6 +44,28 @@ const WATCH_FRAMES = `globalThis.gaps = []; { let last = performance.now();
   const tick = (now) => { gaps.push(now - last); last = now; requestAnimationFrame(tick); }; requestAnimationFrame(tick); }`;
 
 export const LAB_ONLY: Record<string, (url: string) => Promise<void>> = {
+  Downloads: downloads,
+
+  "Lesson and review": lessonAndReview,
+
+  Stop: async (url) => {
+    const runaway = "SELECT count(*) FROM range(3000000) a, range(3000000) b WHERE (a.id * 31 + b.id) % 1000003 = 7";
+    const endless = {
+      "a Python loop": "while True: pass",
+      "a sleep": "import time\ntime.sleep(600)",
+      "a runaway query": `%sql\n${runaway}`,
+    };
+    const lab = await Lab.open(url);
+    await lab.importNotebook(Object.values(endless));
+    await lab.ready();
+    for (const [index, what] of Object.keys(endless).entries()) {
+      await lab.page.getByRole("button", { name: `Run cell ${index + 1}` }).click();
+      await lab.page.waitForTimeout(1500);
+      printRow(`Stopping ${what}`, duration(await lab.timeClick(`Stop cell ${index + 1}`)));
+    }
+    await lab.close();
+  },
+
   "Landing and growth": (url) =>
     withCells(
       url,

@@ -7,13 +7,13 @@ import { chromiumPath } from "@/scripts/chromium";
 
 export const scratchFolder = (): string => mkdtempSync(join(tmpdir(), "bronze-lab-bench-"));
 
-/** In the page: clicks a button and resolves with the milliseconds until the kernel is Ready again. */
+/** In the page: clicks a button and resolves with the milliseconds until the kernel is no longer Running. */
 const TIME_CLICK = `(label) => new Promise((resolve) => {
   const status = document.querySelector('[role=status][aria-label=Kernel]');
-  let hasRun = false;
+  let hasRun = status.textContent.trim().startsWith("Running");
   const observer = new MutationObserver(() => {
     hasRun ||= status.textContent.trim().startsWith("Running");
-    if (!hasRun || !status.textContent.trim().startsWith("Ready")) return;
+    if (!hasRun || status.textContent.trim().startsWith("Running")) return;
     observer.disconnect();
     resolve(performance.now() - started);
   });
@@ -57,7 +57,11 @@ export class Lab {
   /** `index` counts from 0. Gives milliseconds. */
   async runCell(index: number): Promise<number> {
     await this.page.getByRole("group", { name: `Cell ${index + 1},` }).scrollIntoViewIfNeeded();
-    return this.page.evaluate(`(${TIME_CLICK})("Run cell ${index + 1}")`);
+    return this.timeClick(`Run cell ${index + 1}`);
+  }
+
+  timeClick(button: string): Promise<number> {
+    return this.page.evaluate(`(${TIME_CLICK})("${button}")`);
   }
 
   /** What each cell printed. Throws if any failed. */
