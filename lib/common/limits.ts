@@ -7,6 +7,7 @@ export const LIMITS = {
   fileBytes: 256 * MB,
   workspaceFiles: 250_000,
   jsonDepth: 100,
+  jsonFields: 20_480,
   generatedLength: 20_000_000,
   sqlDepth: 200,
   gridRows: 10_000,

@@ -75,6 +75,7 @@ test("a damaged file fails the read by name, unless it is to be ignored", async 
 
 test.each([
   [{ "a.avro": "x" }, {}, /NOT_SUPPORTED_IN_LAB.*avro/],
+  [{ "a.xlsx": "x" }, {}, /NOT_SUPPORTED_IN_LAB.*Save the sheet as CSV/],
   [{ "a.csv": "x" }, { format: "xml" }, /NOT_SUPPORTED_IN_LAB.*xml/],
   [{ "a.csv": "x" }, { format: "cvs" }, /DATA_SOURCE_NOT_FOUND/],
   [{ "a.csv": "x" }, { timeZone: "Europe/Paris" }, /NOT_SUPPORTED_IN_LAB.*timeZone/],

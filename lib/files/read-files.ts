@@ -16,7 +16,15 @@ import { planRead } from "./plan";
 import { columnRoles, type ReadPlan } from "./read-plan";
 
 const PREFIX = "cloudFiles.";
-const EXTENSIONS: Record<string, string> = { jsonl: "json", ndjson: "json", tsv: "csv", txt: "text", log: "text" };
+const EXTENSIONS: Record<string, string> = {
+  jsonl: "json",
+  ndjson: "json",
+  tsv: "csv",
+  txt: "text",
+  log: "text",
+  xls: "excel",
+  xlsx: "excel",
+};
 
 export interface ReadFilesArguments {
   path: string;
@@ -57,7 +65,7 @@ function constantText(name: string, argument: Expression): string {
 
 /** By the first file's extension. */
 export function detectFormat(files: DataFile[]): FileFormat {
-  const known = /\.(csv|tsv|json|jsonl|ndjson|parquet|txt|log|avro|orc|xml)(?:\.gz)?$/i;
+  const known = /\.(csv|tsv|json|jsonl|ndjson|parquet|txt|log|avro|orc|xml|xlsx?)(?:\.gz)?$/i;
   const extension = files.map(({ path }) => known.exec(path)?.[1].toLowerCase()).find(Boolean);
   if (extension) return fileFormat(EXTENSIONS[extension] ?? extension);
   throw sparkError(

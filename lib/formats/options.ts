@@ -123,7 +123,11 @@ export function fileFormat(name: string): FileFormat {
   const format = FILE_FORMATS.find((each) => each.toLowerCase() === name.toLowerCase());
   if (format) return format;
   if (isFileFormat(name) || /^(com|org)\./.test(name)) {
-    throw notSupported(`the ${name} format`, "Use CSV, JSON, Parquet, text, binaryFile or Delta.");
+    const isExcel = /excel/i.test(name);
+    throw notSupported(
+      `the ${name} format`,
+      isExcel ? "Save the sheet as CSV UTF-8 and load that." : "Use CSV, JSON, Parquet, text, binaryFile or Delta.",
+    );
   }
   const meant = nearMiss(name, [...FILE_FORMATS, "delta", "cloudFiles"]);
   const advice = meant ? `Did you mean ${meant}?` : "Make sure the provider name is correct.";

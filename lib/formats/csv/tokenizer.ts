@@ -27,7 +27,9 @@ export class CsvTokenizer {
   /** Quoting that probably did not read as its author meant, anywhere since `open`. */
   oddQuoting?: "doubled" | "unclosed";
   private at = 0;
-  private endsAtLines = true;
+  private readonly endsAtLines: boolean;
+  /** Whether a separator or a line ending can begin with a byte that is not yet proof of one. */
+  private readonly hasLongMarks: boolean;
   private readonly kinds: number[] = [];
   private readonly scratch = new ByteBuffer();
   private readonly stops = new Uint8Array(256);
@@ -39,6 +41,7 @@ export class CsvTokenizer {
       this.stops[byte] |= MAY_END_LINE;
     for (const byte of [quote, escape, escapeEscape]) if (byte !== NONE) this.stops[byte] |= QUOTING;
     this.endsAtLines = !dialect.multiLine;
+    this.hasLongMarks = separator.length > 1 || (lineSeparator?.length ?? 0) > 1;
   }
 
   open(bytes: Uint8Array, skippedLines = 0): void {
@@ -108,7 +111,7 @@ export class CsvTokenizer {
 
   private findBoundary(from: number): number {
     let at = this.scanTo(from, MAY_SEPARATE | MAY_END_LINE);
-    while (!this.isBoundary(at)) at = this.scanTo(at + 1, MAY_SEPARATE | MAY_END_LINE);
+    while (this.hasLongMarks && !this.isBoundary(at)) at = this.scanTo(at + 1, MAY_SEPARATE | MAY_END_LINE);
     return at;
   }
 
@@ -141,6 +144,7 @@ export class CsvTokenizer {
     const { bytes } = this;
     let { at } = this;
     if (bytes[at] === this.dialect.comment) return true;
+    if (bytes[at] > SPACE && !(this.stops[bytes[at]] & MAY_END_LINE)) return false;
     if (this.endsAtLines) while (bytes[at] <= SPACE && this.lineEndLength(at) === 0) at++;
     return at >= bytes.length || this.lineEndLength(at) > 0;
   }

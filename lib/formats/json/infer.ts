@@ -1,5 +1,5 @@
 import { sparkError } from "@/lib/common/errors";
-import { limitExceeded } from "@/lib/common/limits";
+import { limitExceeded, LIMITS } from "@/lib/common/limits";
 import { countOf } from "@/lib/common/text";
 import * as types from "@/lib/sql/types/data-type";
 import type { DataType, Field, StructType } from "@/lib/sql/types/data-type";
@@ -13,9 +13,6 @@ import type { ValueRules } from "../values/parser";
 import { forEachDocument, jsonValueRules, tapeFor } from "./documents";
 import { NameIndex } from "./names";
 import { ARRAY, FALSE, FRACTION, INTEGER, NON_FINITE, NULL, OBJECT, ROOT, TRUE, type Tape } from "./tape";
-
-/** Spark's limit for CSV. JSON passes it only when ids are used as names. */
-const MAX_FIELDS = 20_480;
 
 /** Everything seen at one place in the documents. */
 class Shape {
@@ -129,8 +126,8 @@ export class JsonSchemaFinder {
   }
 
   private newMember(): Shape {
-    if (++this.fieldCount <= MAX_FIELDS) return new Shape();
-    throw limitExceeded("The number of different field names in this JSON", countOf(MAX_FIELDS, "field"));
+    if (++this.fieldCount <= LIMITS.jsonFields) return new Shape();
+    throw limitExceeded("The number of different field names in this JSON", countOf(LIMITS.jsonFields, "field"));
   }
 
   private scalarType(token: number): DataType {

@@ -169,7 +169,9 @@ export class Tape {
   }
 
   private skipSpace(at: number): number {
-    return this.bytes[at] > SLASH || this.bytes[at] === DOUBLE_QUOTE ? at : this.skipSpaceAndComments(at);
+    const next = this.peek(at) === SPACE ? at + 1 : at;
+    const byte = this.peek(next);
+    return byte > SPACE && byte !== SLASH ? next : this.skipSpaceAndComments(next);
   }
 
   private skipSpaceAndComments(from: number): number {

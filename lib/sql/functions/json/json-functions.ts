@@ -19,7 +19,8 @@ import { VARIANT_FUNCTIONS } from "./variant-functions";
 
 const define = family("json");
 
-const pathOf = remembered(parsePath);
+/** Unlike `variant_get`, it takes no names in double quotes, and skips spaces after a dot. */
+const pathOf = remembered((path) => (path.includes('["') ? null : parsePath(path.replace(/\. +/g, "."))));
 const stepsOf = remembered((json): JsonPathStep[] => JSON.parse(json));
 
 const objectAtPath = inJavaScript(["string", "string"], "string", (json, path) => {
@@ -65,7 +66,8 @@ export function jsonPathResolution(child: Argument, steps: JsonPathStep[]): Reso
     step.kind === "field" ? `.${quoteIfNeeded(step.name)}` : `[${step.kind === "index" ? step.index : "*"}]`,
   );
   const written = `${child.label}:${pathText.join("").replace(/^\./, "")}`;
-  const label = lastField?.name ?? written;
+  const label =
+    lastField?.name ?? (child.type.kind === "variant" ? `variant_get(${child.label}, $${pathText.join("")})` : written);
   if (child.type.kind === "variant") {
     if (steps.some(({ kind }) => kind === "every")) {
       throw sparkError(
