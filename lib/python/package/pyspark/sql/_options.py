@@ -2,7 +2,7 @@
 
 from typing import Any, Self
 
-from pyspark.errors import wrong_type
+from pyspark.errors import lacking, wrong_type
 from pyspark.sql._bridge import request
 from pyspark.sql._plan import Node, node, option_text, spread, text_of
 from pyspark.sql.dataframe import DataFrame
@@ -91,11 +91,7 @@ class Reader(Options):
     ) -> DataFrame:
         return self.load(paths or path, "text", wholetext=wholetext, **options)
 
-    def orc(self, path: Any, **options: Any) -> DataFrame:
-        return self.load(path, "orc", **options)
-
-    def xml(self, path: Any, rowTag: str | None = None, **options: Any) -> DataFrame:
-        return self.load(path, "xml", rowTag=rowTag, **options)
+    orc, xml = lacking("the ORC format"), lacking("the XML format")
 
 
 class Writer(Options):

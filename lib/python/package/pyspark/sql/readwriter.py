@@ -70,12 +70,7 @@ class DataFrameWriter(Writer):
     def text(self, path: str, **options: Any) -> None:
         self.save(path, "text", **options)
 
-    def orc(self, path: str, mode: str | None = None, **options: Any) -> None:
-        self.save(path, "orc", mode, **options)
-
-    def xml(self, path: str, **options: Any) -> None:
-        self.save(path, "xml", **options)
-
+    orc, xml = lacking("the ORC format"), lacking("the XML format")
     jdbc = lacking("JDBC")
     bucketBy = lacking("bucketed tables (bucketBy)")
     sortBy = lacking("bucketed tables (sortBy)")

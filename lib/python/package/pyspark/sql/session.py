@@ -85,14 +85,15 @@ class Builder:
 class SparkSession:
     Builder = Builder
     builder = Builder()
+    catalog = Catalog()
+    conf = RuntimeConfig()
+    streams = StreamingQueryManager()
+    udf = UDFRegistration()
     version = "4.1.2"
     _active: ClassVar["SparkSession | None"] = None
 
     def __init__(self, sparkContext: SparkContext | None = None) -> None:
-        self.catalog = Catalog()
-        self.conf = RuntimeConfig()
-        self.streams = StreamingQueryManager()
-        self.udf = UDFRegistration()
+        """Every session object is a view of the notebook's one session."""
 
     @classmethod
     def active(cls) -> "SparkSession":

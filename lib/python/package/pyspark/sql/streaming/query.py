@@ -38,9 +38,19 @@ def _milliseconds(timeout: float | None) -> float | None:
 
 class StreamingQuery:
     def __init__(self, handle: Node) -> None:
-        self.id: str = handle["id"]
-        self.runId: str = handle["runId"]
-        self.name: str | None = handle.get("name")
+        self._handle = handle
+
+    @property
+    def id(self) -> str:
+        return self._handle["id"]
+
+    @property
+    def runId(self) -> str:
+        return self._handle["runId"]
+
+    @property
+    def name(self) -> str | None:
+        return self._handle.get("name")
 
     @property
     def isActive(self) -> bool:
