@@ -2,12 +2,13 @@
 import { sparkError, type SparkError } from "@/lib/common/errors";
 import { partitionKey, totalBytes, totalRecords, type AddFile } from "@/lib/delta/actions";
 import { withCheckedRows, type Check, type Rows } from "@/lib/delta/checks";
+import type { Clause } from "@/lib/delta/clauses";
 import { commit, type Change, type Operation } from "@/lib/delta/commit";
 import { encodeFiles, type NewFile } from "@/lib/delta/file-writer";
 import type { Snapshot } from "@/lib/delta/log";
 import { mergeSchemas, schemaMismatch, type MergeRules } from "@/lib/delta/merge-schemas";
 import { isEnabled, normalizeProperties, PROPERTY, type Properties } from "@/lib/delta/properties";
-import { Rewrite, type Clause } from "@/lib/delta/rewrite";
+import { Rewrite } from "@/lib/delta/rewrite";
 import { checkNoDuplicates, finishShape, type TableShape } from "@/lib/delta/schema";
 import type { Context } from "@/lib/session/context";
 import type { Expression } from "@/lib/sql/plan/expression";

@@ -6,6 +6,7 @@ import { columnName, duckType } from "@/lib/sql/runtime/physical";
 import { field, INT, LONG, sameName, structOf, type StructType } from "@/lib/sql/types/data-type";
 import { valueToText } from "@/lib/sql/values/text";
 import { encodeFilePath, type AddFile } from "./actions";
+import { partitionFolder } from "./partition-folder";
 import { hasColumnMapping } from "./properties";
 import { physicalSchema, type TableShape } from "./schema";
 
@@ -64,20 +65,13 @@ function partitionsOf({ db }: Context, shape: TableShape, sorted: string, keys: 
   return readRows(ranges, rangeSchema).map(([first, last, ...key]) => {
     // Delta cannot tell an empty partition value from NULL.
     const texts = keyFields.map(({ type }, i) => (key[i] === null ? null : valueToText(key[i], type, "cast") || null));
-    const segments = keyFields.map(({ name }, i) => `${escapeSegment(name)}=${escapeSegment(texts[i])}/`);
+    const segments = keyFields.map(({ name }, i) => `${partitionFolder(name, texts[i])}/`);
     return {
       folder: hasColumnMapping(shape.properties) ? "" : segments.join(""),
       values: Object.fromEntries(keyFields.map(({ name }, i) => [name, texts[i]])),
       from: `${sorted} WHERE rowid BETWEEN ${first} AND ${last}`,
     };
   });
-}
-
-function escapeSegment(text: string | null): string {
-  if (text === null) return "__HIVE_DEFAULT_PARTITION__";
-  const escape = (character: string): string =>
-    `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
-  return text.replace(/["#%'*/:=?\\{[\]^]|[^ -~\u0080-\uffff]/g, escape);
 }
 
 function encodePartition(context: Context, schema: StructType, sql: string, partition: Partition): NewFile[] {

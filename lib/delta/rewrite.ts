@@ -2,40 +2,31 @@
  * UPDATE, DELETE and MERGE in two steps. The analyzer works out which rows change and their new
  * values; then only the files that hold those rows are written again.
  */
-import { sparkError } from "@/lib/common/errors";
 import { conformSql } from "@/lib/formats/parquet/conform";
 import type { Context } from "@/lib/session/context";
-import type { Plan } from "@/lib/sql/analyzer/typed-plan";
-import { call, caseWhen, col, filter, lit, project } from "@/lib/sql/plan/build";
+import { call, caseWhen, lit, project } from "@/lib/sql/plan/build";
 import type { Expression } from "@/lib/sql/plan/expression";
 import type { Relation } from "@/lib/sql/plan/relation";
 import { analyze, withSql } from "@/lib/sql/query";
 import { sqlLiteral, sqlString } from "@/lib/sql/runtime/literal";
-import { columnName, duckColumns, fieldName } from "@/lib/sql/runtime/physical";
+import { columnName, duckColumns } from "@/lib/sql/runtime/physical";
 import type { Source } from "@/lib/sql/source";
-import { field, INT, LONG, sameName, structOf, type DataType, type Field } from "@/lib/sql/types/data-type";
+import { field, INT, LONG, sameName, structOf, type Field } from "@/lib/sql/types/data-type";
 import { totalRecords, type AddFile } from "./actions";
 import { withChangeType } from "./change-feed";
 import { conformRows, withCheckedRows } from "./checks";
+import { assignedSql, checkRowForRow, chooseClauses, type Clause } from "./clauses";
 import { encodeFiles, type NewFile } from "./file-writer";
 import type { Snapshot } from "./log";
-import { checkAssignable } from "./merge-schemas";
 import { isEnabled, PROPERTY } from "./properties";
 import type { CachedRows } from "./row-cache";
 import { FIELD_KEY, fieldText, visibleSchema, type TableShape } from "./schema";
 
 /** DataFrames have positive ids, so this one tells the target's columns from all others. */
 const TARGET_ID = -1;
-const [FILE, ROW, CLAUSE] = ["__target_file", "__target_row", "__clause"];
+const [FILE, ROW] = ["__target_file", "__target_row"];
 
 const targetColumn = (name: string): Expression => ({ kind: "column", parts: [name], origin: TARGET_ID });
-
-export interface Clause {
-  action: "update" | "delete" | "insert";
-  condition?: Expression;
-  /** Each `path` is a column of the table, or a field within one. */
-  assignments: { path: string[]; value: Expression }[];
-}
 
 export interface Rewritten {
   written: NewFile[];
@@ -46,12 +37,6 @@ export interface Rewritten {
   scannedAt: number;
   /** How many rows the clause took. */
   rowsOf(clause: Clause): number;
-}
-
-interface Assigned {
-  path: string[];
-  sql: string;
-  type: DataType;
 }
 
 export class Rewrite {
@@ -114,23 +99,17 @@ export class Rewrite {
     if (clauses.length === 0) return;
     const numberOf = (clause: Clause): number => this.clauses.indexOf(clause);
     this.clauses.push(...clauses);
-    const branches = clauses.map((clause) => ({ when: clause.condition ?? lit(true), then: lit(numberOf(clause)) }));
-    const chosen: Relation = {
-      kind: "withColumns",
-      input: from,
-      columns: [{ name: CLAUSE, value: caseWhen(branches) }],
-    };
+    const { taken, chosen } = chooseClauses(from, clauses, numberOf);
 
     const hasTarget = clauses[0].action !== "insert";
     const kept = hasTarget ? [...this.snapshot.schema.fields.map(({ name }) => name), FILE, ROW] : [];
     const assignments = clauses.flatMap((clause) => clause.assignments.map((each) => ({ ...each, clause })));
     // A value must not be worked out, and perhaps fail, for the rows of another clause.
     const values = assignments.map(({ clause, value }): Expression => {
-      const branch = { when: call("=", col(CLAUSE), lit(numberOf(clause))), then: value };
+      const branch = { when: call("=", chosen, lit(numberOf(clause))), then: value };
       return clauses.length > 1 ? caseWhen([branch]) : value;
     });
-    const taken = filter(chosen, call("isnotnull", col(CLAUSE)));
-    const query = await analyze(this.context, project(taken, [...kept.map(targetColumn), ...values, col(CLAUSE)]));
+    const query = await analyze(this.context, project(taken, [...kept.map(targetColumn), ...values, chosen]));
 
     checkRowForRow(query.plan);
 
@@ -235,29 +214,4 @@ export class Rewrite {
       rowsOf,
     };
   }
-}
-
-/** `plan` works out the new values, above the filter that takes the rows. */
-function checkRowForRow(plan: Plan): void {
-  if (plan.kind === "filter" || !("input" in plan)) return;
-  if (plan.kind !== "generate" && plan.kind !== "window") return checkRowForRow(plan.input);
-  const text = "A column cannot be set to a window function or a generator such as explode. Work it out in a subquery.";
-  throw sparkError("UNSUPPORTED_EXPR_FOR_OPERATOR", text, { sqlState: "42K0E" });
-}
-
-/** The value of a column or field after the assignments to it, or to fields within it. */
-function assignedSql(target: Field, old: string, assignments: Assigned[]): string {
-  const { name, type } = target;
-  const own = assignments
-    .filter(({ path }) => sameName(path[0], name))
-    .map((each) => ({ ...each, path: each.path.slice(1) }));
-  if (own.length === 0) return old;
-  if (type.kind !== "struct" || own[0].path.length === 0) {
-    checkAssignable(target, own[0].type);
-    return conformSql(own[0].sql, own[0].type, type);
-  }
-  const fields = type.fields.map(
-    (each, i) => `${fieldName(i)} := ${assignedSql(each, `(${old}).${fieldName(i)}`, own)}`,
-  );
-  return `struct_pack(${fields.join(", ")})`;
 }

@@ -3,7 +3,7 @@ import { quoted } from "@/lib/catalog/names";
 import { sparkError } from "@/lib/common/errors";
 import { rankBySimilarity } from "@/lib/common/suggest";
 import { defaultOf } from "@/lib/delta/checks";
-import type { Clause } from "@/lib/delta/rewrite";
+import type { Clause } from "@/lib/delta/clauses";
 import { parseName } from "@/lib/sql/parser/parse";
 import { lit } from "@/lib/sql/plan/build";
 import type { Expression } from "@/lib/sql/plan/expression";
@@ -32,7 +32,7 @@ export function columnOf(schema: StructType, path: string[]): Field {
 
 /** `value`, or the column's default where it is the word DEFAULT. */
 export function orDefault(value: Expression, field: Field): Expression {
-  const isDefault = value.kind === "column" && value.parts.length === 1 && value.parts[0] === "DEFAULT";
+  const isDefault = value.kind === "column" && value.parts.length === 1 && sameName(value.parts[0], "DEFAULT");
   return isDefault ? (defaultOf(field) ?? lit(null)) : value;
 }
 
@@ -51,7 +51,8 @@ export function resolveAssignments(
 ): Clause["assignments"] {
   const resolved = assignments.map((assignment) => {
     const path = assignedPath(assignment, qualifier);
-    return { path, value: orDefault(assignment.value, columnOf(schema, path)) };
+    const [{ value }, field] = [assignment, columnOf(schema, path)];
+    return { path, value: findField(schema, "default") ? value : orDefault(value, field) };
   });
   const contains = (outer: string[], inner: string[]): boolean =>
     outer.every((part, i) => sameName(part, inner[i] ?? ""));

@@ -157,6 +157,18 @@ describe("history", () => {
     await expect(sql("RESTORE t VERSION AS OF 1")).rejects.toThrow("DELTA_FILE_NOT_FOUND_DETAILED");
   });
 
+  it("takes COPY INTO's memory along with the rows", async () => {
+    const { sql, put } = await testEngine();
+    await put("/tmp/in/a.json", '{"id":1}');
+    const loadedAfter = async (statement: string, table = "t") =>
+      (await sql(`${statement}; COPY INTO ${table} FROM '/tmp/in' FILEFORMAT = JSON`))[0][0];
+    expect(await loadedAfter("CREATE TABLE t (id BIGINT)")).toBe(1);
+    expect(await loadedAfter("RESTORE t VERSION AS OF 0")).toBe(1);
+    expect(await loadedAfter("RESTORE t VERSION AS OF 1")).toBe(0);
+    expect(await loadedAfter("CREATE OR REPLACE TABLE t (id BIGINT)")).toBe(1);
+    expect(await loadedAfter("CREATE TABLE u DEEP CLONE t", "u")).toBe(0);
+  });
+
   it("optimizes the chosen partitions", async () => {
     const { sql } = await testEngine();
     const insert = "INSERT INTO t VALUES (1, 'a'), (2, 'b')";

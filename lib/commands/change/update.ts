@@ -1,8 +1,9 @@
 /** UPDATE, DELETE and TRUNCATE. */
 import { openTableToChange, type Table } from "@/lib/catalog/tables";
 import { totalBytes } from "@/lib/delta/actions";
+import type { Clause } from "@/lib/delta/clauses";
 import { commit } from "@/lib/delta/commit";
-import { Rewrite, type Clause, type Rewritten } from "@/lib/delta/rewrite";
+import { Rewrite, type Rewritten } from "@/lib/delta/rewrite";
 import type { Context } from "@/lib/session/context";
 import { filter } from "@/lib/sql/plan/build";
 import type { Expression } from "@/lib/sql/plan/expression";

@@ -52,7 +52,7 @@ describe("CREATE TABLE and INSERT", () => {
                TBLPROPERTIES ('delta.feature.allowColumnDefaults' = 'supported');
                INSERT INTO t (id) VALUES (1);
                INSERT INTO t VALUES (2, DEFAULT, DEFAULT), (3, NULL, 6);
-               UPDATE t SET id = 10, label = DEFAULT WHERE id = 3;
+               UPDATE t SET id = 10, label = default WHERE id = 3;
                MERGE INTO t USING (SELECT 4 AS id) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id) VALUES (id)`);
     expect(await sql("SELECT * FROM t ORDER BY id")).toEqual([1, 2, 4, 10].map((id) => [id, "none", id * 2]));
     await expect(sql("INSERT INTO t VALUES (1, 'x', 3)")).rejects.toThrow("Generated Column");
