@@ -124,6 +124,21 @@ describe("caps", () => {
     ]);
   });
 
+  test("the progress bar counts through all of the batches", async () => {
+    vi.useFakeTimers({ toFake: ["Date"] });
+    const lab = await streamLab();
+    await lab.land(FIVE);
+    lab.callbacks.set(1, () => (vi.setSystemTime(Date.now() + 1000), null));
+    await lab.load(await lab.cloudFiles({ "cloudFiles.maxFilesPerTrigger": "2" }, SCHEMA), {
+      target: undefined,
+      foreachBatch: 1,
+    });
+    expect(lab.events.filter(({ kind }) => kind === "loadProgress")).toMatchObject([
+      { files: 4, totalFiles: 5, rows: 4 },
+      { files: 5, totalFiles: 5, rows: 5 },
+    ]);
+  });
+
   test("a batch holds 1000 files unless told otherwise", async () => {
     const lab = await streamLab();
     const bytes = new Uint8Array([49]);

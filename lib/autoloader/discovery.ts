@@ -56,6 +56,10 @@ export class Discovery {
     return this.backlog.splice(0, count < 0 ? Infinity : count);
   }
 
+  get outstanding(): number {
+    return this.backlog.length;
+  }
+
   /** Where a restart should take up the queue, so that it finds the backlog again. */
   get eventMark(): EntryHeader["events"] {
     if (this.eventsReadTo === undefined) return undefined;
@@ -65,7 +69,7 @@ export class Discovery {
 
   metrics(): Record<string, string> {
     const numBytesOutstanding = this.backlog.reduce((sum, file) => sum + file.size, 0);
-    const metrics = { numFilesOutstanding: this.backlog.length, numBytesOutstanding, ...this.counts };
+    const metrics = { numFilesOutstanding: this.outstanding, numBytesOutstanding, ...this.counts };
     return Object.fromEntries(Object.entries(metrics).map(([name, value]) => [name, String(value)]));
   }
 

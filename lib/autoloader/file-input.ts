@@ -6,6 +6,7 @@ import type { Context } from "@/lib/session/context";
 import type { FileChange } from "@/lib/storage/file-store";
 import { isWithin, nameOf } from "@/lib/storage/path";
 import type { InputReader, InputRows, ReaderPlace, StreamInput } from "@/lib/streaming/input";
+import { BacklogProgress } from "./backlog-progress";
 import { cleanSource } from "./clean-source";
 import { Discovery } from "./discovery";
 import { evolveSchema, watchesDrift } from "./evolution";
@@ -35,6 +36,7 @@ class FileReader implements InputReader {
   readonly description: string;
   readonly startRecords: FileChange[] = [];
   private readonly discovery: Discovery;
+  private readonly progress: BacklogProgress;
 
   constructor(
     private readonly context: Context,
@@ -47,6 +49,7 @@ class FileReader implements InputReader {
     const { kind, path, plan } = stream;
     this.description = kind === "cloudFiles" ? `CloudFilesSource[${path}]` : `FileStreamSource[dbfs:${path}]`;
     this.discovery = new Discovery(context.files, selection, JSON.stringify([path, plan.options]), log, settings);
+    this.progress = new BacklogProgress(context);
     if (!log.hasStarted) {
       this.startRecords.push(log.startRecord(settings.includesExisting ? [] : context.files.walk(selection.root)));
     }
@@ -75,7 +78,8 @@ class FileReader implements InputReader {
     const entry = entriesUpTo(end) > entriesUpTo(start) ? log.entries[entriesUpTo(end) - 1] : undefined;
     const files = entry?.files ?? [];
     const fingerprints = new Map<string, Promise<string>>();
-    const reading = { ...context, files: fingerprinting(context.files, fingerprints) };
+    const emit = this.progress.beginBatch(files.length + this.discovery.outstanding);
+    const reading = { ...context, emit, files: fingerprinting(context.files, fingerprints) };
     const loaded = await loadFiles(reading, files, stream.plan, { watchDrift: watchesDrift(stream) });
     try {
       if (watchesDrift(stream)) await evolveSchema(context, stream, readable(files, loaded), loaded.drift);
@@ -83,6 +87,7 @@ class FileReader implements InputReader {
       loaded.release();
       throw error;
     }
+    this.progress.endBatch(files.length, loaded.rowCount);
     const results = resultsOf(files, loaded, await Promise.all(files.map(({ path }) => fingerprints.get(path))));
     if (entry && !entry.outcome && this.place.keepsEveryRow)
       noteRepeatedRows(context, log, entry.batchId, files, results);

@@ -1,13 +1,20 @@
 /** A streaming table keeps its checkpoint and its schemas in its own folder, so they are dropped with it. */
 import type { Table } from "@/lib/catalog/tables";
-import type { FileStore } from "@/lib/storage/file-store";
+import type { FileChange, FileStore } from "@/lib/storage/file-store";
 import { TEMPORARY_CHECKPOINTS } from "@/lib/streaming/known-pipelines";
 
 const DRAFT = `${TEMPORARY_CHECKPOINTS}/draft`;
 
 export const managedCheckpoint = ({ path }: Pick<Table, "path">): string => `${path}/_checkpoints`;
 
-/** Lends a folder for schemas that are inferred only to check a query, before its table is made or emptied. */
+/** The changes that give `table` the draft's schemas and no file memory. */
+export function adoptDraft(files: FileStore, table: Table): FileChange[] {
+  const to = managedCheckpoint(table);
+  const move: FileChange[] = files.stat(DRAFT) ? [{ kind: "move", from: DRAFT, to }] : [];
+  return [{ kind: "remove", path: to }, ...move];
+}
+
+/** Lends a folder for the schemas that are inferred to check a query, before its table is made or emptied. */
 export async function withDraftState<T>(files: FileStore, work: (folder: string) => Promise<T>): Promise<T> {
   const clear = (): Promise<void> => files.apply(files.stat(DRAFT) ? [{ kind: "remove", path: DRAFT }] : []);
   await clear();

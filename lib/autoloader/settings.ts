@@ -60,7 +60,13 @@ function plainSettings(raw: Options): Settings {
     );
   }
   const isLatestFirst = options.flag("latestFirst");
-  return { caps: readCaps(options), usesEvents: false, includesExisting: true, allowsOverwrites: false, isLatestFirst };
+  return {
+    caps: { ...readCaps(options), isStrict: true },
+    usesEvents: false,
+    includesExisting: true,
+    allowsOverwrites: false,
+    isLatestFirst,
+  };
 }
 
 function readCleanSource(context: Context, options: OptionSet, root: string): CleanSource | undefined {

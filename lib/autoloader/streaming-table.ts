@@ -1,7 +1,7 @@
 /** A streaming table is a stored query with a checkpoint of its own. Each refresh is an `availableNow` run of it. */
 import { createTable, setDefinition } from "@/lib/catalog/create-table";
 import { fullName, tableExistsError } from "@/lib/catalog/names";
-import { findTable, openTable, type Table } from "@/lib/catalog/tables";
+import { findTable, openTable, type Table, type TableRef } from "@/lib/catalog/tables";
 import { writeTable } from "@/lib/catalog/write-table";
 import { drop } from "@/lib/commands/objects";
 import { notSupported, sparkError, SparkError } from "@/lib/common/errors";
@@ -20,7 +20,7 @@ import { waitUntil } from "@/lib/streaming/stream";
 import { isSchemaEvolution } from "./evolution";
 import { Expectations } from "./expectations";
 import { analyzeFlow, type Flow } from "./flow";
-import { managedCheckpoint, withDraftState } from "./managed-state";
+import { adoptDraft, managedCheckpoint, withDraftState } from "./managed-state";
 
 export function createStreamingTable(context: Context, statement: CreateStreamingTable): Promise<Relation | undefined> {
   return explaining(context, async () => {
@@ -70,11 +70,13 @@ async function createAndLoad(
     const schema = columns?.length ? listedSchema(columns, query.schema) : asNullable(query.schema);
     const clauses = { partitionBy, clusterBy, comment, properties, location };
     const definition = flow as unknown as Json;
-    return createTable(
+    const created = await createTable(
       context,
       { table: name },
       { ...clauses, schema, mode: "create", kind: "streamingTable", definition },
     );
+    await context.files.apply(adoptDraft(context.files, created));
+    return created;
   });
   try {
     return await refresh(context, table, flow, false);
@@ -115,22 +117,22 @@ async function refresh(context: Context, table: Table, flow: Flow, isFull: boole
 }
 
 /** The rows and the file memory go in one commit. The table then takes the columns that the query has now. */
-async function empty(context: Context, table: Table, flow: Flow): Promise<void> {
-  const query = await withDraftState(context.files, (draft) => analyzeFlow(context, flow, draft));
-  const { schema, partitionColumns } = table.snapshot;
-  await writeTable(
-    context,
-    { table: table.name ?? [] },
-    {
+function empty(context: Context, table: Table, flow: Flow): Promise<void> {
+  return withDraftState(context.files, async (draft) => {
+    const query = await analyzeFlow(context, flow, draft);
+    const { schema, partitionColumns } = table.snapshot;
+    await writeTable(context, refTo(table), {
       rows: localRelation(flow.columns?.length ? schema : query.schema, []),
       mode: "overwrite",
       overwriteSchema: !flow.columns?.length,
       partitionBy: partitionColumns,
       operation: () => ({ name: "DLT REFRESH", parameters: { fullRefresh: "true" }, metrics: {} }),
-      alongside: [{ kind: "remove", path: managedCheckpoint(table) }],
-    },
-  );
+      alongside: adoptDraft(context.files, table),
+    });
+  });
 }
+
+const refTo = ({ name = [] }: Table): TableRef => ({ table: name });
 
 async function runFlow(
   context: Context,
@@ -141,7 +143,7 @@ async function runFlow(
   const path = managedCheckpoint(table);
   const query = await analyzeFlow(context, flow, path);
   const outputMode = query.shape.hasAggregate ? "complete" : "append";
-  const writer = tableSink(table, { table: table.name ?? [] }, { outputMode, mergeSchema: true });
+  const writer = tableSink(table, refTo(table), { outputMode, mergeSchema: true });
   const stream = await launch(context, {
     kind: "streamingTable",
     query,

@@ -27,6 +27,8 @@ export function durationOption(options: OptionSet, name: string): number | undef
 export interface Caps {
   files: number;
   bytes: number;
+  /** Otherwise the file that crosses `bytes` is still taken. A first file always is. */
+  isStrict?: boolean;
 }
 
 export function readCaps(options: OptionSet, prefix = ""): Caps {
@@ -45,7 +47,7 @@ export function parseBytes(name: string, text: string): number {
   return bytes;
 }
 
-/** Counts a batch's files. The cap on bytes is soft: the file that crosses it is still taken. */
+/** Counts a batch's files against its caps. */
 export class Budget {
   private files = 0;
   private bytes = 0;
@@ -53,7 +55,9 @@ export class Budget {
   constructor(private readonly caps: Caps | undefined) {}
 
   admit(size: number): boolean {
-    if (this.caps && (this.files >= this.caps.files || this.bytes >= this.caps.bytes)) return false;
+    const { files = Infinity, bytes = Infinity, isStrict } = this.caps ?? {};
+    const isFull = isStrict ? this.files > 0 && this.bytes + size > bytes : this.bytes >= bytes;
+    if (isFull || this.files >= files) return false;
     this.files++;
     this.bytes += size;
     return true;

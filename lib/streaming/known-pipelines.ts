@@ -22,7 +22,10 @@ export interface KnownPipeline {
   destination: Destination;
   /** Whether the sink gets exactly the source's rows, in their order. */
   keepsRowOrder: boolean;
+  untouchedColumns?: string[];
 }
+
+export const isTemporary = (checkpointPath = ""): boolean => checkpointPath.startsWith(TEMPORARY_CHECKPOINTS);
 
 const pathOf = (id: string): string => `${FOLDER}/${encodeURIComponent(id)}.json`;
 
@@ -51,7 +54,7 @@ export function forgetFinished(files: FileStore, known: KnownPipeline[], activeI
   const exists = (path: string | undefined): boolean => path !== undefined && files.stat(path) !== undefined;
   const gone = idle.filter(({ checkpointPath, destination }) => !exists(checkpointPath) && !exists(destination.path));
   const stale = idle
-    .filter(({ checkpointPath }) => checkpointPath?.startsWith(TEMPORARY_CHECKPOINTS) && exists(checkpointPath))
+    .filter(({ checkpointPath }) => isTemporary(checkpointPath) && exists(checkpointPath))
     .slice(KEPT_TEMPORARY);
   const paths = [
     ...[...gone, ...stale].map(({ id }) => pathOf(id)),

@@ -1,6 +1,7 @@
 /** What a streaming query does to its rows, and whether a stream can do that at all. */
 import { notSupported, sparkError, type SparkError } from "@/lib/common/errors";
 import { inputsOf, nodesOf, type Plan, type PlanOf } from "@/lib/sql/analyzer/typed-plan";
+import type { Query } from "@/lib/sql/query";
 import type { OutputMode } from "./sinks/sink";
 
 export interface QueryShape {
@@ -9,6 +10,8 @@ export interface QueryShape {
   isStateful: boolean;
   /** Whether each row of its one source gives one row, in the same order. */
   keepsRowOrder: boolean;
+  /** The columns that come straight from a source, under their own names. */
+  untouchedColumns: string[];
   /** A sort or a limit, which need the whole result. */
   needsWholeResult?: "sort" | "limit";
 }
@@ -33,14 +36,20 @@ export function streamingNodes(root: Plan): Set<Plan> {
   return streaming;
 }
 
-export function shapeOf(root: Plan): QueryShape {
-  const streaming = streamingNodes(root);
+export function shapeOf({ plan, columns, schema }: Query): QueryShape {
+  const streaming = streamingNodes(plan);
   const nodes = [...streaming];
   const isAggregated = (node: Plan): boolean =>
     nodesOf(node).some((each) => each.kind === "aggregate" && streaming.has(each));
   for (const node of nodes) checkNode(node, (each) => streaming.has(each), isAggregated);
   const has = (kind: Plan["kind"]): boolean => nodes.some((node) => node.kind === kind);
+  const sourceNames = new Map(
+    nodes.flatMap((node) =>
+      node.kind === "scan" ? node.source.schema.fields.map(({ name }, i) => [node.output[i].id, name] as const) : [],
+    ),
+  );
   return {
+    untouchedColumns: schema.fields.flatMap(({ name }, i) => (sourceNames.get(columns[i]) === name ? name : [])),
     hasAggregate: has("aggregate"),
     isStateful: has("aggregate") || has("deduplicate"),
     keepsRowOrder: nodes.every(({ kind }) => kind === "scan" || kind === "extend" || kind === "commonTable"),
@@ -61,7 +70,7 @@ function checkNode(node: Plan, isStreaming: (node: Plan) => boolean, isAggregate
       return;
     case "deduplicate":
       if (!isAggregated(node)) return;
-      throw legacyError("dropDuplicates is not supported after aggregation on a streaming DataFrame/Dataset");
+      throw notSupported("dropDuplicates after an aggregation in a stream", IN_A_BATCH);
     case "sort":
       if (!isAggregated(node)) throw sortRefused();
       return;

@@ -16,11 +16,11 @@ async function tableOf(context: Context, { destination }: KnownPipeline): Promis
 /** The checkpoint says that input is loaded, and the sink does not have it. */
 export async function noteLostTable(context: Context, checkpoint: Checkpoint, pipeline: KnownPipeline): Promise<void> {
   if (checkpoint.lastCommittedBatch < 0) return;
-  const { kind, label } = pipeline.destination;
+  const { kind, label, path = label } = pipeline.destination;
   const before = await findPipeline(context.files, pipeline.id);
   const table = await tableOf(context, pipeline);
   const hasItsBatches = table?.txnVersion(pipeline.id) !== undefined;
-  if (before && before.destination.label !== label && !hasItsBatches) {
+  if (before && before.destination.label !== label && before.destination.path !== path) {
     context.note({
       id: "checkpoint-shared",
       text:

@@ -4,8 +4,9 @@ import type { Context } from "@/lib/session/context";
 import { Checkpoint } from "./checkpoint";
 import { checkCrashSetting } from "./crash-switch";
 import type { FindInput } from "./input";
-import { forgetFinished, knownPipelines, rememberPipeline, type KnownPipeline } from "./known-pipelines";
+import { forgetFinished, isTemporary, knownPipelines, rememberPipeline, type KnownPipeline } from "./known-pipelines";
 import { streamsOf } from "./manager";
+import { checkOutputMode } from "./query-shape";
 import { noteLostTable, watchForReload } from "./reset-notes";
 import { chooseSink, DISPLAY_FORMAT } from "./sinks/choose-sink";
 import type { OutputMode, Sink } from "./sinks/sink";
@@ -14,7 +15,6 @@ import type { StreamSpec } from "./stream-spec";
 import { analyzeStream, type StreamingQuery } from "./streaming-query";
 import { Transform } from "./transform";
 import { TriggerLoop, type Schedule } from "./trigger-loop";
-import { checkOutputMode } from "./query-shape";
 import { findCheckpointPath, readOutputMode, readSchedule } from "./writer-rules";
 
 export async function startStream(context: Context, spec: StreamSpec, findInput: FindInput): Promise<Stream> {
@@ -33,7 +33,9 @@ export async function startStream(context: Context, spec: StreamSpec, findInput:
   // As on Databricks, toTable makes its table before it looks for a checkpoint.
   const tableSink = spec.target && "table" in spec.target ? await openSink() : undefined;
 
-  const checkpoint = await claimCheckpoint(context, findCheckpointPath(context, choice, name), name);
+  const checkpointPath = findCheckpointPath(context, choice, name);
+  await stopLeftovers(context, name);
+  const checkpoint = await claimCheckpoint(context, checkpointPath, name);
   if (checkpoint.lastBatch >= 0 && !choice.canRecover(outputMode)) {
     throw sparkError(
       "STREAMING_CHECKPOINT_NOT_RECOVERABLE",
@@ -42,6 +44,15 @@ export async function startStream(context: Context, spec: StreamSpec, findInput:
   }
   const sink = tableSink ?? (await openSink());
   return launch(context, { kind: "stream", name, query, outputMode, schedule, checkpoint, sink, stopping });
+}
+
+/** A cell that is run again would otherwise pile up copies of a stream that has no checkpoint, or clash with its own name. */
+function stopLeftovers(context: Context, name: string | undefined): Promise<void> {
+  const manager = streamsOf(context);
+  const thisRun = manager.startedBy(context.cellId);
+  const isReplaced = ({ facts }: Stream): boolean =>
+    facts.cellId === context.cellId && (facts.identity.name === name || isTemporary(facts.checkpointPath));
+  return manager.stop(manager.active.filter((stream) => isReplaced(stream) && !thisRun.includes(stream)));
 }
 
 /** Opens a checkpoint for a new run. An older run of the same query is stopped first, as in Spark. */
@@ -104,6 +115,7 @@ export async function launch(caller: Context, parts: Launch): Promise<Stream> {
     checkpointPath: checkpoint.path,
     destination: sink.destination,
     keepsRowOrder: query.shape.keepsRowOrder && !parts.dropsRows,
+    untouchedColumns: query.shape.untouchedColumns,
   };
   const known = checkpoint.lastBatch < 0 ? await knownPipelines(files) : [];
   await noteLostTable(context, checkpoint, pipeline);

@@ -44,7 +44,7 @@ export async function analyzeStream(
   return {
     relation,
     schema: query.schema,
-    shape: shapeOf(query.plan),
+    shape: shapeOf(query),
     inputs: [...inputs.values()],
     withSources: (running, sources) =>
       withStreams(running, async (leaf) => {

@@ -145,6 +145,17 @@ describe("a live stream", () => {
     await lab.request("stopStreams", {});
   });
 
+  test("with no checkpoint of its own is replaced when its cell runs again", async () => {
+    const { lab, stream } = await withOneFile();
+    for (let run = 0; run < 2; run++) {
+      await lab.request("displayStream", { input: stream });
+      await lab.request("displayStream", { input: stream, options: { streamName: "named" } });
+      await lab.request("finishCell", {});
+    }
+    expect(await lab.request("activeStreams", {})).toHaveLength(2);
+    await lab.request("stopStreams", {});
+  });
+
   test("is stopped by a newer run on its checkpoint", async () => {
     const { lab, stream } = await withOneFile();
     const older = await lab.start(stream, LIVE);

@@ -59,6 +59,12 @@ test("after a reload it shows every file, batch and version", async () => {
   expect(lab.notes).toEqual([]);
 });
 
+test("rescued rows are counted in the table itself once it has been changed", async () => {
+  const lab = await twoRuns();
+  await lab.sql("UPDATE bronze SET _rescued_data = NULL WHERE id = 4");
+  expect((await picture(lab)).sink.table?.rescued).toBe(1);
+});
+
 test("it steps back to earlier runs", async () => {
   const lab = await twoRuns();
   const [before, after] = [await picture(lab, { batchCount: 0 }), await picture(lab, { batchCount: 1 })];

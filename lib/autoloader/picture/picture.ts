@@ -1,6 +1,6 @@
 import type { Context } from "@/lib/session/context";
 import { streamsOf } from "@/lib/streaming/manager";
-import { TEMPORARY_CHECKPOINTS } from "@/lib/streaming/known-pipelines";
+import { isTemporary } from "@/lib/streaming/known-pipelines";
 import { landedFiles } from "./landing";
 import { openPipeline, summaryOf, type Moment } from "./open-pipeline";
 import { tableState } from "./table-state";
@@ -18,7 +18,7 @@ export async function drawPipeline(context: Context, request: Moment & { only?: 
   const counts = { loaded: 0, loading: 0, new: 0, changed: 0, skipped: 0 };
   for (const { status } of files) counts[status]++;
   const stream = streamsOf(context).latestRun(pipeline.id);
-  const isOwnPath = pipeline.kind === "stream" && !pipeline.checkpointPath?.startsWith(TEMPORARY_CHECKPOINTS);
+  const isOwnPath = pipeline.kind === "stream" && !isTemporary(pipeline.checkpointPath);
 
   return {
     ...summaryOf(pipeline),

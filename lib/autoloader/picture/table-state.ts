@@ -1,5 +1,5 @@
 /** A table's versions, with their rows and their rescued rows. */
-import type { AddFile } from "@/lib/delta/actions";
+import { totalRecords, type AddFile } from "@/lib/delta/actions";
 import type { Snapshot } from "@/lib/delta/log";
 import type { Context } from "@/lib/session/context";
 import { columnName } from "@/lib/sql/runtime/physical";
@@ -33,14 +33,11 @@ export async function tableState(
   const { log } = table;
   const column = rescueColumnOf(pipeline, table);
   const live = table.files();
-  if (column >= 0)
-    await countRescued(
-      context,
-      table,
-      live.filter((file) => !rescuedCounts.has(file)),
-      column,
-    );
-  const rescuedIn = (files: AddFile[]): number => sum(files.map((file) => rescuedCounts.get(file) ?? 0));
+  const tallied = talliedFiles(pipeline, table, live, batches, column);
+  const uncounted = live.filter((file) => !tallied.has(file) && !rescuedCounts.has(file));
+  if (column >= 0) await countRescued(context, table, uncounted, column);
+  const rescuedIn = (files: AddFile[]): number =>
+    sum(files.map((file) => tallied.get(file) ?? rescuedCounts.get(file) ?? 0));
   const batchOf = new Map(batches.map(({ id, version }) => [version, id]));
 
   const versions = log.commits.slice(0, table.version + 1).map(({ version, info, adds, removes, metadata }) => {
@@ -57,6 +54,29 @@ export async function tableState(
     };
   });
   return { rows: table.rowCount, rescued: column >= 0 ? rescuedIn(live) : undefined, versions: versions.reverse() };
+}
+
+/**
+ * The checkpoint has counted the rescued rows of a batch that reached the table as it was read, which
+ * spares the learner's next query a wait. A batch's count is put on its first file, and holds while all are live.
+ */
+function talliedFiles(
+  pipeline: KnownPipeline,
+  table: Snapshot,
+  live: AddFile[],
+  batches: PastBatch[],
+  column: number,
+): Map<AddFile, number> {
+  const tallied = new Map<AddFile, number>();
+  if (!pipeline.keepsRowOrder || !pipeline.untouchedColumns?.includes(table.schema.fields[column]?.name))
+    return tallied;
+  const isLive = new Set(live);
+  for (const { version, rows, taken } of batches) {
+    const adds = version === undefined ? [] : table.log.commits[version].adds;
+    if (rows !== totalRecords(adds) || !adds.every((file) => isLive.has(file))) continue;
+    adds.forEach((file, i) => tallied.set(file, i > 0 ? 0 : sum(taken.map(({ result }) => result?.rescued ?? 0))));
+  }
+  return tallied;
 }
 
 async function countRescued(context: Context, table: Snapshot, files: AddFile[], column: number): Promise<void> {

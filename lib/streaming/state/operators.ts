@@ -39,6 +39,7 @@ export function operatorFor(node: StatefulNode): Operator {
 function aggregation(node: PlanOf<"aggregate">, keys: Slot[], others: Slot[]): Operator {
   const read = new Set<number>();
   for (const { value } of node.results) addColumnsOf(value, read);
+  const distinctKeys = (table: string): string => `(SELECT DISTINCT ${keyList(keys)} FROM ${table})`;
   const output = [...keys, ...others.filter(({ id }) => read.has(id))];
   return {
     node,
@@ -50,7 +51,7 @@ function aggregation(node: PlanOf<"aggregate">, keys: Slot[], others: Slot[]): O
       const table = mode === "update" && keys.length > 0 ? touched : state;
       return { added: `SELECT * FROM ${fresh}`, replacement: { ...node, input: { kind: "staged", table, output } } };
     },
-    progress: (db, fresh, state) => progressOf(db, "stateStoreSave", keys, fresh, state),
+    progress: (db, fresh, state) => progressOf(db, "stateStoreSave", distinctKeys(fresh), distinctKeys(state)),
   };
 }
 
@@ -65,7 +66,7 @@ function deduplication(node: PlanOf<"deduplicate">, keys: Slot[], others: Slot[]
       db.execute(`DELETE FROM ${fresh} WHERE ${hasKeyIn(fresh, state, keys)}`);
       return { added: `SELECT ${keyList(keys)} FROM ${fresh}`, replacement: { kind: "staged", table: fresh, output } };
     },
-    progress: (db, fresh, state) => progressOf(db, "dedupe", keys, fresh, state),
+    progress: (db, fresh, state) => progressOf(db, "dedupe", fresh, state),
   };
 }
 
@@ -78,10 +79,10 @@ function hasKeyIn(table: string, other: string, keys: Slot[]): string {
   return `EXISTS (SELECT 1 FROM ${other} WHERE ${matches.join(" AND ") || "true"})`;
 }
 
-function progressOf(db: Database, operatorName: string, keys: Slot[], fresh: string, state: string): Json {
-  const countKeys = (table: string): string =>
-    `(SELECT count(*) FROM (SELECT DISTINCT ${keyList(keys)} FROM ${table}))`;
-  const counts = db.query(`SELECT ${countKeys(state)} AS total, ${countKeys(fresh)} AS updated`);
+function progressOf(db: Database, operatorName: string, updatedKeys: string, allKeys: string): Json {
+  const counts = db.query(
+    `SELECT (SELECT count(*) FROM ${allKeys}) AS total, (SELECT count(*) FROM ${updatedKeys}) AS updated`,
+  );
   const [numRowsTotal, numRowsUpdated] = [0, 1].map((column) => Number(counts.getChildAt(column)?.get(0)));
   return { operatorName, numRowsTotal, numRowsUpdated, numRowsRemoved: 0, numRowsDroppedByWatermark: 0 };
 }
