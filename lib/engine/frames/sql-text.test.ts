@@ -22,6 +22,10 @@ test("an error names its line in the whole cell", async () => {
   });
 });
 
+test("an error with no place of its own names the statement that failed", async () => {
+  await expect(cell("SELECT 1;\nDROP TABLE nope;\nSELECT 2")).rejects.toMatchObject({ position: { line: 2 } });
+});
+
 test("a statement sees the widgets and settings of the ones before it", async () => {
   const text = "CREATE WIDGET TEXT w DEFAULT 't'; SET my.n = 1; SELECT :w, a FROM IDENTIFIER(:w) WHERE a > ${my.n}";
   expect(await cell(text)).toEqual([["t", 2]]);

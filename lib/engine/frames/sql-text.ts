@@ -1,5 +1,5 @@
 /** Runs SQL text: a cell, a call of `spark.sql`, or a query of the page's own. */
-import { sparkError } from "@/lib/common/errors";
+import { SparkError, sparkError } from "@/lib/common/errors";
 import { LIMITS } from "@/lib/common/limits";
 import type { Context } from "@/lib/session/context";
 import { textLiteral } from "@/lib/sql/parser/literals";
@@ -37,11 +37,18 @@ function substituted(text: string, { widgets, settings }: Session): string {
 export async function runSqlCell(context: Context, { text }: { text: string }): Promise<TableData | null> {
   const { session } = context;
   let result: { relation: Relation; table: TableData | null } | undefined;
-  for (const source of splitStatements(text)) {
+  const sources = splitStatements(text);
+  for (const source of sources) {
     context.checkStopped();
     const named = Object.fromEntries(session.widgets.map(({ name, value }) => [name, textLiteral(value)]));
-    const relation = await execute(context, parseStatement(substituted(source, session), { named }));
-    result = relation && { relation, table: await shownRows(context, relation) };
+    const statement = parseStatement(substituted(source, session), { named });
+    try {
+      const relation = await execute(context, statement);
+      result = relation && { relation, table: await shownRows(context, relation) };
+    } catch (error) {
+      // Among several statements, even an error with no place of its own must say which one failed.
+      throw error instanceof SparkError && sources.length > 1 ? error.at(statement.position) : error;
+    }
   }
   if (result) session.temporaryViews._sqldf = bindNames(session, result.relation);
   return result?.table ?? null;
