@@ -137,7 +137,7 @@ export function mapElements(array: Typed, change: (element: Typed) => Typed, env
     label: array.label,
     children: [],
   });
-  return applyFunction("transform", [array, lambdaOf([id], body, body.label)], env);
+  return applyFunction("transform", [array, lambdaOf([id], body)], env);
 }
 
 export async function analyzeUpdateField(node: ExpressionOf<"updateField">, site: Site): Promise<Typed> {

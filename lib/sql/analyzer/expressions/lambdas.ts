@@ -39,11 +39,11 @@ export async function analyzeLambda(
   });
   const body = await analyzeOperand(node.body, { ...site, lambdas: [{ columns }, ...lambdas] });
   requirePlainBody(body);
-  const label = `lambdafunction(${[body.label, ...names.map(() => PARAMETER_LABEL)].join(", ")})`;
-  return lambdaOf(idsOf(columns), body, label);
+  return lambdaOf(idsOf(columns), body);
 }
 
-export function lambdaOf(parameters: ColumnId[], body: Typed, label: string): Typed {
+export function lambdaOf(parameters: ColumnId[], body: Typed): Typed {
+  const label = `lambdafunction(${[body.label, ...parameters.map(() => PARAMETER_LABEL)].join(", ")})`;
   return { kind: "lambda", parameters, type: body.type, nullable: body.nullable, label, children: [body] };
 }
 
