@@ -22,8 +22,10 @@ const LAND = `land("wednesday.csv", "104,NORTH,1", "105,EAST,two")
 land("readme.txt")
 land("monday.csv", "101,NORTH,9")`;
 
-const MANY = `for i in range(10_000):
-    land(f"bulk_{i:05}.csv", f"{1000 + i},NORTH,1")`;
+const MANY = `for i in range(100):
+    land(f"bulk/{i}.csv", f"{1000 + i},NORTH,1")
+for day in range(99):
+    dbutils.fs.cp(f"{root}/orders/bulk", f"{root}/orders/day_{day}", True)`;
 
 test("the picture follows files into the table, through a crash and a reload", async ({ page, lab }) => {
   const stage = (name: string) => page.getByRole("region", { name, exact: true });

@@ -12,8 +12,8 @@ export interface Answer<T> {
   error?: string;
 }
 
-/** Views share the engine with the learner's cells, so they leave it this long between questions. */
-const PAUSE_MILLISECONDS = 250;
+/** Views share the engine with the learner's cells, so they pause between questions, and longer after a slow one. */
+const pauseAfter = (milliseconds: number): number => Math.min(1500, Math.max(250, 8 * milliseconds));
 
 export function useEngine(): Kernel["request"] {
   const store = useNotebookStore();
@@ -46,13 +46,14 @@ export function useEngineQuery<Method extends EngineMethod>(
       if (!isWanted || isAsking || !kernel || kernelState.phase !== "ready") return;
       if (workspaceVersion === answeredVersion) return;
       isAsking = true;
+      const askedAt = performance.now();
       const next = await kernel.request(askedMethod, askedParams).then(
         (data): Answer<Result> => ({ data }),
         (error: unknown): Answer<Result> => ({ error: messageOf(error) }),
       );
       answeredVersion = workspaceVersion;
       if (isWanted) setAnswer({ ...next, question });
-      await new Promise((resume) => setTimeout(resume, PAUSE_MILLISECONDS));
+      await new Promise((resume) => setTimeout(resume, pauseAfter(performance.now() - askedAt)));
       isAsking = false;
       void refresh();
     }
