@@ -58,7 +58,7 @@ export function Outline(): ReactNode {
           const state = stateOf(progress, step);
           const { icon: Icon, text } = STATES[state];
           return (
-            <li key={step.id}>
+            <li key={step.id} ref={step === current ? keepInView : undefined}>
               <button
                 type="button"
                 data-state={state}
@@ -75,6 +75,11 @@ export function Outline(): ReactNode {
       </ol>
     </nav>
   );
+}
+
+/** On a narrow screen the outline is one row that scrolls sideways. */
+function keepInView(item: HTMLLIElement | null): void {
+  item?.parentElement?.scrollTo({ left: item.offsetLeft - item.offsetWidth });
 }
 
 function scrollToStep(step: Step | undefined): void {

@@ -27,6 +27,8 @@
 
 # COMMAND ----------
 
+import contextlib
+import io
 import os
 import time
 
@@ -68,10 +70,9 @@ COLUMNS = "order_id STRING, region STRING, amount DOUBLE, order_date DATE"
 
 
 def land_day(day):
-    land(
-        f"daily/day_{day:03}.csv",
-        [HEADER] + [f"D{day}-{n},north,{n}.50,2026-01-01" for n in range(200)],
-    )
+    rows = [f"D{day}-{n},north,{n}.50,2026-01-01" for n in range(200)]
+    with contextlib.redirect_stdout(io.StringIO()):  # put prints a line per file.
+        dbutils.fs.put(f"{root}/daily/{day:03}.csv", "\n".join([HEADER, *rows]))
 
 
 def full_reload():
@@ -102,7 +103,7 @@ def seconds_for(job):
 # COMMAND ----------
 
 # MAGIC %md
-# MAGIC The next cell lands 700 days of files, with 200 orders in each. On every hundredth day it times both jobs. It takes a few seconds.
+# MAGIC The next cell lands 700 days of files, with 200 orders in each. On every hundredth day it times both jobs. It can take up to a minute. The **Pipeline** panel shows how far it has got.
 # MAGIC
 # MAGIC <!--
 # MAGIC @predict How many rows does the full reload read on day 700?
@@ -112,15 +113,13 @@ def seconds_for(job):
 # MAGIC @why Both jobs end with the same table. One of them read 700 times as much to get there.
 # MAGIC @check Days measured = 7
 # MAGIC   SELECT count(*) FROM {{costs}}
-# MAGIC @teacher Timings differ from one computer to the next. The shape of the two lines does not.
+# MAGIC @teacher Timings differ from one computer to the next. The rows read do not.
 # MAGIC -->
 
 # COMMAND ----------
 
 dbutils.fs.rm(f"{root}/daily", recurse=True)
 start_over("daily_incremental")
-land_day(1)
-full_reload()  # A first run is always slow, so it is not timed.
 
 costs = []
 for day in range(100, 701, 100):
@@ -128,6 +127,8 @@ for day in range(100, 701, 100):
         land_day(earlier_day)
     incremental_load()  # Catches up, as the nightly runs would have.
     rows_before = count("daily_incremental")
+    if day == 100:
+        full_reload()  # A first run is always slow, so it is not timed.
 
     land_day(day)
     timings = (seconds_for(full_reload), seconds_for(incremental_load))
@@ -143,7 +144,7 @@ display(spark.table("reload_costs").orderBy("day"))
 # COMMAND ----------
 
 # MAGIC %md
-# MAGIC Run this query, then choose **Line chart** under its result. One job's cost follows the size of the folder. The other's follows the size of the day.
+# MAGIC Run this query, then choose **Line chart** under its result. One job's cost follows the size of the folder. The other's follows the size of the day. On a busy computer the timings jump about, so compare the rows read as well.
 
 # COMMAND ----------
 
