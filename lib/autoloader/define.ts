@@ -40,6 +40,8 @@ export async function defineCloudFiles(context: Context, load: Load): Promise<Fi
   const { data, partitions } = schemaLocation
     ? await storedOrInferredSchema(context, schemaLocation, selection, reading)
     : await declaredSchema(context, selection, reading, load.schema);
+  // What a batch read would refuse, such as an array in CSV, a stream refuses too.
+  await planRead(context, { ...reading, schema: data, partitions: partitions.fields, files: [], root: path });
   const rescue = rescuedColumn ? [field(rescuedColumn, STRING)] : [];
   const added = [...partitions.fields, ...rescue].filter(({ name }) => !findField(data, name));
   const plan = {

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { decodeText } from "@/lib/common/text";
 import { writeParquet } from "@/lib/formats/parquet/write";
 import { parseSchema } from "@/lib/sql/parser/parse";
+import { col, project } from "@/lib/sql/plan/build";
 import { analyze } from "@/lib/sql/query";
 import { tableFromRows } from "@/lib/sql/runtime/arrow-builder";
 import { simpleString } from "@/lib/sql/types/text";
@@ -119,6 +120,8 @@ describe("inference", () => {
     [mode("addNewColumnsWithTypeWidening"), "a INT", "CF_ADD_NEW_NOT_SUPPORTED"],
     [mode("sometimes"), undefined, "INVALID_OPTION_VALUE"],
     [{}, undefined, "CF_EMPTY_DIR_FOR_SCHEMA_INFERENCE"],
+    [{}, "a ARRAY<INT>", "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE"],
+    [{}, "a INT, A INT", "COLUMN_ALREADY_EXISTS"],
     [{ "cloudFiles.queueUrl": "x" }, "a INT", "NOT_SUPPORTED_IN_LAB"],
   ])("%j with the schema %j is refused", async (options, declared, condition) => {
     await expect((await streamLab()).cloudFiles(options, declared)).rejects.toMatchObject({ condition });
@@ -227,6 +230,72 @@ describe("evolution", () => {
       [null, rescued({ n: value }, "b.csv")],
     ]);
   });
+});
+
+test.each([
+  [
+    {},
+    [
+      [1, null],
+      [null, rescued({ n: "two" }, "b.json")],
+      [null, null],
+    ],
+  ],
+  [
+    { mode: "DROPMALFORMED" },
+    [
+      [1, null],
+      [null, rescued({ n: "two" }, "b.json")],
+    ],
+  ],
+  [
+    { badRecordsPath: `${IN}_bad` },
+    [
+      [1, null],
+      [null, rescued({ n: "two" }, "b.json")],
+    ],
+  ],
+  [{ mode: "FAILFAST" }, "MALFORMED_RECORD_IN_PARSING"],
+])("with rescue on, %j acts on a broken record and not on a mismatch", async (options, expected) => {
+  const lab = await streamLab();
+  await lab.land({ "b.json": '{"n":1}\n{"n":"two"}\n{"n":' });
+  const outcome = await lab
+    .cloudFiles({ ...JSON_FILES, "cloudFiles.schemaHints": "n INT", ...options })
+    .then((stream) => lab.load(stream))
+    .then(
+      () => lab.sql("SELECT * FROM bronze"),
+      (error) => error.message,
+    );
+  expect(outcome).toEqual(typeof expected === "string" ? expect.stringContaining(expected) : expected);
+});
+
+test("a hint of _corrupt_record keeps a broken record's text, and lineage is not nullable", async () => {
+  const lab = await streamLab();
+  await lab.land({ "a.json": '{"n":1}\n{"n":' });
+  const stream = await lab.cloudFiles({ ...JSON_FILES, "cloudFiles.schemaHints": "_corrupt_record STRING" });
+  const rows = project(stream, [col("_corrupt_record"), col("_metadata", "file_path")]);
+  expect((await analyze(lab.context, rows)).schema.fields[1].nullable).toBe(false);
+  await lab.load(rows);
+  expect(await lab.sql("SELECT * FROM bronze")).toEqual([
+    [null, `${IN}/a.json`],
+    ['{"n":', `${IN}/a.json`],
+  ]);
+});
+
+test.each([
+  ["/tmp/in", "DBFS_DISABLED"],
+  ["/Volumes/workspace/default/nowhere/in", "UC_VOLUME_NOT_FOUND"],
+])("serverless refuses the path %s", async (path, condition) => {
+  const lab = await streamLab({ compute: "serverless" });
+  await expect(lab.cloudFiles({}, "a INT", path)).rejects.toMatchObject({ condition });
+});
+
+test("a file skipped by ignoreCorruptFiles is recorded as such", async () => {
+  const lab = await streamLab();
+  await lab.land({ "a.parquet": parquet("n INT", [[1]]), "b.parquet": "not Parquet" });
+  await lab.load(await lab.cloudFiles({ "cloudFiles.format": "parquet", ignoreCorruptFiles: "true" }));
+  const states = await lab.sql(`SELECT ingestion_state FROM cloud_files_state('${CHECKPOINT}')`);
+  expect(states.flat()).toEqual(["INGESTED", "SKIPPED_CORRUPTED"]);
 });
 
 test.each([
