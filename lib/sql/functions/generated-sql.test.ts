@@ -2,10 +2,10 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { testEngine, type TestEngine } from "@/lib/testing/engine";
-import { castSql } from "./cast/cast";
 import { DOUBLE, STRING } from "../types/data-type";
 import { formatDecimal, parseDecimal, rescale } from "../values/decimal";
 import { formatDouble } from "../values/number-text";
+import { castSql } from "./cast/cast";
 
 let engine: TestEngine;
 beforeAll(async () => void (engine = await testEngine()));

@@ -138,11 +138,11 @@ export const BASIC_AGGREGATES = [
   define("last_value(col, 'ignoreNulls?)", "The same as `last`.", atEnd("last")),
   define("any_value(col, 'ignoreNulls?)", "One of the values.", atEnd("first")),
   define("bool_and(col)", "Whether all values are true.", {
-    ...folded("bool_and", [exactly(BOOLEAN)]),
+    ...folded("bool_and", [BOOLEAN]),
     aliases: ["every"],
   }),
   define("bool_or(col)", "Whether any value is true.", {
-    ...folded("bool_or", [exactly(BOOLEAN)]),
+    ...folded("bool_or", [BOOLEAN]),
     aliases: ["some", "any"],
   }),
   define("bit_and(col)", "Bitwise AND of the values.", folded("bit_and", [INTEGRAL])),

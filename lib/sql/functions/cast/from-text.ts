@@ -78,8 +78,8 @@ function namedMoment(sql: string): string | undefined {
     yesterday: `${today} - 1`,
     tomorrow: `${today} + 1`,
   };
-  const constant = sql.toLowerCase().replace(/^\((.*)\)$/, "$1");
-  return Object.entries(moments).find(([word]) => constant === sqlLiteral(word, STRING).toLowerCase())?.[1];
+  const bare = (text: string): string => text.toLowerCase().replace(/^\(+|\)+$/g, "");
+  return Object.entries(moments).find(([word]) => bare(sql) === bare(sqlLiteral(word, STRING)))?.[1];
 }
 
 export function fromText({ sql, to, mode, emit }: Conversion): string {

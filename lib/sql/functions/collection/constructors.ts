@@ -1,14 +1,14 @@
 /** Making arrays, structs and maps, and joining them. */
 import { sqlLiteral } from "../../runtime/literal";
+import { widerTypeOf } from "../../types/coercion";
 import { isNested, arrayOf, BINARY, field, INT, mapOf, STRING, structOf, type Field } from "../../types/data-type";
+import { castIsNullable } from "../cast/can-cast";
 import { commonType } from "../declare/arguments";
 import { family, type Call, type Form } from "../declare/define";
 import { differentTypes, mismatch, raise, unexpectedInput, wrongArgumentCount } from "../declare/errors";
 import { ANY, ARRAY, MAP } from "../declare/expected";
 import { withinSizeLimit } from "../declare/sizes";
 import { entrySql, fieldOf, mapList, structSql, typed, unlessNull, when } from "../declare/sql";
-import { widerTypeOf } from "../../types/coercion";
-import { castIsNullable } from "../cast/can-cast";
 import { arrayType, requireKeyType } from "./types";
 
 const define = family("collection");

@@ -8,7 +8,7 @@ import { family, type Rule } from "../declare/define";
 import { runtimeError } from "../declare/errors";
 import { ANY, exactly, INTEGRAL, ONLY_NUMERIC } from "../declare/expected";
 import { inJavaScript, remembered } from "../declare/javascript";
-import { asInt, asLong, floorDiv, typed } from "../declare/sql";
+import { asInt, asLong, floorDiv } from "../declare/sql";
 
 const define = family("date");
 
@@ -66,7 +66,10 @@ export const INSTANT_FUNCTIONS = [
     label: () => "current_date()",
     sql: (_, { now }) => sqlLiteral(Number(now / MICROS_PER_DAY), DATE),
   }),
-  define("current_timezone()", "The session's time zone.", { returns: STRING, sql: () => typed("'UTC'", STRING) }),
+  define("current_timezone()", "The session's time zone.", {
+    returns: STRING,
+    sql: (_, { session }) => sqlLiteral(session.settings["spark.sql.session.timeZone"] ?? "UTC", STRING),
+  }),
   define("unix_date(col)", "Days since 1970.", {
     takes: [exactly(DATE)],
     returns: INT,

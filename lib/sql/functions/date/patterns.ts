@@ -1,6 +1,5 @@
 /** Text to and from timestamps by a Java pattern. A literal pattern of plain fields runs in DuckDB. */
 import { sqlString } from "../../runtime/literal";
-
 import { DATE, isNumeric, LONG, STRING, TIMESTAMP, TIMESTAMP_NTZ, type DataType } from "../../types/data-type";
 import { compileDatePattern } from "../../values/date-pattern";
 import { tokenizePattern } from "../../values/date-pattern/tokens";

@@ -149,7 +149,8 @@ function checkedCall(site: CallSite, { takes = [], label: labelOf, isTry }: Rule
     const expected = takes.at(Math.min(i, takes.length - 1));
     if (!expected) return arg;
     const type = implicitType(arg.type, expected);
-    if (!type) throw unexpectedInput({ ...site, label }, i, describeExpected(expected));
+    const needsAnsi = arg.type.kind === "string" && type?.kind === "boolean";
+    if (!type || (needsAnsi && !site.ansi)) throw unexpectedInput({ ...site, label }, i, describeExpected(expected));
     return castArgument(arg, type, site.ansi);
   });
   const mode = isTry ? "try" : site.ansi ? "ansi" : "legacy";

@@ -38,10 +38,6 @@ export const native =
   (args: string[]): string =>
     `${name}(${args.join(", ")})`;
 
-/** A remainder that is never negative, for a positive divisor. */
-export const floorMod = (sql: string, divisor: number | bigint): string =>
-  `((${sql} % ${divisor} + ${divisor}) % ${divisor})`;
-
 /** Uses `sql` twice. */
 export const floorDiv = (sql: string, divisor: number | bigint): string =>
   `(${sql} // ${divisor} - ${asInt(`${sql} % ${divisor} < 0`)})`;

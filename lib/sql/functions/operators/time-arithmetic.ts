@@ -12,6 +12,7 @@ import {
   type DataType,
 } from "../../types/data-type";
 import { MICROS_PER_DAY } from "../../values/calendar";
+import { orFail } from "../cast/conversion";
 import { textSql } from "../cast/to-text";
 import type { Call, Form } from "../declare/define";
 import { raise, unexpectedInput } from "../declare/errors";
@@ -27,7 +28,6 @@ import {
   unlessNull,
   when,
 } from "../declare/sql";
-import { orFail } from "../cast/conversion";
 import { differentOperands } from "./operands";
 
 export const DAYS: DataType = { kind: "dayTimeInterval", start: "day", end: "day" };

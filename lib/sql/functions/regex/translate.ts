@@ -152,6 +152,8 @@ class Translator {
   }
 
   private character(): number {
+    const pair = this.take(/\\u([dD][89abAB][\da-fA-F]{2})\\u([dD][c-fC-F][\da-fA-F]{2})/y);
+    if (pair) return String.fromCharCode(parseInt(pair[1], 16), parseInt(pair[2], 16)).codePointAt(0) ?? 0;
     const hex = this.take(/\\x([\da-fA-F]{2})|\\u([\da-fA-F]{4})|\\x\{([\da-fA-F]{1,6})\}/y);
     if (hex) return parseInt(hex[1] ?? hex[2] ?? hex[3], 16);
     const octal = this.take(/\\0([0-3][0-7]{2}|[0-7]{1,2})/y);

@@ -1,11 +1,11 @@
 /** Finding, cutting and replacing parts of text. Positions count characters from 1. */
 import { distance } from "fastest-levenshtein";
 import { BINARY, BOOLEAN, INT, STRING, type DataType } from "../../types/data-type";
-import { outOfBounds } from "../extract";
 import { family, firstType, type Rule } from "../declare/define";
 import { raise } from "../declare/errors";
 import { inJavaScript } from "../declare/javascript";
 import { asInt, asLong, choose, native, unlessNull, when } from "../declare/sql";
+import { outOfBounds } from "../extract";
 import { lengthOf, TEXT_OR_BYTES } from "./basic";
 
 const define = family("string");

@@ -1,10 +1,10 @@
+import { hexToBytes } from "@noble/hashes/utils.js";
+import { decodeText } from "@/lib/common/text";
 import { STRING } from "../../types/data-type";
 import { family, type Rule } from "../declare/define";
 import { ANSI_ADVICE, runtimeError } from "../declare/errors";
 import { ONLY_STRING } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
-import { decodeText } from "@/lib/common/text";
-import { hexToBytes } from "@noble/hashes/utils.js";
 
 const define = family("string");
 
