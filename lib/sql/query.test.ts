@@ -205,6 +205,11 @@ test("sampling with replacement repeats rows as often as asked, on average", asy
   expect(new Set(rows.flat()).size / 10000).toBeCloseTo(1 - Math.exp(-2), 1);
 });
 
+test("INTERSECT keeps the left side's nested nullability", async () => {
+  const { schema } = await analyze(engine.context, parseQuery("SELECT array(1) INTERSECT SELECT array(1, NULL)"));
+  expect(schema.fields[0].type).toMatchObject({ containsNull: false });
+});
+
 test("explain shows the steps", async () => {
   const query = await analyze(
     engine.context,

@@ -134,7 +134,11 @@ function incompatibleColumns(left: DataType, right: DataType, index: number, nod
 }
 
 function commonField([left, right]: Typed[], index: number, node: SetOperation, env: Environment): Field {
-  const type = widerType(left.type, right.type, env.ansi) ?? sameShape(left.type, right.type);
+  // INTERSECT and EXCEPT return only the left side's values, so its nested nullability stands.
+  const isLeftType = node.operator !== "union" && sameType(left.type, right.type);
+  const type = isLeftType
+    ? left.type
+    : (widerType(left.type, right.type, env.ansi) ?? sameShape(left.type, right.type));
   if (!type) throw incompatibleColumns(left.type, right.type, index, node);
   const [first, second] = [left, right].map((side) => coerce(side, type, env).nullable);
   const nullable = { union: first || second, intersect: first && second, except: first }[node.operator];
