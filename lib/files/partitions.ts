@@ -1,6 +1,7 @@
 /** Columns whose values stand in folder names, as in `year=2024/month=1`. */
 import { encodeText } from "@/lib/common/text";
 import { sparkError, type SparkError } from "@/lib/common/errors";
+import { NULL_PARTITION } from "@/lib/delta/partition-folder";
 import { commonScalarType, decimalTypeOf, integerType } from "@/lib/formats/values/infer-value";
 import { readDouble } from "@/lib/formats/values/numbers";
 import { DATE, DOUBLE, field, NULL, sameName, STRING, TIMESTAMP } from "@/lib/sql/types/data-type";
@@ -10,21 +11,10 @@ import { parseDecimal } from "@/lib/sql/values/decimal";
 import { parentOf } from "@/lib/storage/path";
 import type { DataFile } from "./listing";
 
-const NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
-
 type Partition = [name: string, value: string | null];
 
 const unescapeName = (text: string): string =>
   text.replace(/%([\dA-F]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
-
-const escapeName = (text: string): string =>
-  text.replace(
-    /["#%'*/:=?\\{[\]^\x7f]|[^ -\uffff]/g,
-    (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`,
-  );
-
-export const partitionFolder = (name: string, value: string | null): string =>
-  `${escapeName(name)}=${value ? escapeName(value) : NULL_PARTITION}`;
 
 /** The `key=value` folders between `base` and the file. */
 export function partitionsOf(path: string, base = ""): Partition[] {

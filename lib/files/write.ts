@@ -3,10 +3,11 @@ import { gzipSync } from "fflate";
 import { resolvePath } from "@/lib/catalog/paths";
 import { notSupported, sparkError } from "@/lib/common/errors";
 import { encodeText } from "@/lib/common/text";
+import { partitionFolder } from "@/lib/delta/partition-folder";
 import { csvHeader, csvWriter } from "@/lib/formats/csv/write";
 import { jsonWriter } from "@/lib/formats/json/write";
 import { checkOptions, fileFormat, OptionSet, type FileFormat } from "@/lib/formats/options";
-import { writeParquet } from "@/lib/formats/parquet/write";
+import { writeParquet, type ParquetCodec } from "@/lib/formats/parquet/write";
 import type { Context } from "@/lib/session/context";
 import type { Options } from "@/lib/sql/plan/relation";
 import type { Write } from "@/lib/sql/plan/statement";
@@ -21,7 +22,6 @@ import type { FileChange } from "@/lib/storage/file-store";
 import { joinPath, parentOf } from "@/lib/storage/path";
 import { checkColumns } from "./column-checks";
 import { checkWithinVolume } from "./operations";
-import { partitionFolder } from "./partitions";
 
 type WritableFormat = Exclude<FileFormat, "binaryFile">;
 
@@ -33,7 +33,8 @@ export interface FileOutput {
   folder: string;
 }
 
-const EXTENSIONS = { csv: "csv", json: "json", text: "txt", parquet: "snappy.parquet" };
+const EXTENSIONS = { csv: "csv", json: "json", text: "txt", parquet: "parquet" };
+const CODEC_EXTENSIONS: Record<string, string> = { snappy: ".snappy", gzip: ".gz", zstd: ".zstd" };
 const MODES = ["append", "overwrite", "ignore", "error", "errorifexists", "default"];
 
 function writableFormat(name: string): WritableFormat {
@@ -111,9 +112,11 @@ export async function encodeFiles(
   const schema = structOf(query.schema.fields.filter((_, position) => !keys.includes(position)));
   checkColumns(format, schema, "write");
   const isZipped = format !== "parquet" && options.text("compression") === "gzip";
+  const codec = CODEC_EXTENSIONS[options.text("compression") ?? ""] ?? "";
+  const ending = format === "parquet" ? `${codec}.${EXTENSIONS[format]}` : `.${EXTENSIONS[format]}${codec}`;
   const id = crypto.randomUUID();
   const fileFor = (folder: string, part: number, bytes: Uint8Array) => {
-    const name = `part-00000-${id}-c${String(part).padStart(3, "0")}.${EXTENSIONS[format]}${isZipped ? ".gz" : ""}`;
+    const name = `part-00000-${id}-c${String(part).padStart(3, "0")}${ending}`;
     return {
       kind: "write",
       path: joinPath(output.folder, folder, name),
@@ -123,7 +126,7 @@ export async function encodeFiles(
   const table = await toArrow(context, query);
   const limit = Math.max(options.integer("maxRecordsPerFile") ?? 0, 0) || Infinity;
   if (format === "parquet" && keys.length === 0 && table.numRows <= limit)
-    return [fileFor("", 0, writeParquet(schema, table))];
+    return [fileFor("", 0, writeParquet(schema, table, parquetCodec(options)))];
 
   const encode = encoderFor(format, schema, options);
   return [...byPartition(readRows(table, query.schema), query.schema, keys)].flatMap(([folder, rows]) => {
@@ -171,8 +174,10 @@ function byPartition(rows: Row[], { fields }: StructType, keys: number[]): Map<s
   return groups;
 }
 
+const parquetCodec = (options: OptionSet): ParquetCodec => options.text("compression") as ParquetCodec;
+
 function encoderFor(format: WritableFormat, schema: StructType, options: OptionSet): (rows: Row[]) => Uint8Array {
-  if (format === "parquet") return (rows) => writeParquet(schema, tableFromRows(schema, rows));
+  if (format === "parquet") return (rows) => writeParquet(schema, tableFromRows(schema, rows), parquetCodec(options));
   const lineOf =
     format === "text"
       ? ([value]: Row) => String(value ?? "")

@@ -88,13 +88,17 @@ function checkedValue({ name, type, isForgiving, default: defaultValue }: Option
   return match;
 }
 
+function isRefused({ isUnsupported, lacks = [], default: defaultValue }: OptionDefinition, value: string): boolean {
+  return isUnsupported ? value !== defaultValue?.toLowerCase() : lacks.includes(value);
+}
+
 /** Rejects bad values and options that we lack. Databricks ignores other keys, so those get a note. */
 export function checkOptions(context: Pick<QueryContext, "note">, raw: Options, scopes: readonly Scope[]): OptionSet {
   for (const [key, value] of Object.entries(raw)) {
     const option = findOption(key, scopes);
     if (!option) {
       context.note({ id: `option-ignored:${key.toLowerCase()}`, text: explainIgnoredOption(key, scopes, OPTIONS) });
-    } else if (option.isUnsupported && value.toLowerCase() !== option.default?.toLowerCase()) {
+    } else if (isRefused(option, value.toLowerCase())) {
       throw notSupported(`the option ${option.name} = ${value}`);
     } else if (checkedValue(option, value).toLowerCase() !== value.toLowerCase()) {
       const text = `\`${value}\` is no value of \`${option.name}\`, so Databricks silently uses ${option.default}. It takes ${[option.type].flat().join(", ")}.`;

@@ -38,6 +38,8 @@ export interface OptionDefinition {
   help: string;
   /** Databricks has the option and we lack it, so any value but the default is refused. */
   isUnsupported?: boolean;
+  /** Values that Databricks allows too, and we refuse. */
+  lacks?: string[];
   /** Spark takes the default in place of a value that is not allowed. */
   isForgiving?: boolean;
 }
@@ -47,7 +49,7 @@ export type OptionRow = [
   type: OptionDefinition["type"],
   defaultValue: string | undefined,
   help: string,
-  extra?: Pick<OptionDefinition, "aliases" | "isUnsupported" | "isForgiving">,
+  extra?: Pick<OptionDefinition, "aliases" | "isUnsupported" | "isForgiving" | "lacks">,
 ];
 
 export const UNSUPPORTED = { isUnsupported: true };

@@ -8,12 +8,12 @@ export const WRITER_OPTIONS = [
     ["partitionOverwriteMode", ["static", "dynamic"], "static", "`dynamic` makes an overwrite replace only the partitions that it writes."],
   ]),
   ...optionsFor(["csvWriter", "jsonWriter", "textWriter"], [
-    ["compression", ["none", "uncompressed", "gzip"], "none", "Compresses each file.", { aliases: ["codec"] }],
+    ["compression", ["none", "uncompressed", "gzip"], "none", "Compresses each file.", { aliases: ["codec"], lacks: ["bzip2", "deflate", "lz4", "snappy", "zstd"] }],
     ["lineSep", "text", "\n", "What ends a line."],
     ["encoding", "text", "UTF-8", "The files' character set.", { aliases: ["charset"], isUnsupported: true }],
   ]),
   ...optionsFor(["parquetWriter"], [
-    ["compression", "text", "snappy", "Compresses each file.", UNSUPPORTED],
+    ["compression", ["snappy", "gzip", "zstd", "none", "uncompressed"], "snappy", "Compresses each file.", { lacks: ["lz4", "lz4_raw", "lzo", "brotli"] }],
   ]),
   ...optionsFor(["csvWriter", "jsonWriter"], [
     ["dateFormat", "text", "yyyy-MM-dd", "The pattern of dates."],

@@ -17,8 +17,18 @@ VectorAssembler.prototype.visitBool = function (data) {
   return visitBool.call(this, data.clone(data.type, data.offset, data.length, 0));
 };
 
+const CODECS = {
+  snappy: Compression.SNAPPY,
+  gzip: Compression.GZIP,
+  zstd: Compression.ZSTD,
+  none: Compression.UNCOMPRESSED,
+  uncompressed: Compression.UNCOMPRESSED,
+};
+
+export type ParquetCodec = keyof typeof CODECS;
+
 /** `rows` has the positional columns of `schema`. The file gets the schema's own names. */
-export function writeParquet(schema: StructType, rows: arrow.Table): Uint8Array {
+export function writeParquet(schema: StructType, rows: arrow.Table, codec?: ParquetCodec): Uint8Array {
   const named = new arrow.Schema(schema.fields.map(namedField));
   const batches = rows.batches
     .filter(({ numRows }) => numRows > 0)
@@ -29,7 +39,7 @@ export function writeParquet(schema: StructType, rows: arrow.Table): Uint8Array 
         numRows,
       ),
     );
-  return encodeStream(arrow.tableToIPC(new arrow.Table(named, batches), "stream")).bytes;
+  return encodeStream(arrow.tableToIPC(new arrow.Table(named, batches), "stream"), codec).bytes;
 }
 
 export interface ParquetFile {
@@ -71,7 +81,7 @@ function schemaMessage(schema: arrow.Schema): Uint8Array {
   return stream.subarray(0, 8 + new DataView(stream.buffer, stream.byteOffset).getInt32(4, true));
 }
 
-function encodeStream(stream: Uint8Array): ParquetFile {
+function encodeStream(stream: Uint8Array, codec: ParquetCodec = "snappy"): ParquetFile {
   const table = Table.fromIPCStream(stream);
   let rowCount = 0;
   for (const batch of table.recordBatches()) {
@@ -79,7 +89,7 @@ function encodeStream(stream: Uint8Array): ParquetFile {
     batch.free();
   }
   const properties = new WriterPropertiesBuilder()
-    .setCompression(Compression.SNAPPY)
+    .setCompression(CODECS[codec])
     .setStatisticsEnabled(EnabledStatistics.None)
     // Snappy removes most of the same repetition in a third of the time.
     .setDictionaryEnabled(false)
