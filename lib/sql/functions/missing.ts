@@ -10,7 +10,7 @@ kll_sketch_merge_double kll_sketch_merge_float kll_sketch_to_string_bigint kll_s
 kll_sketch_to_string_float make_time python_worker_logs range reflect schema_of_avro schema_of_xml sentences
 session_window sql_keywords st_asbinary st_geogfromwkb st_geomfromwkb st_setsrid st_srid theta_difference
 theta_intersection theta_intersection_agg theta_sketch_agg theta_sketch_estimate theta_union theta_union_agg time
-time_diff time_trunc to_avro to_protobuf to_time to_xml try_aes_decrypt try_reflect try_to_time variant_explode_outer
+time_diff time_trunc to_avro to_protobuf to_time to_xml try_aes_decrypt try_reflect try_to_time
 version xpath xpath_boolean xpath_double xpath_float xpath_int xpath_long xpath_number xpath_short xpath_string`;
 
 const DATABRICKS = `
