@@ -20,7 +20,7 @@ const struct = z.string().transform((text, issues) => {
 
 const shape = z.tuple([z.object({ dataSchemaJson: struct, partitionSchemaJson: struct })]);
 
-export const schemaFolder = (location: string): string => `${location}/_schemas`;
+const schemaFolder = (location: string): string => `${location}/_schemas`;
 
 export async function readSchema(files: FileStore, location: string): Promise<InferredSchema | undefined> {
   const version = highestNumberIn(files, schemaFolder(location));
