@@ -76,7 +76,12 @@ export class Lab {
     const pinned = this.page.locator(`[data-cell-id="${await cell.getAttribute("data-cell-id")}"]`);
     await this.edit(pinned);
     await this.page.keyboard.press("ControlOrMeta+a");
-    await this.page.keyboard.insertText(code);
+    // Pasted, because the editor indents each line that is typed.
+    await pinned.locator(".monaco-editor textarea:focus").evaluate((input, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      input.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    }, code);
     await pinned.focus();
     await expect(this.code(pinned)).toHaveValue(code);
     return pinned;
