@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { COURSE } from "../lib/lessons/course";
 import { expectAccessible } from "./support/accessibility";
 import { expect, test } from "./support/fixture";
-import type { Lab } from "./support/lab";
+import { fileOf, Lab } from "./support/lab";
 
 const step = (page: Page, title: string) => page.getByRole("region", { name: title, exact: true });
 const checks = (scope: Locator) => scope.getByRole("group", { name: "Checks" });
@@ -146,6 +146,48 @@ test("an edited lesson is marked, a newer one is announced, and Reset starts it 
 
   await runStep(lab, "Make a place to work");
   await expect(await runStep(lab, "Land two files")).toContainText("Wrote 86 bytes.");
+});
+
+test("a lesson's progress moves between two tabs, and on a tablet the picture opens with the first load", async ({
+  page,
+  lab,
+  context,
+}) => {
+  const guess = (tab: Page, title: string) => step(tab, title).getByRole("textbox", { name: /How many rows/ });
+  await page.goto("lesson/?id=first-load");
+  await lab.ready();
+  const other = new Lab(await context.newPage());
+  await other.page.setViewportSize({ width: 768, height: 1024 });
+  await other.page.goto(page.url());
+  await expect(guess(other.page, "Run the first load")).toBeDisabled();
+
+  await runStep(lab, "Make a place to work");
+  await runStep(lab, "Land two files");
+  await guess(page, "Run the first load").fill("7");
+  await other.button("Use it here").click();
+  await expect(guess(other.page, "Run the first load")).toHaveValue("7");
+  await other.button("Rebuild variables").click();
+  await runStep(other, "Describe the stream");
+  const panel = other.page.getByRole("complementary", { name: "Workspace" });
+  await expect(panel).toBeHidden();
+  await runStep(other, "Run the first load");
+  await expect(panel).toContainText("5 rows");
+  await other.page.close();
+
+  await lab.button("Use it here").click();
+  await expect(outline(page)).toContainText("4 of 13 steps done");
+  await guess(page, "Load only what is new").fill("3");
+  await lab.ready();
+  await page.reload();
+  await expect(step(page, "Run the first load")).toContainText("You said 7 Real value 5");
+  await expect(guess(page, "Load only what is new")).toHaveValue("3");
+});
+
+test("a lesson's file that is imported as a notebook offers to open as a lesson", async ({ page, lab }) => {
+  await lab.importFiles(fileOf("handed out.py", readFileSync("lib/lessons/fixtures/format-1.py")));
+  await lab.button("Open it as a lesson").click();
+  await expect(outline(page)).toContainText("0 of 2 steps done");
+  await expect(lab.button("Hand in")).toBeVisible();
 });
 
 test("the glossary opens at a lesson's term, and the cheat sheet prints on one page", async ({ page, context }) => {

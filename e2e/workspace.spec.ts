@@ -162,3 +162,34 @@ test("a notebook whose storage is cleared while it is open is saved again", asyn
   await expect(lab.code(lab.cell(2))).toHaveValue("edited = 2");
   await lab.runAll();
 });
+
+test("someone else's damaged outputs and odd Markdown stay inside their cells", async ({ page, lab }) => {
+  const table = (type: unknown, value: unknown) => ({
+    output_type: "display_data",
+    data: {
+      "text/plain": "plain instead",
+      "application/vnd.bronze-lab.table+json": {
+        schema: { type: "struct", fields: [{ name: "a", type, nullable: true, metadata: {} }] },
+        rows: [[value]],
+        isTruncated: false,
+      },
+    },
+  });
+  const code = (outputs: unknown) => ({ cell_type: "code", source: "print(1)", outputs });
+  const text = (source: string) => ({ cell_type: "markdown", source });
+  const cells = [
+    code(null),
+    code([7, { output_type: "error", traceback: 1 }, table("no such type", 1)]),
+    code(["string", "integer", "boolean", "date", "binary"].map((type) => table(type, { odd: [null] }))),
+    text(`${">".repeat(20_000)} deep`),
+    text(`<label class="hljs-string visually-hidden" for="main">posing</label>`),
+  ];
+  await lab.importFiles(fileOf("odd.ipynb", JSON.stringify({ cells })));
+  await expect(lab.output(lab.cell(2))).toHaveText("plain instead");
+  await expect(lab.cell(4)).toContainText("deep");
+  expect(await page.getByText("posing").evaluate((label) => label.outerHTML)).toBe(
+    `<label class="hljs-string">posing</label>`,
+  );
+  await lab.runAll();
+  await expect(lab.output(lab.cell(3))).toHaveText("1");
+});

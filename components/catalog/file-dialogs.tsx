@@ -3,8 +3,8 @@
 import { useId, useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
+import { useTask } from "@/components/ui/use-task";
 import styles from "./catalog.module.css";
-import { useTask } from "./use-task";
 
 interface FormDialogProps {
   title: string;

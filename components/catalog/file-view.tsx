@@ -10,6 +10,7 @@ import { ConfirmDialog } from "@/components/ui/dialog";
 import { download } from "@/components/ui/download";
 import { EmptyState } from "@/components/ui/empty-state";
 import { formatBytes, formatTime } from "@/components/ui/format";
+import { useTask } from "@/components/ui/use-task";
 import { isLocked } from "@/lib/notebook/state";
 import { quoteName } from "@/lib/sql/types/text";
 import { nameOf } from "@/lib/storage/path";
@@ -18,7 +19,6 @@ import { FileDialog } from "./file-dialogs";
 import { placeAbove, type FilePlace, type Go } from "./place";
 import { PlaceHeader } from "./place-header";
 import { SampleRows } from "./sample-rows";
-import { useTask } from "./use-task";
 
 const PREVIEW_BYTES = 64 * 1024;
 

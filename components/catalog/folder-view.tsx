@@ -9,6 +9,7 @@ import { ConfirmDialog } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
 import { DropZone, FileButton } from "@/components/ui/file-picking";
 import { Menu, type MenuItem } from "@/components/ui/menu";
+import { useTask } from "@/components/ui/use-task";
 import { countOf } from "@/lib/common/text";
 import { generateOrders, type OrderOptions } from "@/lib/lessons/orders";
 import { newId } from "@/lib/notebook/cells";
@@ -21,7 +22,6 @@ import { FileDialog, NameDialog } from "./file-dialogs";
 import { FileList } from "./file-list";
 import { placeAbove, type FilePlace, type Go } from "./place";
 import { PlaceHeader } from "./place-header";
-import { useTask } from "./use-task";
 
 type Question = { about: "file" | "folder" | "delete" } | { about: "replace"; files: ChosenFile[]; existing: string[] };
 

@@ -11,6 +11,7 @@ import { download } from "@/components/ui/download";
 import { formatBytes, formatTime } from "@/components/ui/format";
 import { InlineText } from "@/components/ui/markdown";
 import { Tabs, type Tab } from "@/components/ui/tabs";
+import { useTask } from "@/components/ui/use-task";
 import { countOf } from "@/lib/common/text";
 import type { TableDetails } from "@/lib/engine/requests/catalog";
 import { describeSchemaChanges } from "@/lib/notebook/tables/schema-changes";
@@ -20,7 +21,6 @@ import styles from "./catalog.module.css";
 import type { Go } from "./place";
 import { PlaceHeader } from "./place-header";
 import { SampleRows } from "./sample-rows";
-import { useTask } from "./use-task";
 
 const VERSIONS_AT_A_TIME = 50;
 

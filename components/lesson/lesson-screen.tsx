@@ -8,7 +8,6 @@ import { NotebookScreen } from "@/components/notebook/notebook-screen";
 import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/dialog";
-import type { MenuItem } from "@/components/ui/menu";
 import { COURSE, lessonPath } from "@/lib/lessons/course";
 import { cellsOf } from "@/lib/lessons/lesson";
 import type { OpenedLesson } from "@/lib/lessons/open-lesson";
@@ -21,9 +20,8 @@ import { Outline } from "./outline";
 import { StepView } from "./step-view";
 
 interface LayoutProps {
-  /** More controls for the toolbar, and more entries for the menu. They may call `useGuide`. */
+  /** More controls for the toolbar. They may call `useGuide`. */
   toolbar?: ReactNode;
-  menuItems?: MenuItem[];
 }
 
 interface LessonScreenProps extends LayoutProps {
@@ -34,22 +32,17 @@ interface LessonScreenProps extends LayoutProps {
   isSaved?: boolean;
 }
 
-export function LessonScreen({
-  opened,
-  readOnly = false,
-  isSaved = !readOnly,
-  ...layout
-}: LessonScreenProps): ReactNode {
+export function LessonScreen({ opened, readOnly = false, isSaved = !readOnly, toolbar }: LessonScreenProps): ReactNode {
   return (
     <NotebookProvider notebook={opened.notebook} readOnly={readOnly} isSaved={isSaved}>
       <GuideProvider opened={opened} isSaved={isSaved}>
-        <Layout {...layout} />
+        <Layout toolbar={toolbar} />
       </GuideProvider>
     </NotebookProvider>
   );
 }
 
-function Layout({ toolbar, menuItems }: LayoutProps): ReactNode {
+function Layout({ toolbar }: LayoutProps): ReactNode {
   const guide = useGuide();
   const lesson = useGuideState((state) => state.lesson);
   const locked = useNotebook(isLocked);
@@ -59,7 +52,6 @@ function Layout({ toolbar, menuItems }: LayoutProps): ReactNode {
     <NotebookScreen
       title={<Title />}
       outline={<Outline />}
-      menuItems={menuItems}
       toolbar={
         <>
           {toolbar}

@@ -15,13 +15,11 @@ import { useNotebook, useNotebookActions } from "./context";
 const MANY_CELLS = 60;
 
 interface CellListProps {
-  /** Only these cells, rather than all. */
-  ids?: string[];
   renderCell?(id: string): ReactNode;
 }
 
-export function CellList({ ids, renderCell }: CellListProps): ReactNode {
-  const shown = useNotebook(useShallow((state) => ids ?? state.notebook.cells.map(({ id }) => id)));
+export function CellList({ renderCell }: CellListProps): ReactNode {
+  const shown = useNotebook(useShallow((state) => state.notebook.cells.map(({ id }) => id)));
   const locked = useNotebook(isLocked);
   const last = shown.at(-1);
   return (

@@ -16,25 +16,20 @@ interface NotebookProviderProps {
   readOnly?: boolean;
   /** Off for a preview or someone else's work, which must leave no trace among the saved notebooks. */
   isSaved?: boolean;
-  withKernel?: boolean;
   children: ReactNode;
 }
 
 /** Opens a notebook for the views inside: its store, its kernel and its saving. */
 export function NotebookProvider(props: NotebookProviderProps): ReactNode {
-  const { notebook, readOnly = false, isSaved = !readOnly, withKernel = true, children } = props;
+  const { notebook, readOnly = false, isSaved = !readOnly, children } = props;
   const [store] = useState(() => createNotebookStore(notebook, { readOnly }));
   const autosave = useAutosave(store, isSaved);
   return (
     <NotebookContext value={store}>
-      {withKernel ? (
-        <RuntimeGate>
-          <KernelConnection autosave={autosave} />
-          {children}
-        </RuntimeGate>
-      ) : (
-        children
-      )}
+      <RuntimeGate>
+        <KernelConnection autosave={autosave} />
+        {children}
+      </RuntimeGate>
     </NotebookContext>
   );
 }

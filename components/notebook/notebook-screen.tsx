@@ -2,10 +2,9 @@
 
 import { useEffect, useState, type ReactNode } from "react";
 import { SkipLink } from "@/components/shell/page";
-import type { MenuItem } from "@/components/ui/menu";
 import type { Tab } from "@/components/ui/tabs";
 import { CellList } from "./cell-list";
-import { useNotebook } from "./context";
+import { useNotebook, useRunHooks } from "./context";
 import { Notices, RunAnnouncer, UndoDelete } from "./notices";
 import styles from "./notebook-screen.module.css";
 import { SidePanel } from "./side-panel";
@@ -17,8 +16,6 @@ export interface NotebookScreenProps {
   title?: ReactNode;
   /** More controls, before the run buttons. */
   toolbar?: ReactNode;
-  /** More entries for the notebook's menu. */
-  menuItems?: MenuItem[];
   /** A column to the left of the cells. */
   outline?: ReactNode;
   /** More tabs for the side panel. */
@@ -30,11 +27,12 @@ export interface NotebookScreenProps {
 }
 
 const HAS_ROOM_FOR_PANEL = "(min-width: 1100px)";
+const IS_TABLET_OR_WIDER = "(min-width: 700px)";
 
 export function NotebookScreen(props: NotebookScreenProps): ReactNode {
-  const { title, toolbar, menuItems, outline, panelTabs, initialPanel = "pipeline", children } = props;
+  const { title, toolbar, outline, panelTabs, initialPanel = "pipeline", children } = props;
   const [tab, setTab] = useState(initialPanel ?? "pipeline");
-  const [isPanelOpen, setPanelOpen] = useState(() => initialPanel !== null && matchMedia(HAS_ROOM_FOR_PANEL).matches);
+  const [isPanelOpen, setPanelOpen] = usePanelOpen(initialPanel !== null);
 
   return (
     <div className={styles.screen}>
@@ -43,7 +41,6 @@ export function NotebookScreen(props: NotebookScreenProps): ReactNode {
       <Toolbar
         title={title}
         extras={toolbar}
-        menuItems={menuItems}
         isPanelOpen={isPanelOpen}
         onTogglePanel={() => setPanelOpen(!isPanelOpen)}
       />
@@ -62,6 +59,18 @@ export function NotebookScreen(props: NotebookScreenProps): ReactNode {
       </div>
     </div>
   );
+}
+
+/** On a tablet the panel waits until a stream gives it something to show. The learner's own choice always holds. */
+function usePanelOpen(opensItself: boolean): [boolean, (isOpen: boolean) => void] {
+  const [choice, setChoice] = useState<boolean>();
+  const [isDue, setDue] = useState(() => matchMedia(HAS_ROOM_FOR_PANEL).matches);
+  useRunHooks({
+    afterRun({ outputs }) {
+      if (outputs.some(({ kind }) => kind === "stream") && matchMedia(IS_TABLET_OR_WIDER).matches) setDue(true);
+    },
+  });
+  return [choice ?? (opensItself && isDue), setChoice];
 }
 
 function DocumentTitle(): null {

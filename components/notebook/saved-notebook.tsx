@@ -1,14 +1,12 @@
 "use client";
 
-import { FileQuestion } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { useEffect, useState, type ReactNode } from "react";
-import { Page } from "@/components/shell/page";
-import { ButtonLink } from "@/components/ui/button";
-import { EmptyState } from "@/components/ui/empty-state";
-import { messageOf } from "@/lib/common/errors";
-import type { Notebook } from "@/lib/notebook/notebook";
+import type { ReactNode } from "react";
+import { LessonOffer } from "@/components/lesson/lesson-offer";
+import { CannotOpen } from "@/components/shell/cannot-open";
+import { useLoaded } from "@/components/ui/use-task";
 import { loadNotebook } from "@/lib/notebook/saving/saved-notebooks";
+import { CellList } from "./cell-list";
 import { NotebookProvider } from "./notebook-provider";
 import { NotebookScreen } from "./notebook-screen";
 import { NotebooksPanel } from "./notebooks-panel";
@@ -20,30 +18,14 @@ const MISSING = "It is not saved in this browser. Notebooks stay on the computer
 export function SavedNotebook(): ReactNode {
   const query = useSearchParams();
   const id = query.get("id") ?? "";
-  const [opened, setOpened] = useState<{ id: string; notebook?: Notebook; problem?: string }>();
-
-  useEffect(() => {
-    loadNotebook(id).then(
-      (notebook) => setOpened({ id, notebook }),
-      (error: unknown) => setOpened({ id, problem: messageOf(error) }),
-    );
-  }, [id]);
-
-  if (opened?.id !== id) return null;
-  return opened.notebook ? (
-    <NotebookProvider key={id} notebook={opened.notebook}>
-      <NotebookScreen panelTabs={PANEL_TABS} initialPanel={query.get("panel") ?? undefined} />
+  const { value, problem } = useLoaded(id, async () => (await loadNotebook(id)) ?? Promise.reject(new Error(MISSING)));
+  if (!value) return <CannotOpen what="notebook" back="/" problem={problem} />;
+  return (
+    <NotebookProvider key={id} notebook={value}>
+      <NotebookScreen panelTabs={PANEL_TABS} initialPanel={query.get("panel") ?? undefined}>
+        <LessonOffer />
+        <CellList />
+      </NotebookScreen>
     </NotebookProvider>
-  ) : (
-    <Page>
-      <h1 className="visually-hidden">Notebook</h1>
-      <EmptyState
-        icon={FileQuestion}
-        title="This notebook cannot be opened"
-        actions={<ButtonLink href="/">Go to the home page</ButtonLink>}
-      >
-        {opened.problem ?? MISSING}
-      </EmptyState>
-    </Page>
   );
 }

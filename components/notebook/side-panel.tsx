@@ -1,8 +1,10 @@
 "use client";
 
 import { lazy, useState, type CSSProperties, type ReactNode } from "react";
+import { EmptyPicture } from "@/components/pipeline/empty-picture";
 import { Guarded } from "@/components/ui/guarded";
 import { Tabs, type Tab } from "@/components/ui/tabs";
+import { useNotebook } from "./context";
 import styles from "./notebook-screen.module.css";
 
 const PipelinePanel = lazy(async () => ({
@@ -10,8 +12,20 @@ const PipelinePanel = lazy(async () => ({
 }));
 const CatalogPanel = lazy(async () => ({ default: (await import("@/components/catalog/catalog-panel")).CatalogPanel }));
 
+/** There is nothing to draw until the engine is up, so the picture's code waits for that too. */
+function PipelineTab(): ReactNode {
+  const isStarting = useNotebook((state) => state.workspaceVersion === 0);
+  return isStarting ? (
+    <EmptyPicture />
+  ) : (
+    <Guarded fallback={<EmptyPicture />}>
+      <PipelinePanel />
+    </Guarded>
+  );
+}
+
 const TABS: Tab[] = [
-  { id: "pipeline", label: "Pipeline", content: <PipelinePanel /> },
+  { id: "pipeline", label: "Pipeline", content: <PipelineTab /> },
   { id: "catalog", label: "Catalog", content: <CatalogPanel /> },
 ];
 

@@ -6,7 +6,7 @@ import { OfflineStatus } from "@/components/offline/offline-status";
 import { Logo } from "@/components/shell/logo";
 import { ThemeToggle } from "@/components/shell/theme-toggle";
 import { Button, IconButton } from "@/components/ui/button";
-import { Menu, type MenuItem } from "@/components/ui/menu";
+import { Menu } from "@/components/ui/menu";
 import { UNTITLED } from "@/lib/notebook/cells";
 import { isLiveStream } from "@/lib/notebook/outputs";
 import { isLocked } from "@/lib/notebook/state";
@@ -21,16 +21,15 @@ import styles from "./toolbar.module.css";
 interface ToolbarProps {
   title?: ReactNode;
   extras?: ReactNode;
-  menuItems?: MenuItem[];
   isPanelOpen: boolean;
   onTogglePanel(): void;
 }
 
-export function Toolbar({ title, extras, menuItems = [], isPanelOpen, onTogglePanel }: ToolbarProps): ReactNode {
+export function Toolbar({ title, extras, isPanelOpen, onTogglePanel }: ToolbarProps): ReactNode {
   const readOnly = useNotebook((state) => state.readOnly);
   const [dialog, setDialog] = useState<"shortcuts" | "palette">();
   const exportCommands = useExportCommands();
-  const commands = [...useNotebookCommands(setDialog), ...menuItems];
+  const commands = useNotebookCommands(setDialog);
   useWindowKeys(setDialog);
 
   return (

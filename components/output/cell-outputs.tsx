@@ -2,9 +2,10 @@
 
 import { Lightbulb } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import { ResultGrid } from "@/components/grid/result-grid";
+import { LazyResultGrid } from "@/components/grid/lazy-result-grid";
 import { useNotebook, useNotebookActions } from "@/components/notebook/context";
 import { Button } from "@/components/ui/button";
+import { Guarded } from "@/components/ui/guarded";
 import { InlineText } from "@/components/ui/markdown";
 import { ProgressBar } from "@/components/ui/progress-bar";
 import { countOf } from "@/lib/common/text";
@@ -39,7 +40,11 @@ export const CellOutputs = memo(function CellOutputs({ id, number, outputs }: Ce
           Show the hidden output
         </Button>
       ) : (
-        ordered.map((output, index) => <OutputView key={index} output={output} hasFailed={hasFailed} />)
+        ordered.map((output, index) => (
+          <Guarded key={index}>
+            <OutputView output={output} hasFailed={hasFailed} />
+          </Guarded>
+        ))
       )}
       {progress && <LoadProgressView {...progress} />}
     </div>
@@ -58,7 +63,7 @@ const OutputView = memo(function OutputView({ output, hasFailed }: OutputViewPro
     case "result":
       return <TextOutput text={output.text} />;
     case "table":
-      return <ResultGrid table={output.table} />;
+      return <LazyResultGrid table={output.table} />;
     case "html":
       return <HtmlOutput html={output.html} />;
     case "error":

@@ -2,7 +2,7 @@
 
 import { Square } from "lucide-react";
 import type { ReactNode } from "react";
-import { ResultGrid } from "@/components/grid/result-grid";
+import { LazyResultGrid } from "@/components/grid/lazy-result-grid";
 import { useNotebookActions } from "@/components/notebook/context";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -45,7 +45,7 @@ export function StreamOutput({ stream, showsError }: StreamOutputProps): ReactNo
         )}
       </div>
       {error && showsError && <p className={styles.streamError}>{error.message}</p>}
-      {table && <ResultGrid table={table} />}
+      {table && <LazyResultGrid table={table} />}
     </>
   );
 }

@@ -5,14 +5,13 @@ import { useState, type ReactNode } from "react";
 import { useGuide, useGuideState } from "@/components/lesson/guide-context";
 import { useNotebook, useNotebookStore } from "@/components/notebook/context";
 import { useEngine } from "@/components/notebook/use-engine-query";
-import { Banner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { download } from "@/components/ui/download";
+import { useTask } from "@/components/ui/use-task";
 import { isLocked } from "@/lib/notebook/state";
 import { NameField } from "./name-field";
 import styles from "./teaching.module.css";
-import { useTask } from "./use-task";
 
 export function HandInButton(): ReactNode {
   const [isOpen, setOpen] = useState(false);
@@ -47,7 +46,7 @@ function HandInDialog({ onClose }: { onClose(): void }): ReactNode {
         className={styles.stack}
         onSubmit={(event) => {
           event.preventDefault();
-          void task.run(handIn);
+          task.run(handIn);
         }}
       >
         <p>
@@ -55,7 +54,7 @@ function HandInDialog({ onClose }: { onClose(): void }): ReactNode {
           predictions, and how many attempts and hints you used. Nothing is sent anywhere.
         </p>
         <NameField value={student} onChange={(name) => guide.setStudent(name)} />
-        {task.problem && <Banner tone="danger">{task.problem}</Banner>}
+        {task.outcome}
         <div className={styles.buttons}>
           <Button type="submit" variant="primary" icon={Download} disabled={task.isBusy || student.trim() === ""}>
             Download my hand-in

@@ -8,10 +8,11 @@ import { Page } from "@/components/shell/page";
 import { Badge } from "@/components/ui/badge";
 import { Banner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
+import { useLoaded } from "@/components/ui/use-task";
 import { messageOf } from "@/lib/common/errors";
 import { freshLesson } from "@/lib/lessons/open-lesson";
+import { newNotebook } from "@/lib/notebook/cells";
 import { loadHandIn, type Reviewed } from "@/lib/teaching/review";
-import { useLoaded } from "./use-task";
 
 /** A student's notebook and workspace, read-only and in memory, with the teacher's own check results. */
 export function HandInViewer({
@@ -26,7 +27,8 @@ export function HandInViewer({
   const { value, problem } = useLoaded("", async () => {
     const handIn = await loadHandIn(student.file);
     const fresh = freshLesson("hand-in", source);
-    const opened = { ...fresh, progress: student.progress, notebook: { ...fresh.notebook, cells: handIn.cells() } };
+    const notebook = newNotebook({ ...fresh.notebook, cells: handIn.cells() });
+    const opened = { ...fresh, progress: student.progress, notebook };
     return { opened, workspace: handIn.workspace };
   });
   const back = (

@@ -6,11 +6,11 @@ import { Banner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { download } from "@/components/ui/download";
+import { useLoaded } from "@/components/ui/use-task";
 import { countOf } from "@/lib/common/text";
 import { parseLesson } from "@/lib/lessons/format/parse";
 import { lessonFileName, lessonLink, MAX_LINK_CHARACTERS, studentCopy } from "@/lib/teaching/hand-out";
 import styles from "./teaching.module.css";
-import { useLoaded } from "./use-task";
 
 export function HandOutDialog({ source, onClose }: { source(): Promise<string>; onClose(): void }): ReactNode {
   const { value, problem } = useLoaded("", async () => {

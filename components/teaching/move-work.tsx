@@ -2,22 +2,21 @@
 
 import { Download, Trash2, Upload } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { Banner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/dialog";
 import { download } from "@/components/ui/download";
 import { FileButton } from "@/components/ui/file-picking";
 import { Spinner } from "@/components/ui/spinner";
+import { useTask } from "@/components/ui/use-task";
 import { limitExceeded, LIMITS, megabytes } from "@/lib/common/limits";
 import { asFile } from "./as-file";
 import styles from "./teaching.module.css";
-import { useTask } from "./use-task";
 
 const everything = () => import("@/lib/teaching/everything");
 
 /** Carrying all work to another computer, and clearing a shared one. */
 export function MoveWork(): ReactNode {
-  const { isBusy, problem, run } = useTask();
+  const { isBusy, outcome, run } = useTask();
   const [asking, setAsking] = useState<File | "clear">();
   const close = (): void => setAsking(undefined);
 
@@ -42,7 +41,7 @@ export function MoveWork(): ReactNode {
   return (
     <>
       <div className={styles.buttons}>
-        <Button icon={Download} disabled={isBusy} onClick={() => void run(exportAll)}>
+        <Button icon={Download} disabled={isBusy} onClick={() => run(exportAll)}>
           Export everything
         </Button>
         <FileButton
@@ -51,19 +50,19 @@ export function MoveWork(): ReactNode {
           disabled={isBusy}
           onChoose={([chosen]) => setAsking(asFile(chosen))}
         >
-          Import an export
+          Import everything
         </FileButton>
         <Button variant="ghost" icon={Trash2} disabled={isBusy} onClick={() => setAsking("clear")}>
           Clear this computer
         </Button>
         {isBusy && <Spinner />}
       </div>
-      {problem && <Banner tone="danger">{problem}</Banner>}
+      {outcome}
       {asking === "clear" && (
         <ConfirmDialog
           title="Clear this computer?"
           confirmLabel="Clear everything"
-          onConfirm={() => void run(clearAll)}
+          onConfirm={() => run(clearAll)}
           onClose={close}
         >
           This removes every notebook, lesson, file and table that Bronze Lab keeps in this browser, and your name. To
@@ -74,7 +73,7 @@ export function MoveWork(): ReactNode {
         <ConfirmDialog
           title="Replace the work in this browser?"
           confirmLabel="Replace everything"
-          onConfirm={() => void run(() => importAll(asking))}
+          onConfirm={() => run(() => importAll(asking))}
           onClose={close}
         >
           Every notebook, lesson, file and table here gives way to those in {asking.name}. To keep what is here, export

@@ -7,6 +7,7 @@ import { Banner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { DropZone, FileButton } from "@/components/ui/file-picking";
+import { useLoaded, useTask } from "@/components/ui/use-task";
 import { limitExceeded, LIMITS, megabytes } from "@/lib/common/limits";
 import { countOf } from "@/lib/common/text";
 import { lessonPath } from "@/lib/lessons/course";
@@ -17,7 +18,6 @@ import { lessonInFragment } from "@/lib/teaching/hand-out";
 import { asFile } from "./as-file";
 import { NameField } from "./name-field";
 import styles from "./teaching.module.css";
-import { useLoaded, useTask } from "./use-task";
 
 function onFragmentChange(listener: () => void): () => void {
   addEventListener("hashchange", listener);
@@ -73,7 +73,7 @@ function Invitation({ source, lesson }: { source: string; lesson: Lesson }): Rea
       className={`${styles.card} ${styles.stack}`}
       onSubmit={(event) => {
         event.preventDefault();
-        void task.run(async () => router.push(lessonPath(await addLesson(source, name.trim()))));
+        task.run(async () => router.push(lessonPath(await addLesson(source, name.trim()))));
       }}
     >
       <h2>{lesson.title}</h2>
@@ -81,7 +81,7 @@ function Invitation({ source, lesson }: { source: string; lesson: Lesson }): Rea
         {countOf(lesson.steps.length - 1, "step")}. It gets a workspace of its own, and no code runs until you run it.
       </p>
       <NameField value={name} onChange={setName} />
-      {task.problem && <Banner tone="danger">{task.problem}</Banner>}
+      {task.outcome}
       <div className={styles.buttons}>
         <Button type="submit" variant="primary" disabled={task.isBusy}>
           Start the lesson <ArrowRight aria-hidden />

@@ -6,18 +6,20 @@ import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
 import { GuideProvider, useGuide, useGuideState } from "@/components/lesson/guide-context";
 import { LessonBanners } from "@/components/lesson/lesson-banners";
 import { StepView } from "@/components/lesson/step-view";
+import { useNotebook } from "@/components/notebook/context";
 import { NotebookProvider } from "@/components/notebook/notebook-provider";
 import { NotebookScreen } from "@/components/notebook/notebook-screen";
+import { CannotOpen } from "@/components/shell/cannot-open";
 import { Banner } from "@/components/ui/banner";
 import { Button, IconButton } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/dialog";
 import { InlineText } from "@/components/ui/markdown";
+import { useLoaded } from "@/components/ui/use-task";
 import { openLesson } from "@/lib/lessons/open-lesson";
 import { PRESENTING } from "@/lib/lessons/saved-lessons";
+import { isLocked } from "@/lib/notebook/state";
 import { teacherSource } from "@/lib/teaching/drafts";
-import { CannotOpen } from "./cannot-open";
 import styles from "./present.module.css";
-import { useLoaded } from "./use-task";
 
 /** Controls that use the arrow keys themselves. */
 const KEEPS_ARROWS = "input, textarea, select, dialog, aside, [role=grid], [role=menu], [data-cell-source]";
@@ -25,7 +27,7 @@ const KEEPS_ARROWS = "input, textarea, select, dialog, aside, [role=grid], [role
 export function PresentRoute(): ReactNode {
   const id = useSearchParams().get("id") ?? "";
   const { value: opened, problem } = useLoaded(id, async () => openLesson(PRESENTING + id, await teacherSource(id)));
-  if (!opened) return <CannotOpen problem={problem} />;
+  if (!opened) return <CannotOpen what="lesson" back="/teach/" problem={problem} />;
   return (
     <NotebookProvider key={id} notebook={opened.notebook}>
       <GuideProvider opened={opened} isSaved>
@@ -38,6 +40,7 @@ export function PresentRoute(): ReactNode {
 function PresentScreen(): ReactNode {
   const guide = useGuide();
   const { steps } = useGuideState((state) => state.lesson);
+  const locked = useNotebook(isLocked);
   const [wanted, setWanted] = useState(0);
   const [showsNotes, setShowsNotes] = useState(false);
   const [isResetting, setResetting] = useState(false);
@@ -70,7 +73,7 @@ function PresentScreen(): ReactNode {
       >
         Notes
       </Button>
-      <Button variant="ghost" icon={Undo2} onClick={() => setResetting(true)}>
+      <Button variant="ghost" icon={Undo2} disabled={locked} onClick={() => setResetting(true)}>
         Reset
       </Button>
     </>

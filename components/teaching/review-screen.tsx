@@ -4,6 +4,7 @@ import { Download, Inbox, Upload } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { RuntimeGate } from "@/components/offline/runtime-gate";
+import { CannotOpen } from "@/components/shell/cannot-open";
 import { Page } from "@/components/shell/page";
 import { Banner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
@@ -11,6 +12,7 @@ import { download } from "@/components/ui/download";
 import { EmptyState } from "@/components/ui/empty-state";
 import { DropZone, FileButton } from "@/components/ui/file-picking";
 import { ProgressBar } from "@/components/ui/progress-bar";
+import { useLoaded } from "@/components/ui/use-task";
 import { countOf } from "@/lib/common/text";
 import { browserPlatform } from "@/lib/kernel/start";
 import { parseLesson } from "@/lib/lessons/format/parse";
@@ -20,11 +22,9 @@ import { safeFileName } from "@/lib/teaching/hand-out";
 import { Reviewer, type ClassReview, type Reviewed } from "@/lib/teaching/review";
 import { gradebookCsv } from "@/lib/teaching/summary";
 import { asFile } from "./as-file";
-import { CannotOpen } from "./cannot-open";
 import { ClassFindings, ClassTable } from "./class-table";
 import { HandInViewer } from "./hand-in-viewer";
 import styles from "./teaching.module.css";
-import { useLoaded } from "./use-task";
 
 export function ReviewRoute(): ReactNode {
   const id = useSearchParams().get("id") ?? "";
@@ -32,7 +32,7 @@ export function ReviewRoute(): ReactNode {
     const source = await teacherSource(id);
     return { source, title: parseLesson(source).title };
   });
-  if (!value) return <CannotOpen problem={problem} />;
+  if (!value) return <CannotOpen what="lesson" back="/teach/" problem={problem} />;
   return (
     <RuntimeGate>
       <ReviewScreen key={id} {...value} />

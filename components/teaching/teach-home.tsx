@@ -3,12 +3,11 @@
 import { ClipboardCheck, Copy, Pencil, Plus, Presentation, Send, Trash2, Upload } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
-import { Banner } from "@/components/ui/banner";
 import { Button, ButtonLink, IconButton } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/dialog";
-import { EmptyState } from "@/components/ui/empty-state";
 import { FileButton } from "@/components/ui/file-picking";
 import { Menu } from "@/components/ui/menu";
+import { useLoaded, useTask } from "@/components/ui/use-task";
 import { COURSE } from "@/lib/lessons/course";
 import { newCell } from "@/lib/notebook/cells";
 import { OWN_WORKSPACE, type Notebook } from "@/lib/notebook/notebook";
@@ -19,7 +18,6 @@ import { asFile } from "./as-file";
 import { HandOutDialog } from "./hand-out-dialog";
 import { teachingPath } from "./paths";
 import styles from "./teaching.module.css";
-import { useLoaded, useTask } from "./use-task";
 
 const LOOP = [
   ["Write", "Copy a lesson, or turn a notebook into one."],
@@ -37,7 +35,7 @@ export function TeachHome(): ReactNode {
   );
   const [deleting, setDeleting] = useState<NotebookText>();
 
-  const write = (make: () => Promise<Notebook>): Promise<void> =>
+  const write = (make: () => Promise<Notebook>): void =>
     task.run(async () => {
       const draft = await make();
       await saveNotebook(draft);
@@ -45,7 +43,7 @@ export function TeachHome(): ReactNode {
     });
   const fromNotebook = ({ name, cells, ...rest }: NotebookText): Notebook =>
     draftOf(name, { ...rest, cells: cells.map(({ source, title }) => newCell(source, title)) });
-  const remove = (draft: NotebookText): Promise<void> =>
+  const remove = (draft: NotebookText): void =>
     task.run(async () => {
       await (await import("@/lib/teaching/draft-files")).deleteDraft(draft);
       setVersion(version + 1);
@@ -66,7 +64,7 @@ export function TeachHome(): ReactNode {
           </li>
         ))}
       </ol>
-      {task.problem && <Banner tone="danger">{task.problem}</Banner>}
+      {task.outcome}
       <section aria-labelledby="yours">
         <div className={styles.heading}>
           <h2 id="yours">Your lessons</h2>
@@ -74,7 +72,7 @@ export function TeachHome(): ReactNode {
             label="Import a lesson or a notebook"
             icon={Upload}
             onChoose={([chosen]) =>
-              void write(async () => (await import("@/lib/teaching/draft-files")).draftFromFile(asFile(chosen)))
+              write(async () => (await import("@/lib/teaching/draft-files")).draftFromFile(asFile(chosen)))
             }
           >
             Import
@@ -86,19 +84,17 @@ export function TeachHome(): ReactNode {
               {
                 label: "Start from nothing",
                 onSelect: () =>
-                  void write(async () => draftOf("Untitled lesson", { language: "python", cells: [newCell()] })),
+                  write(async () => draftOf("Untitled lesson", { language: "python", cells: [newCell()] })),
               },
               ...(notebooks ?? []).map((each) => ({
                 label: `From “${each.name}”`,
-                onSelect: () => void write(async () => fromNotebook(each)),
+                onSelect: () => write(async () => fromNotebook(each)),
               })),
             ]}
           />
         </div>
         {drafts?.length === 0 && (
-          <EmptyState icon={Pencil} title="You have not written a lesson yet">
-            The quickest start is to copy one below and change it.
-          </EmptyState>
+          <p className={styles.none}>You have not written a lesson yet. The quickest start is to copy one below.</p>
         )}
         <ul className={styles.rows}>
           {drafts?.map((draft) => (
@@ -123,12 +119,7 @@ export function TeachHome(): ReactNode {
         <ul className={styles.rows}>
           {COURSE.map(({ id, title }) => (
             <LessonRow key={id} id={id} title={title}>
-              <Button
-                size="small"
-                variant="ghost"
-                icon={Copy}
-                onClick={() => void write(() => copyOfBuiltIn(id, title))}
-              >
+              <Button size="small" variant="ghost" icon={Copy} onClick={() => write(() => copyOfBuiltIn(id, title))}>
                 Copy and change
               </Button>
             </LessonRow>
@@ -139,7 +130,7 @@ export function TeachHome(): ReactNode {
         <ConfirmDialog
           title="Delete this lesson?"
           confirmLabel="Delete the lesson"
-          onConfirm={() => void remove(deleting)}
+          onConfirm={() => remove(deleting)}
           onClose={() => setDeleting(undefined)}
         >
           You need “{deleting.name}” to review its hand-ins. To keep a copy, choose Hand out and download the teacher’s

@@ -2,7 +2,7 @@
 
 import { ArrowLeft, Eye, ListChecks, Plus, Send } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { useState, type ReactNode } from "react";
+import { useEffect, useState, type ReactNode } from "react";
 import { LessonScreen } from "@/components/lesson/lesson-screen";
 import { CellList } from "@/components/notebook/cell-list";
 import { CellView } from "@/components/notebook/cell-view";
@@ -10,22 +10,23 @@ import { useNotebook, useNotebookStore, useRunHooks } from "@/components/noteboo
 import { NotebookProvider } from "@/components/notebook/notebook-provider";
 import { NotebookScreen } from "@/components/notebook/notebook-screen";
 import { useEngine } from "@/components/notebook/use-engine-query";
+import { CannotOpen } from "@/components/shell/cannot-open";
 import { Button } from "@/components/ui/button";
 import { Menu } from "@/components/ui/menu";
+import { useLoaded } from "@/components/ui/use-task";
 import { landStartingFiles } from "@/lib/lessons/landing";
 import { freshLesson, type OpenedLesson } from "@/lib/lessons/open-lesson";
 import { newCell } from "@/lib/notebook/cells";
 import { printSource } from "@/lib/notebook/formats/source";
 import { isLocked } from "@/lib/notebook/state";
 import { loadNotebook } from "@/lib/notebook/saving/saved-notebooks";
+import { keepSettingsInStep } from "@/lib/teaching/draft-settings";
 import { readDraft } from "@/lib/teaching/drafts";
 import { studentCopy } from "@/lib/teaching/hand-out";
 import { TEMPLATES, withTemplate, type Template } from "@/lib/teaching/templates";
-import { CannotOpen } from "./cannot-open";
 import { Directives } from "./directives";
 import { HandOutDialog } from "./hand-out-dialog";
 import styles from "./teaching.module.css";
-import { useLoaded } from "./use-task";
 import { DraftProblem, ValidationDialog } from "./validation";
 
 export function WriteRoute(): ReactNode {
@@ -34,7 +35,7 @@ export function WriteRoute(): ReactNode {
     id,
     async () => (await loadNotebook(id)) ?? Promise.reject(new Error("It is not saved in this browser.")),
   );
-  if (!draft) return <CannotOpen problem={problem} />;
+  if (!draft) return <CannotOpen what="lesson" back="/teach/" problem={problem} />;
   return (
     <NotebookProvider key={id} notebook={draft}>
       <WriteScreen />
@@ -53,6 +54,7 @@ function WriteScreen(): ReactNode {
   const source = (): string => printSource(store.getState().notebook);
   const close = (): void => setDialog(undefined);
 
+  useEffect(() => keepSettingsInStep(store), [store]);
   useRunHooks({
     async beforeRun() {
       const draft = readDraft(store.getState().notebook);

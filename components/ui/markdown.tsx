@@ -1,16 +1,15 @@
 "use client";
 
 import { useMemo, type ReactNode } from "react";
-import { classNames } from "./class-names";
 import styles from "./markdown.module.css";
 import { renderMarkdown } from "./render-markdown";
 import { useHydrated } from "./use-hydrated";
 
 /** Sanitised Markdown. Sanitising needs a DOM, so it appears only in the browser. */
-export function Markdown({ text, className }: { text: string; className?: string }): ReactNode {
+export function Markdown({ text }: { text: string }): ReactNode {
   const isHydrated = useHydrated();
   const html = useMemo(() => ({ __html: isHydrated ? renderMarkdown(text) : "" }), [text, isHydrated]);
-  return <div className={classNames(styles.prose, className)} dangerouslySetInnerHTML={html} />;
+  return <div className={styles.prose} dangerouslySetInnerHTML={html} />;
 }
 
 /** Plain text in which `backquotes` mark code. */

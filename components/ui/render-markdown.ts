@@ -6,11 +6,32 @@ import { highlight } from "@/lib/editor/highlight";
 const marked = new Marked({ renderer: { code: ({ text, lang }) => `<pre>${highlight(text, lang)}</pre>` } });
 
 /** Someone else's Markdown may not restyle the page, pose as its controls or fetch anything. */
-const FORBID_TAGS = ["style", "form", "input", "button", "select", "textarea", "dialog", "audio", "video", "source"];
-const FORBID_ATTR = ["style", "role", "id", "name", "srcset", "background", "popover", "tabindex"];
+const FORBID_TAGS = [
+  "style",
+  "form",
+  "input",
+  "button",
+  "select",
+  "textarea",
+  "dialog",
+  "audio",
+  "video",
+  "source",
+  "area",
+];
+const FORBID_ATTR = ["style", "role", "id", "name", "srcset", "background", "popover", "tabindex", "for"];
+
+/** Text nested too deeply to parse is shown as it was typed, so that its notebook still opens. */
+function toHtml(text: string): string {
+  try {
+    return marked.parse(text, { async: false });
+  } catch {
+    return `<pre>${highlight(text)}</pre>`;
+  }
+}
 
 export function renderMarkdown(text: string): string {
-  const body = DOMPurify.sanitize(marked.parse(text, { async: false }), {
+  const body = DOMPurify.sanitize(toHtml(text), {
     USE_PROFILES: { html: true },
     ALLOW_ARIA_ATTR: false,
     ALLOW_DATA_ATTR: false,
@@ -18,7 +39,9 @@ export function renderMarkdown(text: string): string {
     FORBID_TAGS,
     FORBID_ATTR,
   }) as HTMLElement;
-  body.querySelectorAll("[class]:not([class^='hljs-'])").forEach((element) => element.removeAttribute("class"));
+  for (const element of body.querySelectorAll("[class]")) {
+    element.className = [...element.classList].filter((name) => name.startsWith("hljs-")).join(" ");
+  }
   describeLinkedImages(body);
   body.querySelectorAll("a[href]").forEach(openBesideNotebook);
   return body.innerHTML;

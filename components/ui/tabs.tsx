@@ -14,12 +14,10 @@ interface TabsProps {
   tabs: Tab[];
   selected: string;
   onSelect(id: string): void;
-  /** Controls at the far end of the row of tabs. */
-  trailing?: ReactNode;
 }
 
 /** Only the selected tab's content is mounted. */
-export function Tabs({ label, tabs, selected, onSelect, trailing }: TabsProps): ReactNode {
+export function Tabs({ label, tabs, selected, onSelect }: TabsProps): ReactNode {
   const prefix = useId();
   const current = tabs.find(({ id }) => id === selected) ?? tabs[0];
 
@@ -52,7 +50,6 @@ export function Tabs({ label, tabs, selected, onSelect, trailing }: TabsProps): 
             </button>
           ))}
         </div>
-        {trailing}
       </div>
       <div
         key={current.id}

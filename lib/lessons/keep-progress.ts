@@ -9,9 +9,13 @@ export function keepProgress(guide: Guide, notebook: NotebookStore): () => void 
   const report = (error: unknown): void =>
     notebook.actions.setNotice(`Your progress could not be saved. ${messageOf(error)}`);
 
+  /** Set while another tab may know more than this one, whose progress must then not be saved over it. */
+  let isBehind = notebook.getState().isElsewhere;
+
   async function readOtherTabsProgress(): Promise<void> {
     const { key, source, newerSource } = guide.store.getState();
     const saved = await loadSavedLesson(key);
+    isBehind = notebook.getState().isElsewhere;
     if (!saved) return;
     if (saved.source !== source) {
       const { lesson } = freshLesson(key, saved.source);
@@ -24,10 +28,11 @@ export function keepProgress(guide: Guide, notebook: NotebookStore): () => void 
 
   const subscriptions = [
     guide.store.subscribe((state) => {
-      if (!notebook.getState().isElsewhere) saveLesson(toSavedLesson(state)).catch(report);
+      if (!isBehind) saveLesson(toSavedLesson(state)).catch(report);
     }),
     notebook.subscribe(({ isElsewhere }, before) => {
-      if (before.isElsewhere && !isElsewhere) readOtherTabsProgress().catch(report);
+      if (isElsewhere) isBehind = true;
+      else if (before.isElsewhere) readOtherTabsProgress().catch(report);
     }),
   ];
   return () => subscriptions.forEach((unsubscribe) => unsubscribe());

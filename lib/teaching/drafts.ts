@@ -1,6 +1,7 @@
 /** A lesson being written is an ordinary notebook with a workspace of its own. Its text cells hold the directives. */
 import { COURSE } from "@/lib/lessons/course";
 import { LessonError } from "@/lib/lessons/format/directives";
+import { declaresLesson } from "@/lib/lessons/format/header";
 import { parseLesson } from "@/lib/lessons/format/parse";
 import { LESSON_FORMAT, type Lesson } from "@/lib/lessons/lesson";
 import { fetchBuiltInLesson } from "@/lib/lessons/open-lesson";
@@ -12,6 +13,7 @@ import type { NotebookText } from "@/lib/notebook/saving/library";
 import { listNotebooks, loadNotebook } from "@/lib/notebook/saving/saved-notebooks";
 
 const DRAFT_PREFIX = "draft-";
+const TITLE = /^(\s*%md(?:-sandbox)?\s+)#(?: .*)?$/m;
 
 const isText = ({ source }: Cell, { language }: NotebookContent): boolean => cellKind(source, language) === "markdown";
 const startsWith = (cell: Cell, marker: string): boolean => withoutMagic(cell.source).trimStart().startsWith(marker);
@@ -21,9 +23,11 @@ export function draftOf(name: string, content: NotebookContent): Notebook {
   const id = DRAFT_PREFIX + newId();
   const { language, compute = "classic" } = content;
   const copies = content.cells.map(({ source, title }) => newCell(source, title));
-  const isLesson = copies.some((cell) => isText(cell, content) && /@lesson\b/.test(cell.source));
+  const isLesson = declaresLesson(printSource(content));
   const cells = isLesson ? copies : withHeader(name, withSteps(copies, content), { ...content, compute });
-  return newNotebook({ id, workspaceId: id, name, language, compute, cells });
+  const read = readDraft({ language, cells });
+  const settings = "lesson" in read ? { name: read.lesson.title, compute: read.lesson.compute } : { name, compute };
+  return newNotebook({ id, workspaceId: id, language, cells, ...settings });
 }
 
 function withSteps(cells: Cell[], content: NotebookContent): Cell[] {
@@ -41,12 +45,17 @@ function withHeader(name: string, cells: Cell[], content: NotebookContent): Cell
   return [newCell(`%md\n# ${name}\n\n${header}`), ...cells];
 }
 
+export function withTitle([first, ...rest]: Cell[], title: string): Cell[] {
+  return [{ ...first, source: first.source.replace(TITLE, (_, magic: string) => `${magic}# ${title}`) }, ...rest];
+}
+
 const freshLessonId = (): string => `lesson-${newId().slice(0, 8)}`;
 
 /** The copy has a new id, so that hand-ins for the original are not taken for it. */
 export async function copyOfBuiltIn(id: string, title: string): Promise<Notebook> {
   const source = (await fetchBuiltInLesson(id)).replace(`@id ${id}`, `@id ${freshLessonId()}`);
-  return draftOf(`${title} (copy)`, parseSource(source));
+  const { language, cells } = parseSource(source);
+  return draftOf(title, { language, cells: withTitle(cells, `${title} (copy)`) });
 }
 
 export async function listDrafts(): Promise<NotebookText[]> {

@@ -9,9 +9,11 @@ import { freshLesson } from "@/lib/lessons/open-lesson";
 import { checkedSnapshot, NO_PROGRESS, progressOf } from "@/lib/lessons/progress";
 import { newCell } from "@/lib/notebook/cells";
 import { printSource } from "@/lib/notebook/formats/source";
+import { createNotebookStore } from "@/lib/notebook/store";
 import { MemoryBackend } from "@/lib/storage/memory-backend";
 import { testEngine } from "@/lib/testing/engine";
 import { nodePlatform } from "@/lib/testing/node-platform";
+import { keepSettingsInStep } from "./draft-settings";
 import { cellAtLine, draftOf, readDraft } from "./drafts";
 import { lessonDigest, makeHandIn } from "./hand-in";
 import { lessonInFragment, lessonLink, MAX_LINK_CHARACTERS, studentCopy } from "./hand-out";
@@ -46,6 +48,31 @@ describe("writing", () => {
       checks: [{ expected: "5" }],
       cells: [{}, { source: "# Your code here", solution: "a = 1", isDefinition: true }],
     });
+  });
+
+  test("a draft's name and compute follow its text, and its text follows them", () => {
+    const draft = draftOf("file name", notebook("%md\n# Orders\n<!--\n@lesson 1\n@compute serverless\n-->", "a = 1"));
+    expect(draft).toMatchObject({ name: "Orders", compute: "serverless" });
+    const store = createNotebookStore({ ...draft, name: "Stale", compute: "classic" });
+    const { updateNotebook, setSource } = store.actions;
+    const both = () => {
+      const { name, compute } = store.getState().notebook;
+      const lesson = parseLesson(printSource(store.getState().notebook));
+      return [name, compute, lesson.title, lesson.compute];
+    };
+
+    keepSettingsInStep(store);
+    expect(both()).toEqual(["Orders", "serverless", "Orders", "serverless"]);
+    updateNotebook({ name: "" });
+    expect(both()).toEqual(["", "serverless", "Orders", "serverless"]);
+    updateNotebook({ name: "Costs in $& " });
+    updateNotebook({ compute: "classic" });
+    expect(both()).toEqual(["Costs in $& ", "classic", "Costs in $&", "classic"]);
+    setSource(draft.cells[0].id, "%md\n# Returns\n<!-- @lesson 1 -->");
+    updateNotebook({ compute: "serverless" });
+    expect(both()).toEqual(["Returns", "serverless", "Returns", "serverless"]);
+    setSource(draft.cells[0].id, "%md\n# Refunds\n<!-- @lesson 1 -->");
+    expect(both()).toEqual(["Refunds", "classic", "Refunds", "classic"]);
   });
 
   test("a malformed draft names the line, and the line leads to its cell", () => {

@@ -118,7 +118,7 @@ look("payments")
 # MAGIC %md
 # MAGIC ## Crash after the plan
 # MAGIC
-# MAGIC The setting `bronzeLab.crashAt` ends the next micro-batch at the step that you name. The crash switch in the pipeline picture does the same.
+# MAGIC The setting `bronzeLab.crashAt` ends the next micro-batch at the step that you name. The crash switch in the **Pipeline** panel does the same.
 # MAGIC
 # MAGIC <!-- @definition -->
 
@@ -284,7 +284,7 @@ display(
 # MAGIC %md
 # MAGIC ## Mistake 1: delete the checkpoint
 # MAGIC
-# MAGIC No crash lost or repeated a row. People can do both, and none of these four mistakes raises an error on Databricks.
+# MAGIC No crash lost or repeated a row. The next four mistakes do, and none of them raises an error on Databricks.
 # MAGIC
 # MAGIC <!--
 # MAGIC @predict One file with 2 rows is loaded. The checkpoint is deleted, and the load runs again. How many rows?

@@ -414,7 +414,7 @@ display(spark.sql("DESCRIBE HISTORY silver_orders").select("version", "operation
 # MAGIC ## Recap
 # MAGIC
 # MAGIC - Never edit bronze. **Repair** on the way to silver, and **quarantine** what you cannot repair.
-# MAGIC - Null fails a test and its opposite. Test for it by name.
+# MAGIC - A null passes neither a filter nor its opposite. Catch it with `isNull`.
 # MAGIC - Keep the newest row for each key, then **MERGE**, so that repeats and corrections are safe.
 # MAGIC - **Reconcile**: bronze = silver + quarantine + repeats.
 # MAGIC - **Time travel** shows an earlier version, and `RESTORE` brings it back.

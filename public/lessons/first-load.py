@@ -6,7 +6,7 @@
 # MAGIC
 # MAGIC You could read the whole folder each time. But each run would then take longer than the last, and appending what you read would add the old orders again. An [incremental load](/glossary/#incremental-load) reads only the files that it has not seen. You will build one with [Auto Loader](/glossary/#auto-loader).
 # MAGIC
-# MAGIC To run a cell, select it and press **Shift+Enter**.
+# MAGIC To run a cell, press the play button at its top left, or select it and press **Shift+Enter**.
 # MAGIC
 # MAGIC *The scenario and its data come from Henry Palma's Auto Loader tutorial (Build and Teach).*
 # MAGIC

@@ -158,7 +158,7 @@ load_people()
 # COMMAND ----------
 
 # MAGIC %md
-# MAGIC The columns are in alphabetical order, and `_rescued_data` came without being asked for. Both are usual when Auto Loader infers a JSON schema.
+# MAGIC The files' columns are in alphabetical order, and `_rescued_data` came without being asked for. Both are usual when Auto Loader infers a JSON schema.
 
 # COMMAND ----------
 
@@ -190,7 +190,7 @@ print(dbutils.fs.head(schema_path("people") + "/_schemas/0"))
 # MAGIC @if Alice; Bob: Charlie is not in the table. His file needs a new name, and the load must run after it lands.
 # MAGIC @check Charlie's city = Paris
 # MAGIC   SELECT city FROM {{people}} WHERE name = 'Charlie'
-# MAGIC @hint Copy a line from "Land two JSON files", and change the file's name and the values.
+# MAGIC @hint Copy one `land` call from "Land two JSON files", and change the file's name and the values.
 # MAGIC @hint Then call `load_people()`.
 # MAGIC @solution
 # MAGIC   land(

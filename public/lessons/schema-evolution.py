@@ -147,7 +147,7 @@ display(spark.table("clicks_addnewcolumns"))
 # MAGIC
 # MAGIC Tuesday's file has two surprises: a new field, `device`, and a `duration` with a fraction.
 # MAGIC
-# MAGIC Some modes stop on purpose when they meet a change, after storing the new schema. A job's retries get them going again, and this loop stands in for those. It must build the reader again on each try, because a reader keeps the schema that it started with. It must also give up in the end.
+# MAGIC Two of the modes store the new schema and then stop on purpose. A job's retries get them going again, and this loop stands in for those. It must build the reader again on each try, because a reader keeps the schema that it started with. It must also give up in the end.
 # MAGIC
 # MAGIC <!-- @definition -->
 
@@ -263,7 +263,7 @@ display(spark.table("odd_clicks").orderBy("id"))
 # COMMAND ----------
 
 # MAGIC %md
-# MAGIC A line that is not valid JSON is not rescued either. It becomes a row of nulls, unless the schema has a `_corrupt_record` column to hold its text.
+# MAGIC A line that is not valid JSON is not rescued. It becomes a row of nulls, unless the schema has a `_corrupt_record` column to hold its text.
 
 # COMMAND ----------
 
@@ -360,7 +360,7 @@ live = writer(clicks, "live_clicks").queryName("live").toTable("live_clicks")
 # COMMAND ----------
 
 # MAGIC %md
-# MAGIC Now only land files. Nothing in this cell loads them. Watch the pipeline picture.
+# MAGIC Now only land files. Nothing in this cell loads them. Watch the **Pipeline** panel.
 
 # COMMAND ----------
 

@@ -4,10 +4,15 @@ import { LessonError, type Directive } from "./directives";
 
 export type Header = Pick<Lesson, "compute" | "names" | "startingFiles"> & { id?: string };
 
+const DECLARATION = /^(?:#|--) MAGIC\s+(?:<!--\s*)?@lesson\b[ \t]*(\d*)/m;
+
+/** Whether the file means to be a lesson, well formed or not. */
+export const declaresLesson = (fileText: string): boolean => DECLARATION.test(fileText);
+
 /** Asked before anything else is read, because a newer format may have directives that this one lacks. */
 export function requireKnownFormat(fileText: string): void {
   const lines = fileText.split("\n");
-  const versions = lines.map((line) => /^(?:#|--) MAGIC\s+(?:<!--\s*)?@lesson\b\s*(\d*)/.exec(line)?.[1]);
+  const versions = lines.map((line) => DECLARATION.exec(line)?.[1]);
   const index = versions.findIndex((version) => version !== undefined);
   if (index < 0) {
     throw new LessonError(1, `This is not a lesson: no text cell has the comment <!-- @lesson ${LESSON_FORMAT} -->.`);

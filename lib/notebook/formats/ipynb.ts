@@ -18,7 +18,8 @@ const MARKDOWN_MAGIC = "%md\n";
 const StoredCell = z.object({
   cell_type: z.string(),
   source: Lines,
-  outputs: z.optional(z.array(z.unknown())),
+  /** Damaged outputs are no reason to refuse the code that made them. */
+  outputs: z.catch(z.array(z.unknown()), []),
   metadata: z.optional(
     z.object({
       [DATABRICKS_CELL]: z.optional(z.object({ title: z.nullish(z.string()) })),
@@ -50,7 +51,7 @@ export function parseIpynb(text: string): NotebookContent {
   };
 }
 
-function parseCell({ cell_type, source, outputs = [], metadata }: z.infer<typeof StoredCell>): Cell {
+function parseCell({ cell_type, source, outputs, metadata }: z.infer<typeof StoredCell>): Cell {
   const magic = cell_type === "code" ? "" : (metadata?.[OURS]?.magic ?? MARKDOWN_MAGIC);
   const cell = newCell(magic + withPlainNewlines(source), metadata?.[DATABRICKS_CELL]?.title ?? undefined);
   return { ...cell, outputs: outputs.flatMap(parseOutput).reduce(addOutput, []) };
