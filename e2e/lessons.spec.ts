@@ -93,7 +93,8 @@ test("lesson 1, from the home page to the challenge, with a reload and a restart
   const firstFile = await file.innerText();
   await lab.button("Another one").click();
   await expect(file).not.toHaveText(firstFile);
-  await lab.button("Land this file").click();
+  await lab.button("Land this file").press("Enter");
+  await expect(another.getByRole("group", { name: "Practice file" })).toBeFocused();
   await lab.run(await lab.write(codeCells(another), `load_new_files("more")`));
   await expect(verdict(another)).toHaveText("Passed");
   await expect(page.getByRole("note")).toHaveCount(0);

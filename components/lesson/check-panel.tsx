@@ -1,7 +1,7 @@
 "use client";
 
 import { Circle, CircleCheck, CircleX, Eye, EyeOff, Lightbulb, ListChecks } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import { useNotebook, useNotebookActions } from "@/components/notebook/context";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
@@ -20,10 +20,22 @@ export function CheckPanel({ step }: { step: Step }): ReactNode {
   const locked = useNotebook(isLocked);
   const isRunning = useNotebook((state) => state.isRunning);
   const [wantsSolution, setWantsSolution] = useState<boolean>();
+  const panel = useRef<HTMLDivElement>(null);
   const isPassed = allPassed(results);
   const solved = step.cells.filter(({ solution }) => solution !== undefined);
   const showsSolution = solved.length > 0 && (wantsSolution ?? isPassed);
   const state = isPassed ? "passed" : results ? "failing" : "waiting";
+
+  // The last hint and a pass each remove their button, so the panel takes the focus from it.
+  function showHint(): void {
+    guide.showHint(step);
+    if (hintsUsed + 1 === step.hints.length) panel.current?.focus();
+  }
+
+  function check(): void {
+    panel.current?.focus();
+    void guide.check(step);
+  }
 
   function toggleSolution(): void {
     if (!showsSolution && !locked) guide.showSolution(step);
@@ -33,11 +45,11 @@ export function CheckPanel({ step }: { step: Step }): ReactNode {
   // A step that is only run has nothing to say until it has been, and its checks could give a prediction away.
   if (!isExercise(step) && !results && !isStarted && step.cells.some(({ isCode }) => isCode)) return null;
   return (
-    <div role="group" aria-label="Checks" className={styles.checks} data-state={state}>
+    <div ref={panel} tabIndex={-1} role="group" aria-label="Checks" className={styles.checks} data-state={state}>
       <div className={styles.header}>
         <strong role="status">{{ passed: "Passed", failing: "Not yet", waiting: "To pass this step" }[state]}</strong>
         {!isPassed && hintsUsed < step.hints.length && (
-          <Button size="small" variant="ghost" icon={Lightbulb} disabled={locked} onClick={() => guide.showHint(step)}>
+          <Button size="small" variant="ghost" icon={Lightbulb} disabled={locked} onClick={showHint}>
             {hintsUsed === 0 ? "Show a hint" : "Another hint"}
           </Button>
         )}
@@ -47,7 +59,7 @@ export function CheckPanel({ step }: { step: Step }): ReactNode {
           </Button>
         )}
         {!isPassed && (
-          <Button size="small" icon={ListChecks} disabled={locked || isRunning} onClick={() => void guide.check(step)}>
+          <Button size="small" icon={ListChecks} disabled={locked || isRunning} onClick={check}>
             Check
           </Button>
         )}

@@ -46,6 +46,7 @@ function Layout({ toolbar }: LayoutProps): ReactNode {
   const guide = useGuide();
   const lesson = useGuideState((state) => state.lesson);
   const locked = useNotebook(isLocked);
+  const readOnly = useNotebook((state) => state.readOnly);
   const [isResetting, setResetting] = useState(false);
   const askToReset = (): void => setResetting(true);
   return (
@@ -55,9 +56,11 @@ function Layout({ toolbar }: LayoutProps): ReactNode {
       toolbar={
         <>
           {toolbar}
-          <Button variant="ghost" icon={Undo2} disabled={locked} onClick={askToReset}>
-            Reset
-          </Button>
+          {!readOnly && (
+            <Button variant="ghost" icon={Undo2} disabled={locked} onClick={askToReset}>
+              Reset
+            </Button>
+          )}
         </>
       }
     >

@@ -1,7 +1,7 @@
 "use client";
 
 import { Check, Dices, FileDown } from "lucide-react";
-import { useMemo, type ReactNode } from "react";
+import { useMemo, useRef, type ReactNode } from "react";
 import { useNotebook } from "@/components/notebook/context";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
@@ -20,8 +20,16 @@ export function PracticeFile({ step }: { step: Step }): ReactNode {
   const hasLanded = useStepProgress(step).landedSeed !== undefined;
   const disabled = useNotebook((state) => isLocked(state) || state.isRunning);
   const { name, csv } = useMemo(() => practiceOrders(seed), [seed]);
+  const panel = useRef<HTMLDivElement>(null);
+
+  function land(): void {
+    // The button is about to be disabled, which would drop the focus.
+    panel.current?.focus();
+    void guide.landPractice(step);
+  }
+
   return (
-    <div role="group" aria-label="Practice file" className={styles.practice}>
+    <div ref={panel} tabIndex={-1} role="group" aria-label="Practice file" className={styles.practice}>
       <div className={styles.header}>
         <strong>
           <code>{name}</code>
@@ -40,7 +48,7 @@ export function PracticeFile({ step }: { step: Step }): ReactNode {
           variant={hasLanded ? "secondary" : "primary"}
           icon={hasLanded ? Check : FileDown}
           disabled={disabled || hasLanded}
-          onClick={() => void guide.landPractice(step)}
+          onClick={land}
         >
           {hasLanded ? "Landed" : "Land this file"}
         </Button>

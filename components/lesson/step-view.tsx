@@ -25,7 +25,8 @@ export const StepView = memo(function StepView({ step }: { step: Step }): ReactN
   const lesson = useGuideState((state) => state.lesson);
   const ids = useNotebook(useShallow((state) => cellsInStep(lesson, state.notebook.cells, step).map(({ id }) => id)));
   const firstCode = step.cells.find(({ isCode }) => isCode)?.id;
-  const spoilers = spoilersIn(step, useStepProgress(step));
+  const progress = useStepProgress(step);
+  const spoilers = useNotebook((state) => state.readOnly) ? [] : spoilersIn(step, progress);
   return (
     <section id={stepElementId(step)} aria-label={step.title} className={styles.step}>
       {ids.map((id) => (

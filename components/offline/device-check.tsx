@@ -11,6 +11,9 @@ import styles from "./offline.module.css";
 import { describeOffline } from "./offline-status";
 import { useIsolation } from "./use-isolation";
 
+const NOT_SAVED =
+  "Bronze Lab could not be saved in this browser, so it needs the network. Check the connection and reload, or leave private browsing.";
+
 export function DeviceCheck(): ReactNode {
   return (
     <div className={styles.check}>
@@ -39,7 +42,7 @@ function Findings(): ReactNode {
   return (
     <>
       <Banner tone={offlineTone}>
-        {describeOffline(offline)}.
+        {offline.phase === "unavailable" ? NOT_SAVED : `${describeOffline(offline)}.`}
         {offline.phase === "downloading" && <ProgressBar label="Download" fraction={offline.fraction} />}
       </Banner>
       <TrialFindings trial={trial} />

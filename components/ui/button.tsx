@@ -10,7 +10,7 @@ export interface ButtonLook {
   icon?: LucideIcon;
 }
 
-export function buttonClass({ variant = "secondary", size = "medium" }: ButtonLook, extra?: string): string {
+function buttonClass({ variant = "secondary", size = "medium" }: ButtonLook, extra?: string): string {
   return classNames(styles.button, styles[variant], styles[size], extra);
 }
 

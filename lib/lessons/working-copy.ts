@@ -6,7 +6,7 @@ import { cellsOf, type Lesson, type LessonCell, type Step } from "./lesson";
 /** `key` names the lesson in this browser. Its notebook and its workspace have the same id. */
 export const lessonWorkspaceId = (key: string): string => `lesson-${key}`;
 
-export function starterCell({ id, source, title }: LessonCell): Cell {
+function starterCell({ id, source, title }: LessonCell): Cell {
   return { id, source, ...(title ? { title } : {}), outputs: [] };
 }
 

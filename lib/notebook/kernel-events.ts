@@ -6,7 +6,7 @@ import type { NotebookState, StateStore } from "./state";
 
 const BATCH_MILLISECONDS = 60;
 
-export function applyKernelEvent(state: NotebookState, event: KernelEvent): NotebookState {
+function applyKernelEvent(state: NotebookState, event: KernelEvent): NotebookState {
   switch (event.kind) {
     case "state":
       return {

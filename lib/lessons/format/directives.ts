@@ -4,7 +4,7 @@
  */
 import { nearMiss } from "@/lib/common/suggest";
 
-export const DIRECTIVE_NAMES = [
+const DIRECTIVE_NAMES = [
   ...["lesson", "id", "compute", "table", "volume", "file"],
   ...["check", "if", "predict", "choices", "why", "hint", "teacher", "practice"],
   ...["definition", "exercise", "solution", "wrong"],
