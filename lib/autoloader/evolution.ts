@@ -39,7 +39,9 @@ export async function evolveSchema(
   const isData = (name: string): boolean =>
     ![...plan.partitionColumns, plan.rescuedColumn ?? ""].some((each) => sameName(each, name));
   const dataOf = ({ fields }: StructType): StructType => structOf(fields.filter(({ name }) => isData(name)));
-  const found = dataOf(newFields ? await inferFrom(context, files, plan) : plan.schema);
+  // Only the new columns take their types from this, so its notes would be untrue of the others.
+  const quiet = { ...context, note() {} };
+  const found = dataOf(newFields ? await inferFrom(quiet, files, plan) : plan.schema);
   const evolve = (schema: StructType): StructType => widenings.reduce(widen, withNewFields(schema, found));
   const own = dataOf(plan.schema);
   if (sameType(evolve(own), own)) return;

@@ -1,4 +1,5 @@
 /** The query that fills a streaming table. */
+import { modernized } from "@/lib/commands/pipeline-spellings";
 import { sparkError, SparkError } from "@/lib/common/errors";
 import type { Context } from "@/lib/session/context";
 import { parseQuery } from "@/lib/sql/parser/parse";
@@ -7,7 +8,6 @@ import { sameName } from "@/lib/sql/types/data-type";
 import { checkOutputMode } from "@/lib/streaming/query-shape";
 import { analyzeStream, type StreamingQuery } from "@/lib/streaming/streaming-query";
 import { checkExpectations } from "./expectations";
-import { modernized } from "./pipeline-spellings";
 import { findInput } from "./source";
 
 /** As the catalog stores it. */
@@ -24,7 +24,8 @@ export interface Flow {
 export async function analyzeFlow(context: Context, flow: Flow, stateFolder: string): Promise<StreamingQuery> {
   const inNamespace = (each: Context): Context => ({ ...each, session: { ...each.session, ...flow.namespace } });
   let sources = 0;
-  const query = await analyzeStream(inNamespace(context), modernized(parseQuery(flow.queryText)), (leaf, within) =>
+  const relation = modernized(inNamespace(context), parseQuery(flow.queryText));
+  const query = await analyzeStream(inNamespace(context), relation, (leaf, within) =>
     findInput(leaf, within, `${stateFolder}/sources/${sources++}`),
   ).catch((error: unknown) => {
     throw error instanceof SparkError && error.condition === "WRITE_STREAM_NOT_ALLOWED" ? batchQuery() : error;

@@ -3,7 +3,7 @@ import { sparkError } from "@/lib/common/errors";
 import { applyHints, parseHints, type Hint } from "@/lib/files/hints";
 import { inferSchema } from "@/lib/files/infer";
 import { listFiles, type DataFile, type FileSelection } from "@/lib/files/listing";
-import { inferPartitions } from "@/lib/files/partitions";
+import { checkPartitionType, inferPartitions } from "@/lib/files/partitions";
 import type { FileFormat } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
 import type { Options } from "@/lib/sql/plan/relation";
@@ -56,6 +56,7 @@ export async function storedOrInferredSchema(
 ): Promise<InferredSchema> {
   const stored = await readSchema(context.files, location);
   const schema = hinted(stored ?? (await inferFirstSchema(context, selection, reading)), hintsOf(reading.options));
+  schema.partitions.fields.forEach(checkPartitionType);
   const isStored = stored && sameType(stored.data, schema.data) && sameType(stored.partitions, schema.partitions);
   if (!isStored) await storeSchema(context.files, location, schema);
   return schema;
@@ -114,7 +115,7 @@ async function noteAllStrings(context: Context, sample: DataFile[], { format, op
   const few = sample.filter((file) => file.size <= GLANCE.bytes).slice(0, GLANCE.files);
   const quiet = { ...context, note() {} };
   const typed = await inferSchema(quiet, few, { format, options, style: "autoLoader", inferColumnTypes: true });
-  const example = typed.fields.find(({ type }) => type.kind !== "string");
+  const example = typed.fields.find(({ type }) => type.kind !== "string" && type.kind !== "variant");
   if (!example) return;
   const type = example.type.kind === "struct" ? "a struct" : simpleString(example.type);
   context.note({

@@ -304,3 +304,18 @@ test.each<[string, (lab: StreamLab) => Promise<unknown>]>([
   await lab.request("finishCell", {});
   expect(lab.notes).toEqual([]);
 });
+
+test("a single VARIANT column is not said to be a string", async () => {
+  const lab = await streamLab();
+  await lab.land({ "a.json": '{"id":1}' });
+  await lab.load(await lab.cloudFiles({ "cloudFiles.format": "json", singleVariantColumn: "data" }));
+  expect(lab.noteIds()).toEqual([]);
+});
+
+test("an INSERT that reads again what CREATE TABLE AS read gets a note", async () => {
+  const lab = await streamLab();
+  await lab.land({ "a.csv": "id\n1" });
+  const query = `SELECT * FROM read_files('${IN}')`;
+  await lab.sql(`CREATE TABLE t AS ${query}; INSERT INTO t ${query}`);
+  expect(lab.noteIds()).toEqual(["batch-rereads-files"]);
+});

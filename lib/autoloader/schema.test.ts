@@ -314,3 +314,13 @@ test.each([
   await lab.load(await lab.cloudFiles(options, "a STRING, b STRING"));
   expect(await lab.sql("SELECT * FROM bronze")).toEqual(expected);
 });
+
+test("a partition column cannot be given a nested type, and no such schema is stored", async () => {
+  const lab = await streamLab();
+  await lab.land({ "m=1/a.csv": "id\n1" });
+  const refusal = "INVALID_PARTITION_COLUMN_DATA_TYPE";
+  await expect(lab.cloudFiles({ "cloudFiles.schemaHints": "m MAP<STRING, INT>" })).rejects.toThrow(refusal);
+  await expect(lab.sql(`SELECT * FROM read_files('${IN}', schema => 'id INT, m ARRAY<INT>')`)).rejects.toThrow(refusal);
+  await lab.load(await lab.cloudFiles());
+  expect(await lab.sql("SELECT m FROM bronze")).toEqual([["1"]]);
+});

@@ -37,6 +37,48 @@ test("REFRESH FULL reloads what the source holds now, and DROP takes the file me
   expect(lab.notes).toEqual([]);
 });
 
+test("a full refresh that fails leaves the rows and the file memory as they were", async () => {
+  const lab = await streamLab();
+  await lab.land({ "a.csv": "n\n1" });
+  await lab.sql(create("(CONSTRAINT sane EXPECT (n > 0) ON VIOLATION FAIL UPDATE)"));
+  await lab.land({ "a.csv": "n,other\n-1,x" });
+  await expect(lab.sql("REFRESH TABLE st FULL")).rejects.toThrow("EXPECTATION_VIOLATION");
+  expect(await lab.sql("SELECT * FROM st")).toEqual([[1, null]]);
+  await lab.land({ "b.csv": "n\n2" });
+  await lab.sql("REFRESH TABLE st");
+  expect((await lab.sql("SELECT n FROM st ORDER BY n")).flat()).toEqual([1, 2]);
+});
+
+test("pipelines.reset.allowed protects rows whose files are gone", async () => {
+  const lab = await streamLab();
+  await lab.land({ "a.csv": "n\n1" });
+  await lab.sql(create("TBLPROPERTIES (pipelines.reset.allowed = false)"));
+  await lab.remove(`${IN}/a.csv`);
+  await lab.land({ "b.csv": "n\n2" });
+  await lab.sql("REFRESH TABLE st FULL");
+  expect(await lab.sql("SELECT sum(n) FROM st")).toEqual([[3]]);
+  expect(lab.noteIds()).toEqual(["reset-not-allowed"]);
+});
+
+test("identity and generated columns are filled", async () => {
+  const lab = await streamLab();
+  await lab.land({ "a.csv": "n\n4" });
+  const columns = "(id BIGINT GENERATED ALWAYS AS IDENTITY, n INT, twice INT GENERATED ALWAYS AS (n * 2))";
+  await lab.sql(create(columns, `SELECT n FROM ${FILES}`));
+  expect(await lab.sql("SELECT * FROM st")).toEqual([[1, 4, 8]]);
+  await lab.sql("REFRESH TABLE st FULL");
+  expect(await lab.sql("SELECT * FROM st")).toEqual([[2, 4, 8]]);
+});
+
+test("a new column brings no note about the types of the old ones", async () => {
+  const lab = await streamLab();
+  await lab.land({ "a.csv": "n\n1" });
+  await lab.sql(create());
+  await lab.land({ "b.csv": "n,other\n2,x\nthree,y" });
+  await lab.sql("REFRESH TABLE st");
+  expect(lab.noteIds()).not.toContain("inferred-as-string");
+});
+
 test("expectations keep, drop and count, and null is a violation", async () => {
   const lab = await streamLab();
   await lab.land({ "a.csv": "id,n\n1,5\n2,-1\n,7\n4," });
@@ -86,8 +128,9 @@ test("the older spellings of pipelines work", async () => {
   await lab.land({ "a.json": '{"id":1}' });
   await lab.sql(`CREATE OR REFRESH STREAMING LIVE TABLE raw AS
     SELECT * FROM cloud_files('${IN}', 'json', map('cloudFiles.inferColumnTypes', 'true'));
-    CREATE STREAMING LIVE TABLE clean AS SELECT id FROM STREAM(LIVE.raw)`);
-  expect(await lab.sql("SELECT * FROM clean")).toEqual([[1]]);
+    CREATE STREAMING LIVE TABLE clean AS SELECT id FROM STREAM(LIVE.raw);
+    CREATE LIVE TABLE summary AS SELECT * FROM LIVE.clean`);
+  expect(await lab.sql("SELECT * FROM summary")).toEqual([[1]]);
 });
 
 test.each([

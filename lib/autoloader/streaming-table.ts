@@ -1,16 +1,21 @@
 /** A streaming table is a stored query with a checkpoint of its own. Each refresh is an `availableNow` run of it. */
 import { createTable, setDefinition } from "@/lib/catalog/create-table";
+import { exclusively } from "@/lib/catalog/lock";
 import { fullName, tableExistsError } from "@/lib/catalog/names";
 import { findTable, openTable, type Table, type TableRef } from "@/lib/catalog/tables";
 import { writeTable } from "@/lib/catalog/write-table";
+import { toField } from "@/lib/commands/define/create-table";
+import { restore } from "@/lib/commands/maintain/restore";
 import { drop } from "@/lib/commands/objects";
 import { notSupported, sparkError, SparkError } from "@/lib/common/errors";
 import type { Json } from "@/lib/common/json";
+import { isIdentity } from "@/lib/delta/identity";
 import type { Context } from "@/lib/session/context";
 import { localRelation } from "@/lib/sql/plan/build";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { ColumnDefinition, CreateStreamingTable, StatementOf } from "@/lib/sql/plan/statement";
 import { asNullable, findField, structOf, type StructType } from "@/lib/sql/types/data-type";
+import type { FileChange } from "@/lib/storage/file-store";
 import { CRASH_CONDITION } from "@/lib/streaming/crash-switch";
 import { explaining } from "@/lib/streaming/failure-notes";
 import { streamsOf } from "@/lib/streaming/manager";
@@ -20,7 +25,7 @@ import { waitUntil } from "@/lib/streaming/stream";
 import { isSchemaEvolution } from "./evolution";
 import { Expectations } from "./expectations";
 import { analyzeFlow, type Flow } from "./flow";
-import { adoptDraft, managedCheckpoint, withDraftState } from "./managed-state";
+import { adoptDraft, checkpointBackup, managedCheckpoint, withDraftState } from "./managed-state";
 
 export function createStreamingTable(context: Context, statement: CreateStreamingTable): Promise<Relation | undefined> {
   return explaining(context, async () => {
@@ -42,7 +47,7 @@ export function createStreamingTable(context: Context, statement: CreateStreamin
       throw tableExistsError(fullName(context, "tables", name));
     }
     if (!existing) return createAndLoad(context, statement, flow);
-    const counts = await refresh(context, existing, flow, mode === "replace");
+    const counts = await (mode === "replace" ? refreshInFull : refresh)(context, existing, flow);
     await setDefinition(context, existing, flow as unknown as Json);
     return counts;
   });
@@ -55,7 +60,8 @@ export function refreshStreamingTable(
   return explaining(context, async () => {
     checkCompute(context);
     const table = await openTable(context, { table: name });
-    return refresh(context, table, table.entry?.definition as unknown as Flow, full);
+    const flow = table.entry?.definition as unknown as Flow;
+    return (full && mayReset(context, table) ? refreshInFull : refresh)(context, table, flow);
   });
 }
 
@@ -79,30 +85,38 @@ async function createAndLoad(
     return created;
   });
   try {
-    return await refresh(context, table, flow, false);
+    return await refresh(context, table, flow);
   } catch (error) {
-    // A simulated crash is there to be looked at. Any other failure leaves things as they were.
-    const isCrash = error instanceof SparkError && error.condition === CRASH_CONDITION;
-    if (!isCrash) await drop(context, { kind: "drop", target: "table", name, ifExists: true, cascade: false });
+    if (!isCrash(error)) await drop(context, { kind: "drop", target: "table", name, ifExists: true, cascade: false });
     throw error;
   }
 }
 
+/** A simulated crash is there to be looked at. Any other failure leaves things as they were. */
+const isCrash = (error: unknown): boolean => error instanceof SparkError && error.condition === CRASH_CONDITION;
+
+function mayReset(context: Context, { snapshot }: Table): boolean {
+  if (snapshot.properties["pipelines.reset.allowed"]?.toLowerCase() !== "false") return true;
+  const text = "`pipelines.reset.allowed` is false on this table, so it kept its rows and loaded only new input.";
+  context.note({ id: "reset-not-allowed", text });
+  return false;
+}
+
 function listedSchema(columns: ColumnDefinition[], query: StructType): StructType {
   return structOf(
-    columns.map(({ name, type = findField(query, name)?.type, nullable, comment }) => {
+    columns.map((column) => {
+      const { name, type = findField(query, name)?.type } = column;
       if (!type)
         throw sparkError("UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", `The query has no column \`${name}\`.`, {
           sqlState: "42703",
         });
-      return { name, type, nullable, ...(comment !== undefined && { metadata: { comment } }) };
+      return toField({ ...column, type });
     }),
   );
 }
 
 /** Returns the expectations' counts. A new column restarts the run by itself, as it does in a pipeline. */
-async function refresh(context: Context, table: Table, flow: Flow, isFull: boolean): Promise<Relation | undefined> {
-  if (isFull) await empty(context, table, flow);
+async function refresh(context: Context, table: Table, flow: Flow): Promise<Relation | undefined> {
   const expectations = new Expectations(flow.expectations, table.label);
   const running: Context = {
     ...context,
@@ -116,18 +130,37 @@ async function refresh(context: Context, table: Table, flow: Flow, isFull: boole
   }
 }
 
+/** A reload that fails is undone: the earlier rows come back together with the checkpoint that goes with them. */
+async function refreshInFull(context: Context, table: Table, flow: Flow): Promise<Relation | undefined> {
+  const backup = checkpointBackup(context.files, table);
+  await empty(context, table, flow, backup.keep);
+  try {
+    return await refresh(context, table, flow);
+  } catch (error) {
+    const earlier = { table: table.name ?? [], asOf: { version: table.snapshot.version } };
+    const unstoppable = { ...context, checkStopped() {} };
+    if (!isCrash(error)) await exclusively(unstoppable, (holding) => restore(holding, earlier, backup.putBack));
+    throw error;
+  } finally {
+    await context.files.apply(backup.discard);
+  }
+}
+
 /** The rows and the file memory go in one commit. The table then takes the columns that the query has now. */
-function empty(context: Context, table: Table, flow: Flow): Promise<void> {
+function empty(context: Context, table: Table, flow: Flow, first: FileChange[]): Promise<void> {
   return withDraftState(context.files, async (draft) => {
     const query = await analyzeFlow(context, flow, draft);
     const { schema, partitionColumns } = table.snapshot;
     await writeTable(context, refTo(table), {
-      rows: localRelation(flow.columns?.length ? schema : query.schema, []),
+      rows: localRelation(
+        flow.columns?.length ? structOf(schema.fields.filter((each) => !isIdentity(each))) : query.schema,
+        [],
+      ),
       mode: "overwrite",
       overwriteSchema: !flow.columns?.length,
       partitionBy: partitionColumns,
       operation: () => ({ name: "DLT REFRESH", parameters: { fullRefresh: "true" }, metrics: {} }),
-      alongside: adoptDraft(context.files, table),
+      alongside: [...first, ...adoptDraft(context.files, table)],
     });
   });
 }

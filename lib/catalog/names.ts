@@ -50,7 +50,8 @@ export function requireCatalog(context: NameContext, catalog: string): void {
 export function requireSchema(context: NameContext, [catalog, schema]: string[]): void {
   requireCatalog(context, catalog);
   if (exists(context.files, "schemas", [catalog, schema])) return;
-  if (schema === "information_schema") throw notSupported("information_schema", "Use SHOW TABLES and DESCRIBE.");
+  if (schema === "information_schema")
+    throw notSupported("this use of information_schema", "Read its views with SELECT.");
   const meant = nearMiss(schema, listSchemas(context.files, catalog));
   if (meant) context.note({ id: "schema-near-miss", text: `Did you mean the schema \`${catalog}.${meant}\`?` });
   throw sparkError(

@@ -15,6 +15,7 @@ import type { SqlFunction } from "@/lib/sql/session";
 import type { Source, View } from "@/lib/sql/source";
 import { isIntegral } from "@/lib/sql/types/data-type";
 import { isDeltaEntry, readEntry, type FilesEntry, type ViewEntry } from "./entries";
+import { informationView } from "./information-schema";
 import { fullName } from "./names";
 import { openTable, pathOf, type TableRef } from "./tables";
 
@@ -31,6 +32,7 @@ export async function resolveTable(relation: ExternalRelation, context: Context)
   }
   if ("table" in ref && !asOf && pathOf(ref) === undefined) {
     const name = fullName(context, "tables", ref.table);
+    if (name[1] === "information_schema") return informationView(context, name);
     const entry = await readEntry(context.files, "tables", name);
     if (entry && !isDeltaEntry(entry)) return viewOf(name, entry);
   }

@@ -5,6 +5,7 @@ import { withCheckedRows, type Check, type Rows } from "@/lib/delta/checks";
 import type { Clause } from "@/lib/delta/clauses";
 import { commit, type Change, type Operation } from "@/lib/delta/commit";
 import { encodeFiles, type NewFile } from "@/lib/delta/file-writer";
+import { afterNumbering, withIdentities } from "@/lib/delta/identity";
 import type { Snapshot } from "@/lib/delta/log";
 import { mergeSchemas, schemaMismatch, type MergeRules } from "@/lib/delta/merge-schemas";
 import { isEnabled, normalizeProperties, PROPERTY, type Properties } from "@/lib/delta/properties";
@@ -15,7 +16,7 @@ import type { Expression } from "@/lib/sql/plan/expression";
 import type { Relation } from "@/lib/sql/plan/relation";
 import { withSql } from "@/lib/sql/query";
 import { lookUp } from "@/lib/sql/session";
-import { sameType, type StructType } from "@/lib/sql/types/data-type";
+import { findField, sameType, type StructType } from "@/lib/sql/types/data-type";
 import {
   analyzeBatch,
   checkCanCreate,
@@ -93,15 +94,16 @@ export function writeTable(context: Context, ref: TableRef, write: TableWrite): 
 
       const query = await analyzeBatch(context, write.rows);
       const schema = write.bind?.(query.schema) ?? query.schema;
-      const shape = shapeAfter(context, latest, schema, write);
+      const merged = shapeAfter(context, latest, schema, write);
       const { copiedRows = 0, ...changes } = await withSql(context, query, (sql) =>
-        fileChanges(context, latest, shape, { schema, sql }, write),
+        fileChanges(context, latest, merged, withIdentities(merged, { schema, sql }), write),
       );
       const adds = changes.written.map(({ add }) => add);
       const rows = totalRecords(adds) - copiedRows;
       const written = { files: adds.length, rows, bytes: totalBytes(adds), removedFiles: changes.removed.length };
       if (write.dryRun) return { ...written, version: latest?.version ?? -1, isSkipped: false };
 
+      const shape = afterNumbering(merged, ({ name }) => (findField(schema, name) ? 0 : rows));
       const entry = { kind: "table", path: place.path, createdAt: Date.now() } as const;
       const { version } = await commit(context, place.log, {
         ...changes,

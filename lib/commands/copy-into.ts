@@ -16,14 +16,13 @@ import type { Relation } from "@/lib/sql/plan/relation";
 import type { CopyInto } from "@/lib/sql/plan/statement";
 import { analyze, collect } from "@/lib/sql/query";
 import type { Source } from "@/lib/sql/source";
-import { field, findField, LONG, structOf, type StructType } from "@/lib/sql/types/data-type";
+import { findField, type StructType } from "@/lib/sql/types/data-type";
 import { treeString } from "@/lib/sql/types/text";
+import { columnOf } from "./change/assignments";
 import { noteSkippedFiles } from "./copy-into/memory";
 import { sourceFiles } from "./copy-into/source-files";
+import { resultCounts } from "./results";
 
-const RESULT = structOf(
-  ["num_affected_rows", "num_inserted_rows", "num_skipped_corrupt_files"].map((name) => field(name, LONG)),
-);
 const PREVIEW_ROWS = 50;
 /** Stands for the files in the plan of the rows to append. */
 const FILES: Relation = { kind: "read", format: "copyInto", paths: [], options: {}, isStreaming: false };
@@ -128,6 +127,8 @@ function withFiles(context: Context, source: Source): Context {
     relation.kind === "read" && relation.format === "copyInto" && relation.paths.length === 0;
   return {
     ...context,
+    // COPY INTO has a note of its own for this.
+    note: (note) => note.id !== "failed-to-merge-fields" && context.note(note),
     resolve: async (relation, inner) => (isFiles(relation) ? source : context.resolve(relation, inner)),
   };
 }
@@ -143,7 +144,7 @@ async function rowsToAppend(
   if (!statement.byPosition && !statement.columns) return selected;
   if (plan.format !== "csv")
     throw notSupported(`COPY INTO by position from ${plan.format} files`, "Databricks allows it for CSV alone.");
-  const targets = statement.columns?.map((name) => findField(table, name) ?? noSuchColumn(name, table)) ?? table.fields;
+  const targets = statement.columns?.map((name) => columnOf(table, [name])) ?? table.fields;
   const { fields } = (await analyze(context, selected)).schema;
   if (fields.length !== targets.length) {
     throw sparkError(
@@ -182,22 +183,13 @@ function sourceFormat(name: string): FileFormat {
 }
 
 const result = (rows: number, corruptFiles: number): Relation =>
-  localRelation(RESULT, [[BigInt(rows), BigInt(rows), BigInt(corruptFiles)]]);
+  resultCounts({ num_affected_rows: rows, num_inserted_rows: rows, num_skipped_corrupt_files: corruptFiles });
 
 function nothingToRead(format: FileFormat): SparkError {
   return sparkError(
     "COPY_INTO_SOURCE_SCHEMA_INFERENCE_FAILED",
     `The source directory did not contain any parsable files of type ${format.toUpperCase()}. Please check its contents.`,
     { sqlState: "42KD9" },
-  );
-}
-
-function noSuchColumn(name: string, table: StructType): never {
-  const names = table.fields.map((each) => `\`${each.name}\``).join(", ");
-  throw sparkError(
-    "UNRESOLVED_COLUMN.WITH_SUGGESTION",
-    `A column with name \`${name}\` cannot be resolved. Did you mean one of the following? [${names}].`,
-    { sqlState: "42703" },
   );
 }
 

@@ -12,6 +12,7 @@ const LEGACY_FEATURES = [
   ["checkConstraints"],
   ["changeDataFeed", "generatedColumns"],
   ["columnMapping"],
+  ["identityColumns"],
 ];
 const WRITER_FEATURES = [...LEGACY_FEATURES.flat(), ...READER_FEATURES, "allowColumnDefaults"];
 const TABLE_FEATURES_VERSION = { reader: 3, writer: 7 };
@@ -28,19 +29,21 @@ export function checkWritable(protocol: Protocol): void {
 
 export function featuresOf({ minWriterVersion, writerFeatures }: Protocol): string[] {
   if (writerFeatures) return writerFeatures;
-  return [...LEGACY_FEATURES, ["identityColumns"]].slice(0, minWriterVersion - 1).flat();
+  return LEGACY_FEATURES.slice(0, minWriterVersion - 1).flat();
 }
 
 /** The lowest protocol that serves the table and is no lower than `current`, so that most readers can open it. */
 export function protocolFor(schema: StructType, properties: Properties, current?: Protocol): Protocol {
   const held = current ? featuresOf(current) : [];
   const needed = neededFeatures(schema, properties);
-  if (current && needed.every((feature) => held.includes(feature))) return current;
+  // A writer version brings the earlier ones' features, but column mapping needs a reader version too.
+  const isReadable = !hasColumnMapping(properties) || (current?.minReaderVersion ?? 1) > 1;
+  if (current && isReadable && needed.every((feature) => held.includes(feature))) return current;
   const features = [...new Set([...held, ...needed])];
   const legacyVersions = features.map((feature) => LEGACY_FEATURES.findIndex((group) => group.includes(feature)));
   if (!legacyVersions.includes(-1)) {
     return {
-      minReaderVersion: features.includes("columnMapping") ? 2 : 1,
+      minReaderVersion: Math.max(hasColumnMapping(properties) ? 2 : 1, current?.minReaderVersion ?? 1),
       minWriterVersion: Math.max(...legacyVersions) + 2,
     };
   }
@@ -58,6 +61,7 @@ function neededFeatures(schema: StructType, properties: Properties): string[] {
     checkConstraints: checkConstraints(properties).length > 0,
     changeDataFeed: isEnabled(properties, PROPERTY.changeDataFeed),
     generatedColumns: anyColumnHas(FIELD_KEY.generated),
+    identityColumns: anyColumnHas(FIELD_KEY.identityStep),
     columnMapping: hasColumnMapping(properties),
     timestampNtz: containsType(schema, ({ kind }) => kind === "timestampNtz"),
     typeWidening: isEnabled(properties, PROPERTY.typeWidening),

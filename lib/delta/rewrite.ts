@@ -4,7 +4,7 @@
  */
 import { conformSql } from "@/lib/formats/parquet/conform";
 import type { Context } from "@/lib/session/context";
-import { call, caseWhen, lit, project } from "@/lib/sql/plan/build";
+import { call, caseWhen, col, lit, project } from "@/lib/sql/plan/build";
 import type { Expression } from "@/lib/sql/plan/expression";
 import type { Relation } from "@/lib/sql/plan/relation";
 import { analyze, withSql } from "@/lib/sql/query";
@@ -17,6 +17,7 @@ import { withChangeType } from "./change-feed";
 import { conformRows, withCheckedRows } from "./checks";
 import { assignedSql, checkRowForRow, chooseClauses, type Clause } from "./clauses";
 import { encodeFiles, type NewFile } from "./file-writer";
+import { afterNumbering, checkMayInsert, checkMayUpdate, identitySql, isIdentity } from "./identity";
 import type { Snapshot } from "./log";
 import { isEnabled, PROPERTY } from "./properties";
 import type { CachedRows } from "./row-cache";
@@ -28,10 +29,15 @@ const [FILE, ROW] = ["__target_file", "__target_row"];
 
 const targetColumn = (name: string): Expression => ({ kind: "column", parts: [name], origin: TARGET_ID });
 
+const assigns = ({ assignments }: Clause, { name }: Field): boolean =>
+  assignments.some(({ path }) => sameName(path[0], name));
+
 export interface Rewritten {
   written: NewFile[];
   removed: AddFile[];
   changeData: NewFile[];
+  /** The table's after the statement, when it has changed. */
+  shape?: TableShape;
   copiedRows: number;
   /** When the changes had been found, in milliseconds since 1970. */
   scannedAt: number;
@@ -97,6 +103,10 @@ export class Rewrite {
   /** Gives each row of `from` to the first clause whose condition holds. Only inserts do without the target. */
   async apply(from: Relation, clauses: Clause[]): Promise<void> {
     if (clauses.length === 0) return;
+    for (const clause of clauses) {
+      const assigned = this.shape.schema.fields.filter((each) => assigns(clause, each));
+      assigned.forEach(clause.action === "insert" ? checkMayInsert : checkMayUpdate);
+    }
     const numberOf = (clause: Clause): number => this.clauses.indexOf(clause);
     this.clauses.push(...clauses);
     const { taken, chosen } = chooseClauses(from, clauses, numberOf);
@@ -137,7 +147,8 @@ export class Rewrite {
 
   /** Adds rows that are already in the table's columns. */
   insert(sql: string): void {
-    const number = this.clauses.push({ action: "insert", assignments: [] }) - 1;
+    const assignments = this.shape.schema.fields.map(({ name }) => ({ path: [name], value: col(name) }));
+    const number = this.clauses.push({ action: "insert", assignments }) - 1;
     this.context.db.execute(`INSERT INTO ${this.changes} SELECT *, NULL, NULL, ${number} FROM (${sql})`);
   }
 
@@ -162,9 +173,24 @@ export class Rewrite {
     return conformSql(columnName(at), fields[at].type, next.type);
   }
 
+  /** Gives an identity column's next values to the inserted rows that lack one, and counts them. */
+  private numberInserts(identity: Field): number {
+    const { context, changes, shape } = this;
+    const numbers = this.clauses.flatMap((each, i) => (each.action === "insert" && !assigns(each, identity) ? i : []));
+    if (numbers.length === 0) return 0;
+    const column = columnName(shape.schema.fields.indexOf(identity));
+    const places = `SELECT rowid AS id, row_number() OVER (ORDER BY rowid) AS place FROM ${changes} WHERE clause IN (${numbers})`;
+    const updated = context.db.query(
+      `UPDATE ${changes} SET ${column} = ${identitySql(identity, "place")} FROM (${places}) WHERE ${changes}.rowid = id`,
+    );
+    return Number(updated.getChildAt(0)?.get(0));
+  }
+
   private async finish(): Promise<Rewritten> {
     const { context, shape, snapshot, changes } = this;
     const scannedAt = Date.now();
+    const counts = new Map(shape.schema.fields.filter(isIdentity).map((each) => [each, this.numberInserts(each)]));
+    const numbered = afterNumbering(shape, (each) => counts.get(each) ?? 0);
     const tally = context.db.query(
       `SELECT clause, file, CAST(count(*) AS DOUBLE) AS rows FROM ${changes} GROUP BY ALL`,
     );
@@ -209,6 +235,7 @@ export class Rewrite {
       written,
       removed: touched.map((file) => this.rows.files[file]),
       changeData,
+      shape: numbered === snapshot ? undefined : numbered,
       copiedRows,
       scannedAt,
       rowsOf,

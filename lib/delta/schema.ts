@@ -10,6 +10,10 @@ export const FIELD_KEY = {
   comment: "comment",
   default: "CURRENT_DEFAULT",
   generated: "delta.generationExpression",
+  identityStart: "delta.identity.start",
+  identityStep: "delta.identity.step",
+  identityMark: "delta.identity.highWaterMark",
+  identityAllowsExplicit: "delta.identity.allowExplicitInsert",
   sizedType: "__CHAR_VARCHAR_TYPE_STRING",
   id: "delta.columnMapping.id",
   physicalName: "delta.columnMapping.physicalName",
@@ -172,6 +176,10 @@ function resolvePartitionColumns({ schema, partitionColumns }: TableShape): stri
           sqlState: "42703",
         },
       );
+    }
+    if (field.metadata?.[FIELD_KEY.identityStep] !== undefined) {
+      const text = `PARTITIONED BY IDENTITY column ${name} is not supported.`;
+      throw sparkError("DELTA_IDENTITY_COLUMNS_PARTITION_NOT_SUPPORTED", text, { sqlState: "42601" });
     }
     if (isNested(field.type) || ["variant", "null", "binary"].includes(field.type.kind)) {
       throw sparkError(

@@ -4,8 +4,9 @@ import { sparkError, type SparkError } from "@/lib/common/errors";
 import { NULL_PARTITION } from "@/lib/delta/partition-folder";
 import { commonScalarType, decimalTypeOf, integerType } from "@/lib/formats/values/infer-value";
 import { readDouble } from "@/lib/formats/values/numbers";
-import { DATE, DOUBLE, field, NULL, sameName, STRING, TIMESTAMP } from "@/lib/sql/types/data-type";
+import { DATE, DOUBLE, field, isNested, NULL, sameName, STRING, TIMESTAMP } from "@/lib/sql/types/data-type";
 import type { DataType, Field } from "@/lib/sql/types/data-type";
+import { sqlTypeName } from "@/lib/sql/types/text";
 import { parseDateText, parseTimestampText } from "@/lib/sql/values/datetime";
 import { parseDecimal } from "@/lib/sql/values/decimal";
 import { parentOf } from "@/lib/storage/path";
@@ -56,6 +57,13 @@ export function inferPartitions(
   const partitions = files.map(({ path }) => partitionsOf(path, root));
   const layouts = layoutsOf(partitions);
   return partitionFields(partitions, columns ?? (layouts.length === 1 ? layouts[0] : []), inferTypes);
+}
+
+/** A folder's name holds one plain value. */
+export function checkPartitionType({ name, type }: Field): void {
+  if (!isNested(type) && type.kind !== "variant") return;
+  const text = `Cannot use "${sqlTypeName(type)}" for partition column \`${name}\`.`;
+  throw sparkError("INVALID_PARTITION_COLUMN_DATA_TYPE", text, { sqlState: "0A000" });
 }
 
 export function conflictingPartitions(layouts: string[][]): SparkError {

@@ -4,6 +4,7 @@ import type { RowLayout } from "@/lib/formats/row-sink";
 import type { Options } from "@/lib/sql/plan/relation";
 import { sameName, type Field, type StructType } from "@/lib/sql/types/data-type";
 import { readerOptions } from "./infer";
+import { checkPartitionType } from "./partitions";
 
 /** All that decides how files become rows. It is JSON, so that a DataFrame can keep it. */
 export interface ReadPlan {
@@ -32,6 +33,7 @@ export interface ColumnRoles {
 export function columnRoles({ format, options, schema, partitionColumns, rescuedColumn }: ReadPlan): ColumnRoles {
   const corruptName = readerOptions(format, options).text("columnNameOfCorruptRecord");
   const partitions = schema.fields.filter(({ name }) => partitionColumns.some((each) => sameName(each, name)));
+  partitions.forEach(checkPartitionType);
   const rescued = schema.fields.find(({ name }) => rescuedColumn !== undefined && sameName(name, rescuedColumn));
   const corrupt = schema.fields.find(({ name }) => name === corruptName);
   const wrong = [corrupt, rescued].find((each) => each && each.type.kind !== "string");

@@ -49,7 +49,7 @@ setting as text.
 | Queries | SELECT with WITH [RECURSIVE], joins, LATERAL, LATERAL VIEW, subqueries, windows, QUALIFY, GROUP BY ALL, ROLLUP, CUBE, GROUPING SETS, PIVOT, UNPIVOT, TABLESAMPLE, set operations, VALUES, \`* EXCEPT\`, pipe operators, \`::\`, \`:\` paths, lambdas, time travel | SELECT TRANSFORM, COLLATE, WATERMARK, the TIME type |
 | Loading | COPY INTO, \`read_files\`, STREAM, CREATE STREAMING TABLE with expectations, REFRESH | APPLY CHANGES, AUTO CDC, CREATE FLOW, SCHEDULE, LOAD DATA |
 | Changing rows | INSERT INTO, INSERT OVERWRITE, UPDATE, DELETE, MERGE, TRUNCATE, RESTORE | INSERT OVERWRITE DIRECTORY, transactions |
-| Defining | CREATE and DROP of a catalog, schema, volume, table, view, materialized view or function; CLONE, ALTER TABLE, COMMENT ON | Identity columns, buckets, masks, row filters, table functions, external locations, shares |
+| Defining | CREATE and DROP of a catalog, schema, volume, table, view, materialized view or function; CLONE, ALTER TABLE, COMMENT ON | Buckets, masks, row filters, table functions, external locations, shares |
 | Inspecting | DESCRIBE [EXTENDED, DETAIL, HISTORY, QUERY], SHOW, LIST | SHOW GRANTS |
 | Upkeep | OPTIMIZE, VACUUM, CACHE | ANALYZE, CONVERT TO DELTA, FSCK, REORG, UNDROP |
 | Session | USE, SET, RESET, CREATE WIDGET, REMOVE WIDGET | GRANT, REVOKE, DECLARE, EXECUTE IMMEDIATE, BEGIN … END |

@@ -30,10 +30,12 @@ export function columnOf(schema: StructType, path: string[]): Field {
   );
 }
 
+export const isDefault = (value: Expression): boolean =>
+  value.kind === "column" && value.parts.length === 1 && sameName(value.parts[0], "DEFAULT");
+
 /** `value`, or the column's default where it is the word DEFAULT. */
 export function orDefault(value: Expression, field: Field): Expression {
-  const isDefault = value.kind === "column" && value.parts.length === 1 && sameName(value.parts[0], "DEFAULT");
-  return isDefault ? (defaultOf(field) ?? lit(null)) : value;
+  return isDefault(value) ? (defaultOf(field) ?? lit(null)) : value;
 }
 
 /** An assigned column's name without the table's `qualifier`, or any end of it, before it. */

@@ -1,15 +1,16 @@
 import { quoted } from "@/lib/catalog/names";
 import { openTableToChange, type Table } from "@/lib/catalog/tables";
 import { isAutoMerge, writeTable, type Written } from "@/lib/catalog/write-table";
-import { sparkError } from "@/lib/common/errors";
+import { notSupported, sparkError } from "@/lib/common/errors";
 import type { Operation } from "@/lib/delta/commit";
+import { checkMayInsert, isIdentity } from "@/lib/delta/identity";
 import { FIELD_KEY, fieldText, isPartitionColumn } from "@/lib/delta/schema";
 import type { Context } from "@/lib/session/context";
 import { alias, call, cast, col, project, star } from "@/lib/sql/plan/build";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { StatementOf } from "@/lib/sql/plan/statement";
 import { structOf, type DataType, type Field, type StructType } from "@/lib/sql/types/data-type";
-import { columnOf, orDefault } from "./assignments";
+import { columnOf, isDefault, orDefault } from "./assignments";
 import { noteRereading } from "./rereading";
 import { resultCounts } from "../results";
 
@@ -35,8 +36,10 @@ export async function insert(context: Context, statement: Insert, mergeSchema = 
   const { schema } = table.snapshot;
   const fixed = fixedPartitions(table, statement);
   const listed = statement.columns?.map((name) => columnOf(schema, [name]));
-  const targets = listed ?? schema.fields.filter((field) => !fixed.some((each) => each.field === field));
-  const query = withDefaults(statement.query, targets);
+  const { query, targets } = withDefaults(
+    statement.query,
+    listed ?? schema.fields.filter((field) => !fixed.some((each) => each.field === field)),
+  );
   const rows =
     fixed.length > 0 ? project(query, [star(), ...fixed.map(({ field, value }) => alias(value, field.name))]) : query;
   const mode = statement.overwrite || statement.replaceWhere ? "overwrite" : "append";
@@ -89,12 +92,20 @@ function fixedPartitions({ snapshot }: Table, { partition = {} }: Insert) {
   });
 }
 
-function withDefaults(query: Relation, targets: Field[]): Relation {
-  if (query.kind !== "values") return query;
-  return {
-    ...query,
-    rows: query.rows.map((row) => row.map((value, i) => (targets[i] ? orDefault(value, targets[i]) : value))),
-  };
+/** An identity column that is given as DEFAULT is left out, for the table to number. */
+function withDefaults(query: Relation, targets: Field[]): { query: Relation; targets: Field[] } {
+  if (query.kind !== "values") return { query, targets };
+  const isNumbered = targets.map((field, i) => {
+    const defaults = isIdentity(field) ? query.rows.filter((row) => row[i] && isDefault(row[i])).length : 0;
+    if (defaults === 0 || (defaults === query.rows.length && targets.length > 1)) return defaults > 0;
+    checkMayInsert(field);
+    throw notSupported("DEFAULT for an identity column in only some rows, or as the only value");
+  });
+  const kept = <T>(items: T[]): T[] => items.filter((_, i) => !isNumbered[i]);
+  const rows = query.rows.map((row) =>
+    kept(row.map((value, i) => (targets[i] ? orDefault(value, targets[i]) : value))),
+  );
+  return { query: { ...query, rows }, targets: kept(targets) };
 }
 
 function checkArity(
@@ -104,7 +115,7 @@ function checkArity(
   { isListed, evolves }: { isListed: boolean; evolves: boolean },
 ): void {
   const fillsItself = (field: Field): boolean =>
-    (fieldText(field, FIELD_KEY.default) ?? fieldText(field, FIELD_KEY.generated)) !== undefined;
+    isIdentity(field) || (fieldText(field, FIELD_KEY.default) ?? fieldText(field, FIELD_KEY.generated)) !== undefined;
   const isShort = given.length < targets.length;
   if (
     given.length === targets.length ||

@@ -8,6 +8,7 @@ import { totalBytes } from "@/lib/delta/actions";
 import { defaultOf } from "@/lib/delta/checks";
 import type { Clause } from "@/lib/delta/clauses";
 import { commit, type Operation } from "@/lib/delta/commit";
+import { isIdentity } from "@/lib/delta/identity";
 import type { Snapshot } from "@/lib/delta/log";
 import { mergeSchemas } from "@/lib/delta/merge-schemas";
 import { isEnabled, PROPERTY } from "@/lib/delta/properties";
@@ -16,10 +17,10 @@ import { FIELD_KEY, fieldText, finishShape, type TableShape } from "@/lib/delta/
 import type { Context } from "@/lib/session/context";
 import { join } from "@/lib/sql/plan/build";
 import type { Relation } from "@/lib/sql/plan/relation";
-import type { MergeAction, StatementOf } from "@/lib/sql/plan/statement";
+import type { Assignment, MergeAction, StatementOf } from "@/lib/sql/plan/statement";
 import { collect } from "@/lib/sql/query";
 import { findField, sameName, sameType, structOf, type StructType } from "@/lib/sql/types/data-type";
-import { assignedPath, resolveAssignments } from "./assignments";
+import { assignedPath, columnOf, isDefault, resolveAssignments } from "./assignments";
 import { SOURCE_ID, withSettledSource } from "./merge-source";
 import { resultCounts } from "../results";
 import { counted } from "../table-queries";
@@ -68,7 +69,7 @@ export async function merge(context: Context, statement: Merge): Promise<Relatio
       ...timeMetrics(startedAt, result.scannedAt),
     };
     const operation = { name: "MERGE", parameters: parametersOf(statement), metrics };
-    await commit(context, table.log, { ...result, operation, shape: shape === snapshot ? undefined : shape });
+    await commit(context, table.log, { ...result, operation });
     const { numTargetRowsUpdated: updated, numTargetRowsDeleted: deleted, numTargetRowsInserted: inserted } = counts;
     return resultCounts({
       num_affected_rows: updated + deleted + inserted,
@@ -100,7 +101,14 @@ interface Sides {
 
 function clauseOf({ action, condition, assignments: given }: MergeAction, sides: Sides): Clause {
   if (action === "delete") return { action, condition, assignments: [] };
-  const assignments = given ? resolveAssignments(sides.table, sides.qualifier, given) : everyColumn(action, sides);
+  const isNumbered = (each: Assignment): boolean =>
+    action === "insert" &&
+    isDefault(each.value) &&
+    isIdentity(columnOf(sides.table, assignedPath(each, sides.qualifier)));
+  const explicit = given?.filter((each) => !isNumbered(each));
+  const assignments = explicit
+    ? resolveAssignments(sides.table, sides.qualifier, explicit)
+    : everyColumn(action, sides);
   const defaults = (action === "insert" ? sides.table.fields : []).flatMap((field) => {
     const value = defaultOf(field);
     return value && !assignments.some(({ path }) => sameName(path[0], field.name)) ? { path: [field.name], value } : [];

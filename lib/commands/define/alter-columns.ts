@@ -34,9 +34,9 @@ export function addColumns(shape: TableShape, { columns }: ChangeOf<"addColumns"
         sqlState: "0AKDC",
       });
     }
-    if (!column.nullable || column.generatedText !== undefined) {
+    if (!column.nullable || column.generatedText !== undefined || column.identity) {
       const text =
-        "Operation not allowed: NOT NULL and generated columns in ALTER TABLE ADD COLUMNS are not supported for Delta tables.";
+        "Operation not allowed: NOT NULL, generated and identity columns in ALTER TABLE ADD COLUMNS are not supported for Delta tables.";
       throw sparkError("DELTA_OPERATION_NOT_ALLOWED", text, { sqlState: "0AKDC" });
     }
     schema = editStruct(schema, parent, (struct) => {

@@ -9,6 +9,7 @@ import { notSupported, sparkError } from "@/lib/common/errors";
 import { dataFilePath } from "@/lib/delta/actions";
 import { withCheckedRows } from "@/lib/delta/checks";
 import { commit } from "@/lib/delta/commit";
+import { asIdentity } from "@/lib/delta/identity";
 import { PROPERTY } from "@/lib/delta/properties";
 import { FIELD_KEY, withMetadata } from "@/lib/delta/schema";
 import { snapshotAsOf } from "@/lib/delta/time-travel";
@@ -18,6 +19,7 @@ import type { ColumnDefinition, StatementOf } from "@/lib/sql/plan/statement";
 import { analyze } from "@/lib/sql/query";
 import { STRING, structOf, type Field } from "@/lib/sql/types/data-type";
 import type { FileChange } from "@/lib/storage/file-store";
+import { noteRereading } from "../change/rereading";
 import { metricsRow, resultRows } from "../results";
 
 export function toField({
@@ -27,6 +29,7 @@ export function toField({
   comment,
   defaultText,
   generatedText,
+  identity,
   sizedType,
 }: ColumnDefinition): Field {
   const metadata = {
@@ -35,7 +38,8 @@ export function toField({
     [FIELD_KEY.generated]: generatedText,
     [FIELD_KEY.sizedType]: sizedType,
   };
-  return withMetadata({ name, type, nullable }, metadata);
+  const field = withMetadata({ name, type, nullable }, metadata);
+  return identity ? asIdentity(field, identity) : field;
 }
 
 export async function createTableCommand(
@@ -62,10 +66,11 @@ export async function createTableCommand(
     const noRows = { schema: structOf([]), sql: "SELECT 1 LIMIT 0" };
     await withCheckedRows(context, { schema, partitionColumns: [], properties: {} }, noRows, () => undefined);
   }
+  const extras = query && { readFiles: noteRereading(context, undefined, query).files };
   await createTable(
     context,
     { table: name },
-    { ...statement, kind: "table", schema, rows: query, location, properties },
+    { ...statement, kind: "table", schema, rows: query, location, properties, extras },
   );
   return query && resultRows("num_affected_rows BIGINT, num_inserted_rows BIGINT", []);
 }

@@ -3,13 +3,14 @@ import { createTable, storableSchema } from "@/lib/catalog/create-table";
 import type { Namespace } from "@/lib/catalog/entries";
 import { fullName } from "@/lib/catalog/names";
 import type { Table } from "@/lib/catalog/tables";
-import { sparkError } from "@/lib/common/errors";
+import { notSupported, sparkError } from "@/lib/common/errors";
 import type { Context } from "@/lib/session/context";
 import { parseQuery } from "@/lib/sql/parser/parse";
 import { filter, limit } from "@/lib/sql/plan/build";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { Expectation, StatementOf } from "@/lib/sql/plan/statement";
 import { analyze, collect } from "@/lib/sql/query";
+import { modernized } from "../pipeline-spellings";
 import { whereNot } from "../table-queries";
 import { checkNoTemporaryViews, listedSchema, withColumnList } from "./views";
 
@@ -38,8 +39,10 @@ async function fill(outer: Context, name: string[], definition: Definition): Pro
     );
   }
   const { namespace, columns, expectations, mode } = definition;
+  if (columns?.some((each) => each.identity ?? each.generatedText ?? each.defaultText))
+    throw notSupported("identity, generated and default columns in a materialized view");
   const context = { ...outer, session: { ...outer.session, ...namespace, temporaryViews: {} } };
-  const query = parseQuery(definition.queryText);
+  const query = modernized(context, parseQuery(definition.queryText));
   const found = storableSchema((await analyze(context, query)).schema);
   const rows = await meetingExpectations(context, withColumnList(query, found, name, columns), expectations);
   await createTable(

@@ -5,6 +5,7 @@ import { isReservedPath, resolvePath } from "@/lib/catalog/paths";
 import { isManaged } from "@/lib/catalog/tables";
 import { notSupported, sparkError } from "@/lib/common/errors";
 import { partitionKey } from "@/lib/delta/actions";
+import { identityOf, isIdentity } from "@/lib/delta/identity";
 import type { Snapshot } from "@/lib/delta/log";
 import { clusteringColumns, PROPERTY } from "@/lib/delta/properties";
 import { FIELD_KEY, fieldText, physicalName } from "@/lib/delta/schema";
@@ -123,6 +124,11 @@ function showPartitions(snapshot: Snapshot | undefined, label: string): Relation
 
 const quoteText = (text: string): string => `'${text.replace(/['\\]/g, "\\$&")}'`;
 
+function identityDdl(field: Field): string {
+  const { start, step, allowsExplicit } = identityOf(field);
+  return `GENERATED ${allowsExplicit ? "BY DEFAULT" : "ALWAYS"} AS IDENTITY (START WITH ${start} INCREMENT BY ${step})`;
+}
+
 function columnDdl(field: Field): string {
   const [generated, value, comment] = [FIELD_KEY.generated, FIELD_KEY.default, FIELD_KEY.comment].map((key) =>
     fieldText(field, key),
@@ -131,6 +137,7 @@ function columnDdl(field: Field): string {
     `${quoteIfNeeded(field.name)} ${fieldText(field, FIELD_KEY.sizedType)?.toUpperCase() ?? sqlTypeName(field.type)}`,
     !field.nullable && "NOT NULL",
     generated && `GENERATED ALWAYS AS (${generated})`,
+    isIdentity(field) && identityDdl(field),
     value && `DEFAULT ${value}`,
     comment && `COMMENT ${quoteText(comment)}`,
   ]

@@ -2,11 +2,13 @@ import { openTableToChange } from "@/lib/catalog/tables";
 import { totalBytes, type AddFile } from "@/lib/delta/actions";
 import { commit } from "@/lib/delta/commit";
 import { checkFilesExist } from "@/lib/delta/file-reader";
+import { withLatestNumbering } from "@/lib/delta/identity";
 import { snapshotAsOf } from "@/lib/delta/time-travel";
 import type { Context } from "@/lib/session/context";
 import { expressionText } from "@/lib/sql/plan/expression-text";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { StatementOf } from "@/lib/sql/plan/statement";
+import type { FileChange } from "@/lib/storage/file-store";
 import { metricsRow } from "../results";
 
 function without(files: AddFile[], others: AddFile[]): AddFile[] {
@@ -14,7 +16,11 @@ function without(files: AddFile[], others: AddFile[]): AddFile[] {
   return files.filter(({ path }) => !paths.has(path));
 }
 
-export async function restore(context: Context, { table, asOf }: StatementOf<"restore">): Promise<Relation> {
+export async function restore(
+  context: Context,
+  { table, asOf }: Omit<StatementOf<"restore">, "kind">,
+  alongside?: FileChange[],
+): Promise<Relation> {
   const { log, snapshot } = await openTableToChange(context, table, "RESTORE");
   const past = await snapshotAsOf(context, snapshot, asOf);
   const [now, then] = [snapshot.files(), past.files()];
@@ -34,11 +40,15 @@ export async function restore(context: Context, { table, asOf }: StatementOf<"re
       : { version: null, timestamp: expressionText(asOf.timestamp) };
   await commit(context, log, {
     operation: { name: "RESTORE", parameters, metrics },
-    ...(past.metadata !== snapshot.metadata && { shape: past, description: past.metadata.description ?? null }),
+    ...(past.metadata !== snapshot.metadata && {
+      shape: withLatestNumbering(past, snapshot),
+      description: past.metadata.description ?? null,
+    }),
     added,
     removed,
     // Files whose rows are undone here can be copied again.
     copyInto: { files: log.copiedFiles(past.version), forgetsEarlier: true },
+    alongside,
   });
   return metricsRow(metrics);
 }

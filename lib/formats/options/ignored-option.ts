@@ -22,11 +22,11 @@ export function explainIgnoredOption(key: string, scopes: readonly Scope[], tabl
   if (bare) return `${ignored} Drop the prefix: \`${bare}\`.`;
 
   if (scopes.includes("copy") && find(key, READER_SCOPES)) return `${ignored} It belongs in \`FORMAT_OPTIONS\`.`;
-  if (find(key, isWriter ? WRITER_SCOPES : READER_SCOPES)) {
-    return `${ignored} It belongs to another format or another kind of ${isWriter ? "writer" : "reader"}.`;
-  }
   if (isWriter && (find(key, READER_SCOPES) || find(PREFIX + key, READER_SCOPES))) {
     return `${ignored} It is a reader's option: set it before \`.load()\`.`;
+  }
+  if (find(key, isWriter ? WRITER_SCOPES : READER_SCOPES)) {
+    return `${ignored} It belongs to another format or another kind of ${isWriter ? "writer" : "reader"}.`;
   }
   if (find(key, WRITER_SCOPES)) {
     return `${ignored} It is a writer's option: set it after \`.write\` or \`.writeStream\`.`;

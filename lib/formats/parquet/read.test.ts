@@ -1,5 +1,6 @@
+import { readFileSync } from "node:fs";
 import * as arrow from "apache-arrow";
-import { Table, writeParquet as encode } from "parquet-wasm/esm";
+import { Table, WriterPropertiesBuilder, writeParquet as encode } from "parquet-wasm/esm";
 import { beforeAll, expect, it } from "vitest";
 import { tableFromRows } from "@/lib/sql/runtime/arrow-builder";
 import { readRows } from "@/lib/sql/runtime/arrow-reader";
@@ -35,14 +36,28 @@ it("reads other programs' column types as Spark's", () => {
   expect(readParquet(bytes, []).rows.numRows).toBe(2);
 });
 
+it("goes by Parquet's own types, not by the large lists and string views that Arrow writers note", () => {
+  const path = new URL("fixtures/arrow-layouts.parquet", import.meta.url);
+  const bytes = readFileSync(path);
+  const { schema, rows } = readParquet(bytes);
+  expect(simpleString(schema)).toBe(
+    "struct<text:string,list:array<string>,pair:array<int>,took:bigint,price:decimal(5,2)>",
+  );
+  expect(readRows(rows, schema)).toEqual([
+    ["é", ["a", null], [1, 2], 5n, 150n],
+    [null, null, [3, 4], null, null],
+  ]);
+  expect(bytes).toEqual(readFileSync(path));
+});
+
 it("recovers Spark's INT96 timestamps that overflow as nanoseconds", () => {
   const micros = [253402300799999999n, -62135596800000000n, 1n];
   const data = BigInt64Array.from(micros, (each) => BigInt.asIntN(64, each * 1000n));
   const table = new arrow.Table({
     at: arrow.makeVector(arrow.makeData({ type: new arrow.TimestampNanosecond(), data })),
   });
-  table.schema.metadata.set("org.apache.spark.version", "4.1.2");
-  const { schema, rows } = readParquet(encode(Table.fromIPCStream(arrow.tableToIPC(table, "stream"))));
+  const bySpark = new WriterPropertiesBuilder().setKeyValueMetadata(new Map([["org.apache.spark.version", "4.1.2"]]));
+  const { schema, rows } = readParquet(encode(Table.fromIPCStream(arrow.tableToIPC(table, "stream")), bySpark.build()));
   expect(readRows(rows, schema).flat()).toEqual(micros);
 });
 

@@ -4,17 +4,18 @@ import { messageOf, notSupported, sparkError } from "@/lib/common/errors";
 import { arrowType, columnName } from "@/lib/sql/runtime/physical";
 import { field, INT, sameName, structOf, type StructType } from "@/lib/sql/types/data-type";
 import { toBatch } from "./arrow-data";
+import { withoutArrowHint } from "./arrow-hint";
 import { sparkField, toPositional } from "./column-types";
 
 const BATCH_ROWS = 65_536;
 
 export function readParquetSchema(bytes: Uint8Array): StructType {
-  return structOf(toArrow(() => readSchema(bytes)).schema.fields.map(sparkField));
+  return structOf(toArrow(bytes, () => readSchema(bytes)).schema.fields.map(sparkField));
 }
 
 /** The file's columns, or those of them that are in `names`, in the file's order and in positional form. */
 export function readParquet(bytes: Uint8Array, names?: string[]): { schema: StructType; rows: arrow.Table } {
-  const table = toArrow(() => decode(bytes, { batchSize: BATCH_ROWS }));
+  const table = toArrow(bytes, () => decode(bytes, { batchSize: BATCH_ROWS }));
   const kept = table.schema.fields.flatMap((each, index) =>
     !names || names.some((name) => sameName(name, each.name)) ? { index, ...sparkField(each) } : [],
   );
@@ -35,12 +36,12 @@ export function readParquet(bytes: Uint8Array, names?: string[]): { schema: Stru
   };
 }
 
-function toArrow(read: () => { intoIPCStream(): Uint8Array }): arrow.Table {
-  const stream = decoding(() => read().intoIPCStream());
+function toArrow(bytes: Uint8Array, read: () => { intoIPCStream(): Uint8Array }): arrow.Table {
+  const stream = decoding(() => withoutArrowHint(bytes, read).intoIPCStream());
   try {
     return arrow.tableFromIPC(stream);
   } catch {
-    throw notSupported("this Parquet file's Arrow column types", "Save it again with plain string and list columns.");
+    throw notSupported("this Parquet file's Arrow column types");
   }
 }
 

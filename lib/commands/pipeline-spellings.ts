@@ -1,15 +1,18 @@
 /** The older spellings of pipeline SQL, `cloud_files(…)` and `LIVE.name`, turned into today's. */
+import { exists } from "@/lib/catalog/listing";
 import { notSupported } from "@/lib/common/errors";
+import type { Context } from "@/lib/session/context";
 import { lit } from "@/lib/sql/plan/build";
 import type { Expression } from "@/lib/sql/plan/expression";
 import type { Relation, TableFunctionRelation } from "@/lib/sql/plan/relation";
 
-export function modernized(query: Relation): Relation {
+export function modernized({ files, session }: Context, query: Relation): Relation {
+  const hasLiveSchema = exists(files, "schemas", [session.catalog, "live"]);
   return JSON.parse(JSON.stringify(query), (_, node: Relation | null) => {
     if (node?.kind === "tableFunction" && node.name.toLowerCase() === "cloud_files") return asReadFiles(node);
     const isLive =
       node?.kind === "table" && Array.isArray(node.name) && node.name.length === 2 && /^live$/i.test(node.name[0]);
-    return isLive ? { ...node, name: node.name.slice(1) } : node;
+    return isLive && !hasLiveSchema ? { ...node, name: node.name.slice(1) } : node;
   }) as Relation;
 }
 
