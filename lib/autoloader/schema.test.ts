@@ -324,3 +324,21 @@ test("a partition column cannot be given a nested type, and no such schema is st
   await lab.load(await lab.cloudFiles());
   expect(await lab.sql("SELECT m FROM bronze")).toEqual([["1"]]);
 });
+
+test("a folder's value that does not fit its partition column is rescued, or named when nothing rescues", async () => {
+  const lab = await streamLab();
+  const options = { "cloudFiles.inferColumnTypes": "true" };
+  await lab.land({ "day=1/a.csv": "n\n1" });
+  await lab.load(await lab.cloudFiles(options));
+  await lab.land({ "day=late/b.csv": "n\n2\nx", "day=2/c.csv": "n\ny" });
+  await lab.load(await lab.cloudFiles(options));
+  expect(await lab.sql("SELECT n, day, _rescued_data FROM bronze")).toEqual([
+    [1, 1, null],
+    [2, null, `{"day":"late","_file_path":"${IN}/day=late/b.csv"}`],
+    [null, null, `{"n":"x","day":"late","_file_path":"${IN}/day=late/b.csv"}`],
+    [null, 2, `{"n":"y","_file_path":"${IN}/day=2/c.csv"}`],
+  ]);
+  await expect(lab.sql(`SELECT * FROM read_files('${IN}', schema => 'n STRING, day INT')`)).rejects.toThrow(
+    /INVALID_PARTITION_VALUE.*'late'/,
+  );
+});

@@ -13,7 +13,7 @@ import type { Row } from "@/lib/sql/values/value";
 import { isDeltaEntry, readEntry, type Collection, type TableEntry } from "./entries";
 import { listCatalogs, listEverywhere, listSchemas } from "./listing";
 import { requireCatalog } from "./names";
-import { isManaged } from "./tables";
+import { tableType } from "./tables";
 
 /** Its `information_schema` covers every catalog. */
 const SYSTEM = "system";
@@ -123,15 +123,4 @@ async function factsOf(context: Context, entry: TableEntry): Promise<TableFacts>
     alteredAt: commits.at(-1)?.timestamp ?? entry.createdAt,
     format: "DELTA",
   };
-}
-
-function tableType(entry: TableEntry): string {
-  if (entry.kind === "table") return isManaged(entry) ? "MANAGED" : "EXTERNAL";
-  const types = {
-    files: "EXTERNAL",
-    view: "VIEW",
-    streamingTable: "STREAMING_TABLE",
-    materializedView: "MATERIALIZED_VIEW",
-  };
-  return types[entry.kind];
 }

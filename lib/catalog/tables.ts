@@ -30,6 +30,13 @@ export interface Table extends TablePlace {
 
 export const isManaged = ({ path }: { path: string }): boolean => isWithin(path, MANAGED_TABLES);
 
+export function tableType(entry: TableEntry | undefined): string {
+  if (entry?.kind === "view") return "VIEW";
+  if (entry?.kind === "streamingTable") return "STREAMING_TABLE";
+  if (entry?.kind === "materializedView") return "MATERIALIZED_VIEW";
+  return entry && isManaged(entry) ? "MANAGED" : "EXTERNAL";
+}
+
 /** The path that `ref` gives, when it is no name in the catalog. */
 export function pathOf(ref: TableRef): string | undefined {
   if ("path" in ref) return ref.path;

@@ -1,11 +1,14 @@
 /** Columns that have one value for each file. They are stored once, and SQL spreads them over the rows. */
+import { quoteJson } from "@/lib/formats/json/quote";
 import { rescueEnding } from "@/lib/formats/rescue";
 import { conformSql } from "@/lib/formats/parquet/conform";
 import { tableFromRows } from "@/lib/sql/runtime/arrow-builder";
 import type { Database } from "@/lib/sql/runtime/database";
-import { sqlLiteral } from "@/lib/sql/runtime/literal";
+import { sqlLiteral, sqlString } from "@/lib/sql/runtime/literal";
 import { columnName, fieldName } from "@/lib/sql/runtime/physical";
+import { raiseSql } from "@/lib/sql/runtime/raise";
 import { field, LONG, STRING, structOf, TIMESTAMP, type DataType, type Field } from "@/lib/sql/types/data-type";
+import { sqlTypeName } from "@/lib/sql/types/text";
 import type { Value } from "@/lib/sql/values/value";
 import { nameOf } from "@/lib/storage/path";
 import type { DataFile } from "./listing";
@@ -13,6 +16,8 @@ import { partitionsOf, partitionValue } from "./partitions";
 
 /** Spark reports a path as a URI: spaces and the like are escaped, but letters of any script are not. */
 const asUri = (path: string): string => path.replace(/[\s"#%<>?[\\\]^`{|}]/g, encodeURIComponent);
+
+const folderValue = ({ path }: DataFile, { name }: Field): string | null => partitionValue(partitionsOf(path), name);
 
 export const modifiedMicros = ({ modifiedAt }: DataFile): bigint => BigInt(Math.floor(modifiedAt)) * 1000n;
 
@@ -51,16 +56,33 @@ export class FileColumns {
     return `struct_pack(${fields.join(", ")})`;
   }
 
-  partition({ name, type }: Field): string {
-    return conformSql(
-      this.perFile(STRING, ({ path }) => partitionValue(partitionsOf(path), name)),
-      STRING,
-      type,
-    );
+  /** A folder's value that does not fit the type is NULL when it `isRescued`, and else an error. */
+  partition(column: Field, isRescued: boolean): string {
+    const { text, value, isMisfit } = this.parsePartition(column);
+    if (isRescued || column.type.kind === "string") return value;
+    const ending = `' to data type "${sqlTypeName(column.type)}" for partition column \`${column.name}\`.`;
+    const message = `${sqlString("Failed to cast value '")} || ${text} || ${sqlString(ending)}`;
+    const error = raiseSql("INVALID_PARTITION_VALUE", message, {
+      exception: "SparkRuntimeException",
+      sqlState: "42846",
+    });
+    return `CASE WHEN ${isMisfit} THEN ${error} ELSE ${value} END`;
   }
 
-  rescueEnding(): string {
-    return this.perFile(STRING, ({ path }) => rescueEnding(this.pathPrefix + asUri(path)));
+  /** Completes the rescued data that the parser began in `opening`, with the folder values that do not fit. */
+  rescued(opening: string, partitions: Field[]): string {
+    const ending = this.perFile(STRING, ({ path }) => rescueEnding(this.pathPrefix + asUri(path)));
+    const members = partitions
+      .filter(({ type }) => type.kind !== "string")
+      .map((column) => {
+        const member = this.perFile(
+          STRING,
+          (file) => `${quoteJson(column.name)}:${quoteJson(folderValue(file, column) ?? "")}`,
+        );
+        return `CASE WHEN ${this.parsePartition(column).isMisfit} THEN ${member} END`;
+      });
+    if (members.length === 0) return `${opening} || ${ending}`;
+    return `'{' || nullif(concat_ws(',', substr(${opening}, 2), ${members.join(", ")}), '') || ${ending}`;
   }
 
   /** What the FROM clause needs beside the rows: one row of lists. A join could reorder the rows. */
@@ -75,6 +97,12 @@ export class FileColumns {
 
   release(): void {
     if (this.table) this.db.drop(this.table);
+  }
+
+  private parsePartition(column: Field): Record<"text" | "value" | "isMisfit", string> {
+    const text = this.perFile(STRING, (file) => folderValue(file, column));
+    const value = conformSql(text, STRING, column.type, "try");
+    return { text, value, isMisfit: `${text} IS NOT NULL AND (${value}) IS NULL` };
   }
 
   private perFile(type: DataType, valueOf: (file: DataFile) => Value): string {

@@ -144,9 +144,9 @@ function scanOf(
   const perFile = new FileColumns(table.db, files, plan.pathPrefix, `parsed.${table.fileColumn}`);
   const sqlOf = (field: Field | undefined): string => {
     if (!field) return perFile.metadata(fields?.get(plan.schema.fields.length));
-    if (field === roles.rescued) return `parsed.${table.rescuedColumn} || ${perFile.rescueEnding()}`;
+    if (field === roles.rescued) return perFile.rescued(`parsed.${table.rescuedColumn}`, roles.partitions);
     if (field === roles.corrupt) return `parsed.${table.corruptColumn}`;
-    if (roles.partitions.includes(field)) return perFile.partition(field);
+    if (roles.partitions.includes(field)) return perFile.partition(field, roles.rescued !== undefined);
     return `parsed.${columnName(table.layout.fields.indexOf(field))}`;
   };
   const columns = [...needed].map((index) => `${sqlOf(plan.schema.fields[index])} AS ${columnName(index)}`);

@@ -102,6 +102,35 @@ describe("files", () => {
     expect((await lab.run(`%fs rm -r ${VOLUME}/a`)).echo).toBe("True");
   });
 
+  test("only a true flag removes a folder or overwrites a file", async () => {
+    const file = `${VOLUME}/flags/a.txt`;
+    await lab.run(`%fs put ${file} -1234`);
+    for (const cell of [
+      `%fs rm ${VOLUME}/flags false`,
+      `%fs rm -f ${VOLUME}/flags`,
+      `%fs put ${file} other false`,
+      `dbutils.fs.rm("${VOLUME}/flags", "false")`,
+    ]) {
+      expect((await lab.run(cell)).error, cell).toBeDefined();
+    }
+    expect((await lab.run(`%fs head --maxBytes=2 ${file}`)).text).toBe("[Truncated to first 2 bytes]\n-1\n");
+    expect((await lab.run(`%fs rm ${VOLUME}/flags true`)).echo).toBe("True");
+  });
+
+  test("cp and mv bring in what Python wrote to its own /tmp", async () => {
+    const { text, error } = await lab.run(`
+import os, pathlib
+os.makedirs("/tmp/made/deep")
+pathlib.Path("/tmp/made/deep/a.csv").write_text("id")
+before = dbutils.fs.ls("/Workspace") if os.listdir("/Workspace") else []
+dbutils.fs.cp("file:/tmp/made/deep/a.csv", "${VOLUME}/up/")
+dbutils.fs.mv("file:///tmp/made", "${VOLUME}/up", True)
+print(dbutils.fs.head("${VOLUME}/up/a.csv"), dbutils.fs.head("${VOLUME}/up/deep/a.csv"))
+print(os.path.exists("/tmp/made"), dbutils.fs.ls("/Workspace") == before)
+dbutils.fs.rm("${VOLUME}/up", True)`);
+    expect([error, text]).toEqual([undefined, "id id\nFalse True\n"]);
+  });
+
   test("open, os, pathlib and shutil see the same files as dbutils", async () => {
     const { text, error } = await lab.run(`
 import os, pathlib, shutil

@@ -1,6 +1,6 @@
 import { isDeltaEntry, readEntry, type TableEntry } from "@/lib/catalog/entries";
 import { fullName } from "@/lib/catalog/names";
-import { findEntry, isManaged, openTable, temporaryViewKey } from "@/lib/catalog/tables";
+import { findEntry, openTable, tableType, temporaryViewKey } from "@/lib/catalog/tables";
 import type { Snapshot } from "@/lib/delta/log";
 import { clusteringColumns } from "@/lib/delta/properties";
 import { FIELD_KEY, fieldText } from "@/lib/delta/schema";
@@ -46,13 +46,6 @@ export async function lookUpTable(context: Context, given: Name): Promise<Descri
     };
   }
   return { schema: entry.schema, name: fullName(context, "tables", given), entry, comment: entry.comment };
-}
-
-export function tableType(entry: TableEntry | undefined): string {
-  if (entry?.kind === "view") return "VIEW";
-  if (entry?.kind === "streamingTable") return "STREAMING_TABLE";
-  if (entry?.kind === "materializedView") return "MATERIALIZED_VIEW";
-  return entry && isManaged(entry) ? "MANAGED" : "EXTERNAL";
 }
 
 const columnRow = (field: Field): Row => [

@@ -1,4 +1,5 @@
 import { resolvePath } from "@/lib/catalog/paths";
+import { refuseOnServerless } from "@/lib/commands/serverless";
 import { decodeText, encodeText } from "@/lib/common/text";
 import { fileInfo, listFolder, makeFolder, readBytes, remove, transfer, writeBytes } from "@/lib/files/operations";
 import type { FileInfo } from "@/lib/files/operations";
@@ -34,6 +35,8 @@ export const fileRequests = {
   /** False when nothing was there. */
   fsRemove: (context: Context, { path, recurse = false }: { path: string; recurse?: boolean }): Promise<boolean> =>
     remove(context, path, recurse),
+
+  fsCheckLocalAccess: (context: Context): void => refuseOnServerless(context, "Copying from a local file: path"),
 
   fsCopy: (context: Context, request: Transfer): Promise<void> => transfer(context, "copy", request),
 

@@ -1,10 +1,15 @@
-import shlex
+import os
+import re
+import shutil
+import tempfile
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from _lab import engine
+from _lab.dbutils import fs_magic
 from _lab.dbutils.utility import Utility
 from _lab.display import display
-from pyspark.errors import ExecutionError, error, lacking
+from pyspark.errors import lacking
 
 
 class FileInfo(NamedTuple):
@@ -29,7 +34,7 @@ class FileSystem(Utility):
 
     def put(self, file: str, contents: str, overwrite: bool = False) -> bool:
         """Writes text as UTF-8."""
-        size = engine.call("fsPut", path=_text(file), contents=_text(contents), overwrite=bool(overwrite))
+        size = engine.call("fsPut", path=_text(file), contents=_text(contents), overwrite=_flag(overwrite))
         print(f"Wrote {size} bytes.")
         return True
 
@@ -47,34 +52,62 @@ class FileSystem(Utility):
 
     def rm(self, dir: str, recurse: bool = False) -> bool:
         """Removes a file, or with recurse a folder. False when there was nothing there."""
-        return engine.call("fsRemove", path=_text(dir), recurse=bool(recurse))
+        return engine.call("fsRemove", path=_text(dir), recurse=_flag(recurse))
 
     def cp(self, from_: str, to: str, recurse: bool = False) -> bool:
         """Copies a file, or with recurse a folder."""
-        engine.call("fsCopy", **{"from": _text(from_)}, to=_text(to), recurse=bool(recurse))
+        _transfer("fsCopy", from_, to, recurse)
         return True
 
     def mv(self, from_: str, to: str, recurse: bool = False) -> bool:
         """Moves a file, or with recurse a folder."""
-        engine.call("fsMove", **{"from": _text(from_)}, to=_text(to), recurse=bool(recurse))
+        _transfer("fsMove", from_, to, recurse)
         return True
 
     mount = mounts = unmount = updateMount = refreshMounts = lacking("mounts", "Use a volume.")
 
     def _run_magic(self, command: str) -> Any:
-        """`%fs rm -r path`: a flag stands for the call's last argument."""
-        name, *words = shlex.split(command) or ["help"]
+        name, arguments = fs_magic.parse(command)
         if name.startswith("_") or not hasattr(self, name):
-            raise error(ExecutionError, "UNKNOWN_FS_COMMAND", f"%fs has no command {name}. Try %fs help.")
-        flags = [True for word in words if word in ("-r", "-f", "--recurse=true", "--overwrite=true")]
-        arguments = [word for word in words if not word.startswith("-")]
+            raise fs_magic.refusal(f"%fs has no command {name}.")
         if name == "ls":
             return display(self.ls(*arguments or ["/"]))
-        result = getattr(self, name)(*arguments, *flags[:1])
+        result = getattr(self, name)(*arguments)
         return print(result) if name == "head" else result
 
 
+def _transfer(method: str, from_: str, to: str, recurse: bool) -> None:
+    to, recurse = _text(to), _flag(recurse)
+    local = _local_path(_text(from_))
+    if local is None:
+        engine.call(method, **{"from": from_}, to=to, recurse=recurse)
+        return
+    engine.call("fsCheckLocalAccess")
+    # The engine cannot see Python's own disk, so the files pass through a folder that both can.
+    with tempfile.TemporaryDirectory(dir="/Workspace", prefix=".") as folder:
+        staged = Path(folder, local.name)
+        (shutil.copytree if local.is_dir() else shutil.copyfile)(local, staged)
+        engine.call("fsMove", **{"from": str(staged)}, to=to, recurse=recurse)
+    if method == "fsMove":
+        (shutil.rmtree if local.is_dir() else os.remove)(local)
+
+
+def _local_path(path: str) -> Path | None:
+    """What `file:/tmp/…` names on Python's own disk."""
+    match = re.fullmatch(r"file:/+(tmp/.+)", path)
+    return Path("/", match[1]) if match else None
+
+
 def _text(value: object) -> str:
-    if not isinstance(value, str):
-        raise TypeError(f"{value!r:.80} has the wrong type - (<class 'str'>,) is expected.")
+    return _checked(value, str)
+
+
+def _flag(value: object) -> bool:
+    """Nothing is converted, or the text "false" would count as true."""
+    return _checked(value, bool)
+
+
+def _checked[T](value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"{value!r:.80} has the wrong type - ({kind},) is expected.")
     return value
