@@ -4,7 +4,8 @@ import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "n
 import { join } from "node:path";
 import headers from "@/lib/offline/headers.json";
 import { buildBundles } from "./build/bundles";
-import { copyRuntimes, gzipped } from "./build/runtimes";
+import { compressed } from "./build/compress";
+import { copyRuntimes } from "./build/runtimes";
 import { buildServiceWorker } from "./build/service-worker";
 import { filesIn, fingerprint, OUT, ROOT, RUNTIME } from "./build/sources";
 
@@ -41,7 +42,7 @@ if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== stamp) {
   });
   await buildServiceWorker();
   // Our own server sends these in place of the originals. Other hosts compress for themselves.
-  const compressible = filesIn(OUT).filter((file) => /\.(js|mjs|css|html|wasm|py)$/.test(file));
-  await Promise.all(compressible.map(async (file) => copyFileSync(await gzipped(file), `${file}.gz`)));
+  const compressible = filesIn(OUT).filter((file) => /\.(js|mjs|css|html|wasm|py|zip)$/.test(file));
+  await Promise.all(compressible.map(async (file) => copyFileSync(await compressed(file, "br"), `${file}.br`)));
   writeFileSync(STAMP, stamp);
 }

@@ -12,7 +12,7 @@ import sirv from "sirv";
 export async function serveSite(site, port) {
   /** @type {{ basePath: string, headers: Record<string, string> }} */
   const { basePath, headers } = JSON.parse(readFileSync(join(site, "build.json"), "utf8"));
-  const files = sirv(site, { etag: true, gzip: true, maxAge: 0 });
+  const files = sirv(site, { etag: true, brotli: true, maxAge: 0 });
   const server = createServer((request, response) => {
     for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
     if (!request.url?.startsWith(`${basePath}/`)) return response.writeHead(302, { location: `${basePath}/` }).end();

@@ -34,7 +34,7 @@ export class Lab {
   static async open(url: string, profile = scratchFolder(), serviceWorkers: "allow" | "block" = "block"): Promise<Lab> {
     const options = { executablePath: chromiumPath(), viewport: { width: 1366, height: 768 }, serviceWorkers };
     const context = await chromium.launchPersistentContext(profile, options);
-    context.setDefaultTimeout(600_000);
+    context.setDefaultTimeout(120_000);
     return new Lab(context, context.pages()[0], profile, url);
   }
 

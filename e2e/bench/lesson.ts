@@ -22,8 +22,10 @@ async function bytesUntil(url: string, withheld: RegExp, reach: (lab: Lab) => Pr
   });
   await once(counter.listen(0, "127.0.0.1"), "listening");
   const lab = await Lab.open(url);
-  await lab.page.route(withheld, () => undefined);
-  await lab.page.goto(`http://localhost:${(counter.address() as AddressInfo).port}${new URL(url).pathname}${LESSON}`);
+  await lab.context.route(withheld, () => undefined);
+  await lab.page.goto(`http://localhost:${(counter.address() as AddressInfo).port}${new URL(url).pathname}${LESSON}`, {
+    waitUntil: "commit",
+  });
   await reach(lab);
   await lab.close();
   counter.close();

@@ -92,11 +92,13 @@ const MILLION = orders("million", 10, 100_000);
 const MILLION_JSON: Files = { ...MILLION, folder: "million_json", line: "json_order", format: "json" };
 const MANY = orders("many", 2000, 5);
 
+const roundsFor = (rows: number): number => (rows > 1000 ? 3 : 9);
+
 function wholeLoad(name: string, goal: number, files: Files): Workload {
   return {
     name,
     goal,
-    rounds: 3,
+    rounds: roundsFor(files.files * files.rows),
     setUp: () => landOnce(files),
     round: (side, n) => ({ timed: load(`${files.folder}_${n}`, files), after: drop(side, `${files.folder}_${n}`) }),
   };
@@ -120,7 +122,7 @@ function copyInto(name: string, goal: number, files: Files): Workload {
   return {
     name,
     goal,
-    rounds: 3,
+    rounds: roundsFor(files.files * files.rows),
     setUp: () => landOnce(files),
     round: (side) =>
       side === "lab"
@@ -166,7 +168,7 @@ function query(name: string, goal: number, rows: number, sql: string): Workload 
   return {
     name,
     goal,
-    rounds: 5,
+    rounds: roundsFor(rows),
     setUp: () => tables(rows),
     round: (side) =>
       side === "lab"
@@ -180,7 +182,7 @@ function merge(name: string, goal: number, rows: number): Workload {
   return {
     name,
     goal,
-    rounds: 3,
+    rounds: roundsFor(rows),
     setUp: () => tables(rows),
     round: (side) =>
       side === "lab"
@@ -201,7 +203,7 @@ function python(name: string, goal: number, rows: number, timed: string, before?
   return {
     name,
     goal,
-    rounds: 3,
+    rounds: roundsFor(rows),
     setUp: () => tables(rows),
     round: () => ({ before, timed: timed.replaceAll("$orders", `orders_${rows}`) }),
   };

@@ -7,7 +7,6 @@ import type { Signals } from "@/lib/engine/worker/signals";
 /** Takes a `Callback` as JSON text and gives its `Outcome` as JSON text. */
 type RunCallback = (callback: string) => string;
 
-type Ticketed = Extract<PythonToEngine, { ticket: number }>;
 type WithoutTicket<Message> = Message extends unknown ? Omit<Message, "ticket"> : never;
 
 class EngineReplaced extends Error {}
@@ -38,8 +37,7 @@ export class EngineLine {
   call(method: string, params: unknown): string | Uint8Array {
     const id = ++this.calls;
     try {
-      let mail = this.exchange({ kind: "call", id, method, params, run: this.run });
-      while (this.handleCallback(mail)) mail = this.exchange({ kind: "receive", id });
+      const mail = this.afterCallbacks(this.exchange({ kind: "call", id, method, params, run: this.run }), id);
       return typeof mail === "string" ? mail.slice(1) : mail;
     } catch (error) {
       if (!(error instanceof EngineReplaced)) throw error;
@@ -51,7 +49,7 @@ export class EngineLine {
   /** Runs the callbacks that are waiting, such as a live stream's `foreachBatch`. */
   serveCallbacks(): void {
     try {
-      while (this.hasCallback()) this.handleCallback(this.exchange({ kind: "receive" }));
+      if (this.hasCallback()) this.afterCallbacks(this.exchange({ kind: "receive" }));
     } catch (error) {
       if (!(error instanceof EngineReplaced)) throw error;
     }
@@ -70,20 +68,23 @@ export class EngineLine {
     return this.signals.get("callbackWaiting") === 1 && this.signals.get("engineEpoch") === this.epoch;
   }
 
-  private handleCallback(mail: string | Uint8Array): boolean {
-    if (typeof mail !== "string" || !mail.startsWith(MAIL.callback)) return false;
-    // `Callback` begins with its id, and a UDF's arguments are too many to parse twice.
-    const id = parseInt(mail.slice('c{"id":'.length, 30), 10);
-    this.port?.postMessage({ kind: "callbackDone", id, outcome: this.runCallback(mail.slice(1)) });
-    return true;
+  /** Runs callbacks for as long as the mail is one, and gives the first mail that is not. */
+  private afterCallbacks(first: string | Uint8Array, id?: number): string | Uint8Array {
+    let mail = first;
+    while (typeof mail === "string" && mail.startsWith(MAIL.callback)) {
+      // `Callback` begins with its id, and a UDF's arguments are too many to parse twice.
+      const done = { id: parseInt(mail.slice('c{"id":'.length, 30), 10), outcome: this.runCallback(mail.slice(1)) };
+      mail = this.exchange({ kind: "receive", id, done });
+    }
+    return mail;
   }
 
-  private exchange(message: WithoutTicket<Ticketed>): string | Uint8Array {
+  private exchange(message: WithoutTicket<PythonToEngine>): string | Uint8Array {
     this.awaitMail(message);
     return this.signals.collect(() => this.awaitMail({ kind: "more" }));
   }
 
-  private awaitMail(message: WithoutTicket<Ticketed>): void {
+  private awaitMail(message: WithoutTicket<PythonToEngine>): void {
     const { signals } = this;
     const ticket = signals.get("mailTicket") + 1;
     const isReplaced = (): boolean => signals.get("engineEpoch") !== this.epoch;

@@ -51,6 +51,7 @@ function start(page: Page, pyodide: PyodideInterface, signals: Signals): Handler
     call(method: string, params: string) {
       output.flush();
       const outcome = line.call(method, params);
+      files.forgetFolders();
       // The error in `outcome` reports the Stop. A second interrupt would land in the code that handles it.
       if (line.isStopped && typeof outcome === "string" && outcome.startsWith('{"error"')) signals.set("interrupt", 0);
       return outcome;
@@ -58,6 +59,7 @@ function start(page: Page, pyodide: PyodideInterface, signals: Signals): Handler
     sleep(milliseconds: number) {
       output.flush();
       line.sleep(milliseconds);
+      files.forgetFolders();
       if (line.isStopped) signals.set("interrupt", 0);
       return line.isStopped;
     },
@@ -84,6 +86,7 @@ function start(page: Page, pyodide: PyodideInterface, signals: Signals): Handler
       return "error";
     } finally {
       saveOpenFiles();
+      files.forgetFolders();
       output.flush();
       line.run = {};
     }

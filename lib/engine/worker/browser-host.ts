@@ -1,4 +1,5 @@
 import { BROWSER_RUNTIME, createDuckDB, VoidLogger } from "@duckdb/duckdb-wasm/blocking-browser";
+import { assetUrl } from "@/lib/common/asset-url";
 import { fetchPacked } from "@/lib/common/download";
 import { SparkError } from "@/lib/common/errors";
 import { countOf } from "@/lib/common/text";
@@ -13,13 +14,21 @@ import type { EngineHost } from "./serve";
 const STORAGE_REFUSED =
   "This browser refuses to store files here, as private windows often do. Everything works, but files and tables will be gone when you close or reload this tab.";
 
+const RESERVED_HEAP_BYTES = 256 * 1024 * 1024;
+
 type Instantiated = (instance: WebAssembly.Instance, module: WebAssembly.Module) => void;
+
+/** Each growth of a WebAssembly memory sets off a garbage collection. Pages cost nothing until they are used. */
+function reserveHeap(bindings: unknown): void {
+  const { mod } = bindings as { mod: { _malloc(bytes: number): number; _free(address: number): void } };
+  mod._free(mod._malloc(RESERVED_HEAP_BYTES));
+}
 
 export const browserHost: EngineHost = {
   async openDatabase(onProgress) {
     const [wasm] = await Promise.all([
       WebAssembly.compileStreaming(fetchPacked("duckdb.wasm", onProgress)),
-      WebAssembly.compileStreaming(fetchPacked("parquet.wasm")).then(startParquet),
+      WebAssembly.compileStreaming(fetch(assetUrl("runtime/parquet.wasm"))).then(startParquet),
     ]);
     const bundle = { mainModule: "", mainWorker: "" };
     const bindings = await createDuckDB(
@@ -38,6 +47,7 @@ export const browserHost: EngineHost = {
         .instantiate(() => undefined)
         .then(resolve, reject);
     });
+    reserveHeap(bindings);
     return new Database(bindings);
   },
 

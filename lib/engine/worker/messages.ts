@@ -48,15 +48,19 @@ export type EngineToPage =
 /** The method by which Python puts a question to the page. */
 export const ASK_PAGE = "askPage";
 
-/** Each message with a ticket is answered by exactly one `Mail` in the mailbox. */
+/** Each message is answered by exactly one `Mail` in the mailbox. */
 export type PythonToEngine =
   /** `params` is JSON text when it comes from Python itself. */
   | { kind: "call"; ticket: number; id: number; method: string; params: unknown; run: Run }
   /** Waits on for call `id` after a callback; with no id, asks for a callback if one is waiting. */
-  | { kind: "receive"; ticket: number; id?: number }
-  | { kind: "more"; ticket: number }
-  /** `outcome` is the JSON text of an `Outcome`. */
-  | { kind: "callbackDone"; id: number; outcome: string };
+  | { kind: "receive"; ticket: number; id?: number; done?: CallbackDone }
+  | { kind: "more"; ticket: number };
+
+export interface CallbackDone {
+  id: number;
+  /** The JSON text of an `Outcome`. */
+  outcome: string;
+}
 
 export type EngineToPython = { kind: "callbackWaiting" };
 

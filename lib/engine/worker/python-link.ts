@@ -7,6 +7,7 @@ import type { Json } from "@/lib/common/json";
 import {
   MAIL,
   type Callback,
+  type CallbackDone,
   type EngineToPython,
   type Outcome,
   type Port,
@@ -62,24 +63,24 @@ export class PythonLink {
           this.outcomes.set(message.id, outcome);
           this.deliver();
         });
-        break;
+        return this.deliver();
       }
       case "receive":
-        this.waiting = message;
-        break;
+        this.waiting = { ticket: message.ticket, id: message.id };
+        // Python gets its next piece of work before we read its last.
+        this.deliver();
+        return message.done && this.settle(message.done);
       case "more":
         this.unsent = this.signals.post(message.ticket, this.unsent);
-        return;
-      case "callbackDone": {
-        const outcome: Outcome<Json> = JSON.parse(message.outcome);
-        const caller = this.awaited.get(message.id);
-        this.awaited.delete(message.id);
-        if ("error" in outcome) caller?.reject(SparkError.fromData(outcome.error));
-        else caller?.resolve(outcome.result);
-        return;
-      }
     }
-    this.deliver();
+  }
+
+  private settle({ id, outcome: text }: CallbackDone): void {
+    const outcome: Outcome<Json> = JSON.parse(text);
+    const caller = this.awaited.get(id);
+    this.awaited.delete(id);
+    if ("error" in outcome) caller?.reject(SparkError.fromData(outcome.error));
+    else caller?.resolve(outcome.result);
   }
 
   private deliver(): void {

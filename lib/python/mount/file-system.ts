@@ -47,7 +47,7 @@ interface EmscriptenFs {
 
 const pathOf = (node: Node): string => node.rootPath ?? joinPath(pathOf(node.parent), node.name);
 
-export function mountWorkspace(pyodide: PyodideInterface, callEngine: CallEngine): { saveOpenFiles(): void } {
+export function mountWorkspace(pyodide: PyodideInterface, callEngine: CallEngine): WorkspaceFiles {
   const fs = pyodide.FS as unknown as EmscriptenFs;
   const errno = (name: string): unknown => new fs.ErrnoError(pyodide.ERRNO_CODES[name]);
   const files = new WorkspaceFiles(callEngine, ({ condition }) => errno(ERRNO_BY_CONDITION[condition] ?? "EIO"));

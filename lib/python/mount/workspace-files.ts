@@ -18,6 +18,8 @@ export interface OpenFile {
 
 export class WorkspaceFiles {
   private readonly opened = new Map<string, OpenFile>();
+  /** Every call on a path looks up each of its folders. */
+  private readonly folders = new Map<string, Stat>();
 
   constructor(
     private readonly callEngine: CallEngine,
@@ -26,7 +28,15 @@ export class WorkspaceFiles {
 
   stat(path: string): Stat | null {
     const file = this.opened.get(path);
-    return file ? { isDirectory: false, size: file.size, modificationTime: Date.now() } : this.call("fsStat", { path });
+    if (file) return { isDirectory: false, size: file.size, modificationTime: Date.now() };
+    const stat = this.folders.get(path) ?? this.call<Stat | null>("fsStat", { path });
+    if (stat?.isDirectory) this.folders.set(path, stat);
+    return stat;
+  }
+
+  /** For whenever something else may have changed the files. */
+  forgetFolders(): void {
+    this.folders.clear();
   }
 
   names(folder: string): string[] {
@@ -76,12 +86,14 @@ export class WorkspaceFiles {
 
   remove(path: string): void {
     this.opened.delete(path);
+    this.folders.delete(path);
     this.call("fsRemove", { path, recurse: false });
   }
 
   move(from: string, to: string): void {
     const file = this.opened.get(from);
     if (file) this.save(file);
+    this.forgetFolders();
     this.call("fsMove", { from, to, recurse: true });
     this.opened.delete(to);
     if (file && this.opened.delete(from)) this.opened.set(to, Object.assign(file, { path: to }));

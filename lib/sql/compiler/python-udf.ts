@@ -4,6 +4,7 @@ import { tableFromRows } from "../runtime/arrow-builder";
 import { readColumn } from "../runtime/arrow-reader";
 import { columnName } from "../runtime/physical";
 import { field, structOf } from "../types/data-type";
+import type { Value } from "../values/value";
 import { select, selectSql, settled, type Block, type Demand } from "./block";
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
@@ -37,27 +38,25 @@ export async function compilePythonUdf(
       input.from,
     ),
   );
-  for (let start = 0; start < args.numRows; start += BATCH_ROWS) {
+  const send = (start: number): Promise<Value[]> | undefined => {
+    if (start >= args.numRows) return undefined;
     context.checkStopped();
     const batch = args.slice(start, start + BATCH_ROWS);
     const columns = types.flatMap((type, i) => {
       const vector = batch.getChildAt(i);
       return vector ? [readColumn(vector, type)] : [];
     });
-    const results = await context.callUdf(value.udf, {
-      types,
-      columns,
-      rowCount: batch.numRows,
-      returnType: value.type,
-    });
-    context.db.insert(
-      answers,
-      schema,
-      tableFromRows(
-        schema,
-        results.map((result) => [result]),
-      ),
-    );
+    const results = context.callUdf(value.udf, { types, columns, rowCount: batch.numRows, returnType: value.type });
+    // Nobody waits for this batch if the one before it fails.
+    results.catch(() => undefined);
+    return results;
+  };
+  // One batch is always on its way, so that Python works while the engine stores the last answers.
+  for (let start = 0, results = send(0); results;) {
+    const next = send((start += BATCH_ROWS));
+    const rows = (await results).map((result) => [result]);
+    context.db.insert(answers, schema, tableFromRows(schema, rows));
+    results = next;
   }
   const paired = { ...input, from: `${input.from} POSITIONAL JOIN ${answers}` };
   return select(paired, demand.needed, { added: [[id, columnName(0)]] });
