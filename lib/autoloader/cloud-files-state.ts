@@ -2,6 +2,7 @@
 import { resolvePath } from "@/lib/catalog/paths";
 import { openTable } from "@/lib/catalog/tables";
 import { sparkError } from "@/lib/common/errors";
+import { toMicros } from "@/lib/formats/values/dates";
 import type { Context } from "@/lib/session/context";
 import type { TableFunctionRelation } from "@/lib/sql/plan/relation";
 import { tableFromRows } from "@/lib/sql/runtime/arrow-builder";
@@ -56,8 +57,7 @@ export async function resolveCloudFilesState(relation: TableFunctionRelation, co
 function rowOf({ files, discoveredAt, outcome }: LogEntry, index: number, source: number): Row {
   const { path, size, modifiedAt } = files[index];
   const { state = "PROCESSING", archived } = outcome?.files[index] ?? {};
-  const time = (milliseconds: number | undefined) =>
-    milliseconds === undefined ? null : BigInt(Math.floor(milliseconds)) * 1000n;
+  const time = (milliseconds: number | undefined) => (milliseconds === undefined ? null : toMicros(milliseconds));
   return [
     path,
     BigInt(size),

@@ -60,6 +60,27 @@ test("pipelines.reset.allowed protects rows whose files are gone", async () => {
   expect(lab.noteIds()).toEqual(["reset-not-allowed"]);
 });
 
+test("CREATE OR REFRESH takes up changed clauses, and writes no version for the same ones", async () => {
+  const lab = await streamLab();
+  await lab.land({ "a.csv": "n\n1" });
+  const query = `SELECT n FROM ${FILES}`;
+  const changed = "(n INT COMMENT 'key', spare DATE) COMMENT 'two' TBLPROPERTIES (quality = 'bronze')";
+  await lab.sql(create("COMMENT 'one'", query));
+  await expect(lab.sql(create(changed, `SELECT typo FROM ${FILES}`))).rejects.toThrow("UNRESOLVED_COLUMN");
+  expect(await lab.sql("SELECT comment FROM information_schema.tables")).toEqual([["one"]]);
+  await lab.sql(create(changed, query));
+  expect(await lab.sql("SELECT comment FROM information_schema.tables")).toEqual([["two"]]);
+  expect(await lab.sql("SHOW TBLPROPERTIES st ('quality')")).toEqual([["quality", "bronze"]]);
+  expect(await lab.sql("DESCRIBE st")).toEqual([
+    ["n", "int", "key"],
+    ["spare", "date", null],
+  ]);
+  const history = await lab.sql("DESCRIBE HISTORY st");
+  await lab.sql(create(changed, query));
+  await expect(lab.sql(create("(n STRING)", query))).rejects.toThrow("NOT_SUPPORTED_IN_LAB");
+  expect(await lab.sql("DESCRIBE HISTORY st")).toEqual(history);
+});
+
 test("identity and generated columns are filled", async () => {
   const lab = await streamLab();
   await lab.land({ "a.csv": "n\n4" });

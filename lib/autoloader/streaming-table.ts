@@ -26,6 +26,7 @@ import { isSchemaEvolution } from "./evolution";
 import { Expectations } from "./expectations";
 import { analyzeFlow, type Flow } from "./flow";
 import { adoptDraft, checkpointBackup, managedCheckpoint, withDraftState } from "./managed-state";
+import { applyClauses } from "./redefine";
 
 export function createStreamingTable(context: Context, statement: CreateStreamingTable): Promise<Relation | undefined> {
   return explaining(context, async () => {
@@ -47,7 +48,9 @@ export function createStreamingTable(context: Context, statement: CreateStreamin
       throw tableExistsError(fullName(context, "tables", name));
     }
     if (!existing) return createAndLoad(context, statement, flow);
-    const counts = await (mode === "replace" ? refreshInFull : refresh)(context, existing, flow);
+    await applyClauses(context, existing, statement, flow);
+    const table = await openTable(context, { table: name });
+    const counts = await (mode === "replace" ? refreshInFull : refresh)(context, table, flow);
     await setDefinition(context, existing, flow as unknown as Json);
     return counts;
   });

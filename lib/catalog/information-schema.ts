@@ -2,6 +2,7 @@
 import { notSupported } from "@/lib/common/errors";
 import { openLog } from "@/lib/delta/log";
 import { FIELD_KEY, fieldText } from "@/lib/delta/schema";
+import { toMicros } from "@/lib/formats/values/dates";
 import type { Context } from "@/lib/session/context";
 import { resolveSchemaSpec } from "@/lib/sql/parser/parse";
 import { localRelation } from "@/lib/sql/plan/build";
@@ -56,7 +57,7 @@ const LISTINGS = new Map<string, Listing>([
       "table_type STRING, table_owner STRING, comment STRING, created TIMESTAMP, created_by STRING, " +
         "last_altered TIMESTAMP, data_source_format STRING",
       ({ entry, comment = null, alteredAt, format }) => {
-        const [created, altered] = [entry.createdAt, alteredAt].map((time) => BigInt(time) * 1000n);
+        const [created, altered] = [entry.createdAt, alteredAt].map(toMicros);
         return [[tableType(entry), LAB_USER, comment, created, LAB_USER, altered, format]];
       },
     ),

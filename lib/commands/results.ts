@@ -13,8 +13,6 @@ export function resultCounts(counts: Record<string, number>): Relation {
   return localRelation(schema, [Object.values(counts).map(BigInt)]);
 }
 
-export const toMicros = (milliseconds: number): bigint => BigInt(Math.floor(milliseconds)) * 1000n;
-
 export function sortedEntries<T>(entries: Record<string, T>): [string, T][] {
   return Object.entries(entries).sort(([a], [b]) => (a < b ? -1 : 1));
 }

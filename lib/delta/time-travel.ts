@@ -1,4 +1,5 @@
 import { sparkError } from "@/lib/common/errors";
+import { toMicros } from "@/lib/formats/values/dates";
 import type { Context } from "@/lib/session/context";
 import type { Expression } from "@/lib/sql/plan/expression";
 import type { TimeTravel } from "@/lib/sql/plan/relation";
@@ -8,7 +9,7 @@ import { formatTimestamp } from "@/lib/sql/values/datetime";
 import type { Commit } from "./actions";
 import type { DeltaLog, Snapshot } from "./log";
 
-export const committedAt = ({ timestamp }: Commit): bigint => BigInt(timestamp) * 1000n;
+export const committedAt = ({ timestamp }: Commit): bigint => toMicros(timestamp);
 
 export async function snapshotAsOf(
   context: Context,

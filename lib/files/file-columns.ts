@@ -2,6 +2,7 @@
 import { quoteJson } from "@/lib/formats/json/quote";
 import { rescueEnding } from "@/lib/formats/rescue";
 import { conformSql } from "@/lib/formats/parquet/conform";
+import { toMicros } from "@/lib/formats/values/dates";
 import { tableFromRows } from "@/lib/sql/runtime/arrow-builder";
 import type { Database } from "@/lib/sql/runtime/database";
 import { sqlLiteral, sqlString } from "@/lib/sql/runtime/literal";
@@ -19,7 +20,7 @@ const asUri = (path: string): string => path.replace(/[\s"#%<>?[\\\]^`{|}]/g, en
 
 const folderValue = ({ path }: DataFile, { name }: Field): string | null => partitionValue(partitionsOf(path), name);
 
-export const modifiedMicros = ({ modifiedAt }: DataFile): bigint => BigInt(Math.floor(modifiedAt)) * 1000n;
+export const modifiedMicros = ({ modifiedAt }: DataFile): bigint => toMicros(modifiedAt);
 
 const METADATA: [name: string, type: DataType, valueOf: (file: DataFile, prefix: string) => Value][] = [
   ["file_path", STRING, ({ path }, prefix) => prefix + asUri(path)],

@@ -123,7 +123,7 @@ function dropConstraint(
     };
   }
   if (ifExists) return undefined;
-  const text = `Cannot drop nonexistent constraint ${name} from table ${label}. To avoid throwing an error, provide the parameter IF EXISTS.`;
+  const text = `Cannot drop nonexistent constraint ${name} from table ${label}. To avoid throwing an error, provide the parameter IF EXISTS. Bronze Lab does not store primary and foreign keys.`;
   throw sparkError("DELTA_CONSTRAINT_DOES_NOT_EXIST", text, { sqlState: "42704" });
 }
 

@@ -225,3 +225,15 @@ it("refuses what Databricks refuses, and changes nothing", async () => {
   expect(found).toEqual(refusals);
   expect(files.sequence).toBe(before);
 });
+
+it.each([
+  "ADD FOREIGN KEY (id) REFERENCES t",
+  "DROP PRIMARY KEY",
+  "DROP FOREIGN KEY (id)",
+  "ADD SCHEDULE EVERY 1 HOUR",
+  "CHANGE COLUMN id id BIGINT",
+  "ALTER COLUMN id COMMENT 'a', n COMMENT 'b'",
+])("refuses ALTER TABLE … %s by name", async (change) => {
+  const { sql } = await testEngine();
+  await expect(sql(`ALTER TABLE t ${change}`)).rejects.toThrow("NOT_SUPPORTED_IN_LAB");
+});

@@ -3,11 +3,12 @@ import { openTable } from "@/lib/catalog/tables";
 import type { Commit } from "@/lib/delta/actions";
 import { clusteringColumns } from "@/lib/delta/properties";
 import { featuresOf } from "@/lib/delta/protocol";
+import { toMicros } from "@/lib/formats/values/dates";
 import type { Context } from "@/lib/session/context";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { StatementOf } from "@/lib/sql/plan/statement";
 import type { Row } from "@/lib/sql/values/value";
-import { resultRows, sortedEntries, toMicros } from "../results";
+import { resultRows, sortedEntries } from "../results";
 
 const HISTORY = `
   version BIGINT, timestamp TIMESTAMP, userId STRING, userName STRING, operation STRING,

@@ -99,3 +99,6 @@ export class DateReader {
     return ENDS_WITH_ZONE.test(text) ? undefined : parseTimestampText(text, true);
   }
 }
+
+/** A time from the clock or the store as a TIMESTAMP value. */
+export const toMicros = (milliseconds: number): bigint => BigInt(Math.floor(milliseconds)) * 1000n;

@@ -58,6 +58,10 @@ export abstract class TableGrammar extends QueryGrammar {
     this.on("ADD CONSTRAINT", () => this.checkConstraint()),
     this.lacking("ADD PARTITION", "ALTER TABLE … ADD PARTITION"),
     this.lacking("ADD PRIMARY KEY", "adding a key to an existing table"),
+    this.lacking("ADD FOREIGN KEY", "adding a key to an existing table"),
+    ...["ADD", "ALTER"].map((verb) =>
+      this.lacking<TableChange>(`${verb} SCHEDULE EVERY`, "SCHEDULE", "Run REFRESH when you want new rows."),
+    ),
     this.on("ADD", () => ({ kind: "addColumns", columns: this.columnList(() => this.newColumn()) })),
     this.on("DROP CONSTRAINT", () => ({
       kind: "dropConstraint",
@@ -67,6 +71,8 @@ export abstract class TableGrammar extends QueryGrammar {
     ...[
       "DROP PARTITION",
       "DROP FEATURE",
+      "DROP PRIMARY KEY",
+      "DROP FOREIGN KEY",
       "REPLACE COLUMNS",
       "SET TAGS",
       "UNSET TAGS",
@@ -231,7 +237,12 @@ export abstract class TableGrammar extends QueryGrammar {
 
   private alterColumn(): TableChange {
     this.accept("COLUMN");
-    return { kind: "alterColumn", column: this.name(), ...this.columnChange() };
+    const column = this.name();
+    if (sameName(this.peek(), column[column.length - 1]) && !["TYPE", "COMMENT"].includes(this.peek()))
+      this.refuse("CHANGE COLUMN with a new definition", "Use ALTER COLUMN or RENAME COLUMN.");
+    const change = this.columnChange();
+    if (this.at(",")) this.refuse("altering several columns in one statement");
+    return { kind: "alterColumn", column, ...change };
   }
 
   private checkConstraint(): TableChange {
