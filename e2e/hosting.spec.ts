@@ -45,7 +45,7 @@ test("on a host with no headers, under a sub-path, lesson 1 runs offline and an 
   await new Lab(page).runAll();
   await expect(page.getByRole("region", { name: "Check the table in SQL" })).toContainText("63.50");
   await page.getByRole("link", { name: "Cheat sheet" }).click();
-  await expect(page.getByRole("heading", { level: 1 })).toContainText(/cheat sheet/i);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Auto Loader on one page");
 
   host.isUp = true;
   await context.setOffline(false);
