@@ -2,7 +2,7 @@ import { messageOf } from "@/lib/common/errors";
 import type { NotebookStore } from "@/lib/notebook/store";
 import type { Guide } from "./guide";
 import { freshLesson, toSavedLesson } from "./open-lesson";
-import { loadSavedLesson, saveLesson } from "./saved-lessons";
+import { loadSavedLesson, saveOpenLesson } from "./saved-lessons";
 
 /** Saves each change of progress, unless another tab has the lesson. Returns the function that stops. */
 export function keepProgress(guide: Guide, notebook: NotebookStore): () => void {
@@ -28,7 +28,7 @@ export function keepProgress(guide: Guide, notebook: NotebookStore): () => void 
 
   const subscriptions = [
     guide.store.subscribe((state) => {
-      if (!isBehind) saveLesson(toSavedLesson(state)).catch(report);
+      if (!isBehind) saveOpenLesson(toSavedLesson(state)).catch(report);
     }),
     notebook.subscribe(({ isElsewhere }, before) => {
       if (isElsewhere) isBehind = true;

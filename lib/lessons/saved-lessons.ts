@@ -42,6 +42,11 @@ export async function saveLesson(saved: SavedLesson): Promise<void> {
   });
 }
 
+/** For the tab that has the lesson open, and so has read its record. A change made as the tab closes still arrives. */
+export async function saveOpenLesson(saved: SavedLesson): Promise<void> {
+  await (await notebookLibrary()).records.put(PREFIX + saved.key, saved);
+}
+
 export async function listSavedLessons(): Promise<SavedLesson[]> {
   const entries = await (await notebookLibrary()).records.entries(PREFIX);
   return entries.map(([, record]) => record as SavedLesson).filter(({ format }) => format <= SAVED_LESSON_FORMAT);

@@ -455,7 +455,7 @@ display(spark.table("discovery_costs"))
 # MAGIC
 # MAGIC A [streaming table](/glossary/#streaming-table) is the same load as one statement. `STREAM read_files` is Auto Loader. The table looks after its own checkpoint and schema location, and restarts by itself for a new column. Each run of the statement loads what is new.
 # MAGIC
-# MAGIC On Databricks, run this on a SQL warehouse or in a pipeline.
+# MAGIC Unlike the Python reader, it infers real types without being asked. On Databricks, run it on a SQL warehouse or in a pipeline.
 # MAGIC
 # MAGIC <!--
 # MAGIC @check Rows in declared_clicks = 4

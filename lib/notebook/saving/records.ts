@@ -7,6 +7,8 @@ export interface Records {
   get(key: string): Promise<unknown>;
   /** The records whose keys begin with `prefix`. */
   entries(prefix: string): Promise<[key: string, value: unknown][]>;
+  /** Stores without reading first, and so needs no further turn of a page that may be closing. */
+  put(key: string, value: unknown): Promise<void>;
   /** Reads `key` and stores what `decide` makes of it, all or nothing. An undefined value deletes its record. */
   update(key: string, decide: (current: unknown) => Map<string, unknown>): Promise<void>;
 }
@@ -20,6 +22,7 @@ export function memoryRecords(): Records {
     isDurable: false,
     get: async (key) => values.get(key),
     entries: async (prefix) => [...values].filter(([key]) => key.startsWith(prefix)),
+    put: async (key, value) => void values.set(key, value),
     async update(key, decide) {
       for (const [changed, value] of decide(values.get(key))) {
         if (value === undefined) values.delete(changed);
@@ -57,6 +60,12 @@ export async function browserRecords(): Promise<Records> {
       const { store } = (await connect()).transaction(STORE);
       const [keys, values] = await Promise.all([store.getAllKeys(range), store.getAll(range)]);
       return keys.map((key, index) => [String(key), values[index]]);
+    },
+    async put(key, value) {
+      const transaction = (await connect()).transaction(STORE, "readwrite");
+      const write = transaction.store.put(value, key);
+      transaction.commit();
+      await Promise.all([write, transaction.done]);
     },
     async update(key, decide) {
       const { store, done } = (await connect()).transaction(STORE, "readwrite");
