@@ -22,7 +22,7 @@ export function forEachLine(
     const at = bytes.indexOf(byte, from);
     return at < 0 ? bytes.length : at;
   };
-  let [feed, carriageReturn] = [-1, -1];
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   for (let start = 0; start < bytes.length;) {
     if (separator) {
       let end = find(separator[0], start);
@@ -30,13 +30,24 @@ export function forEachLine(
       visit(start, end);
       start = end + separator.length;
     } else {
-      if (feed < start) feed = find(LINE_FEED, start);
-      if (carriageReturn < start) carriageReturn = find(CARRIAGE_RETURN, start);
-      const end = Math.min(feed, carriageReturn);
+      const end = lineEnd(bytes, words, start);
       visit(start, end);
-      start = feed === end + 1 ? end + 2 : end + 1;
+      start = bytes[end] === CARRIAGE_RETURN && bytes[end + 1] === LINE_FEED ? end + 2 : end + 1;
     }
   }
+}
+
+/** Passes over four bytes at a time while none of them is as small as a line ending. */
+function lineEnd(bytes: Uint8Array, words: DataView, start: number): number {
+  const { length } = bytes;
+  for (let at = start; at < length; at++) {
+    for (; at + 4 < length; at += 4) {
+      const word = words.getInt32(at, true);
+      if ((word - 0x0e0e0e0e) & ~word & 0x80808080) break;
+    }
+    if (bytes[at] === LINE_FEED || bytes[at] === CARRIAGE_RETURN) return at;
+  }
+  return length;
 }
 
 /** The line, counted from 1, of each of the ascending `offsets`. */

@@ -6,7 +6,7 @@ import { CRASH_STEPS } from "./crash-switch";
 
 const NAMES = Object.keys(LOADS) as LoadName[];
 const FAULTS = ["crashBefore", "crashAfter", "full"] as const;
-const SCHEDULES = Number(process.env.SCHEDULES ?? 60);
+const SCHEDULES = Number(process.env.SCHEDULES ?? 200);
 const NO_TIME_LIMIT = 0;
 
 const land = (addsColumn = false): Step => ({ kind: "land", rows: 2, addsColumn });

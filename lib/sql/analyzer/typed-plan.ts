@@ -56,7 +56,8 @@ export interface RecursionPlan {
   maxLevels: number;
 }
 
-type Unary<Kind extends string, Fields> = { kind: Kind; input: Plan } & Fields;
+type Input = { input: Plan };
+type Unary<Kind extends string, Fields> = { kind: Kind } & Input & Fields;
 
 export type Plan =
   | ScanPlan

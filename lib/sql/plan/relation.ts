@@ -82,7 +82,8 @@ export interface CommonTable {
   query: Relation;
 }
 
-type Unary<Kind extends string, Fields = unknown> = { kind: Kind; input: Relation } & Fields;
+type Input = { input: Relation };
+type Unary<Kind extends string, Fields = unknown> = { kind: Kind } & Input & Fields;
 
 export type Relation = (
   | ExternalRelation

@@ -71,7 +71,7 @@ class FileSystem(Utility):
         if name.startswith("_") or not hasattr(self, name):
             raise fs_magic.refusal(f"%fs has no command {name}.")
         if name == "ls":
-            return display(self.ls(*arguments or ["/"]))
+            return display(self.ls(*map(str, arguments or ["/"])))
         result = getattr(self, name)(*arguments)
         return print(result) if name == "head" else result
 
