@@ -25,7 +25,11 @@ function functionSignatures(): { name: string; parameters: Parameter[]; help: st
 
 function schemaDdl({ fields }: StructType): string {
   return fields
-    .map(({ name, type, nullable }) => `${quoteIfNeeded(name)} ${sqlTypeName(type)}${nullable ? "" : " NOT NULL"}`)
+    .map(({ name, type, nullable, metadata }) => {
+      const comment =
+        typeof metadata?.comment === "string" ? ` COMMENT '${metadata.comment.replaceAll("'", "\\'")}'` : "";
+      return `${quoteIfNeeded(name)} ${sqlTypeName(type)}${nullable ? "" : " NOT NULL"}${comment}`;
+    })
     .join(",");
 }
 
@@ -56,6 +60,7 @@ export const dataframeRequests = {
   nearMiss: (_: Context, { name, candidates }: { name: string; candidates: string[] }) =>
     nearMiss(name, candidates) ?? null,
 
+  hasJvm: ({ session }: Context) => session.compute === "classic",
   currentNamespace: ({ session }: Context) => ({ catalog: session.catalog, schema: session.schema }),
 
   registerUdf({ session }: Context, { udf }: { udf: PythonUdf }): null {

@@ -42,8 +42,8 @@ export function frameScope(origin: number, env: Environment): Scope | undefined 
   return env.frames.get(origin)?.[0].scope ?? recentFrames.get(env.context.db)?.get(origin);
 }
 
-export function findByOrigin(parts: string[], origin: number, site: Site): Typed {
-  const value = tryOrigin(parts, origin, site);
+export function findByOrigin(parts: string[], origin: number, site: Site, takeFirst = false): Typed {
+  const value = tryOrigin(parts, origin, site, takeFirst);
   if (value) return value;
   const available = site.scopes[0]?.columns ?? [];
   const name = parts[parts.length - 1];

@@ -54,7 +54,11 @@ function valuesOf({ qualifier, origin }: ExpressionOf<"star">, site: Site): Type
     const own = origin === undefined ? undefined : frameScope(origin, site.env);
     if (!own || origin === undefined) return scope.columns.map((column) => referTo(column));
     const isWhole = own.columns.map(({ id }) => id).join() === scope.columns.map(({ id }) => id).join();
-    return own.columns.map((column) => (isWhole ? referTo(column) : findByOrigin([column.name], origin, site)));
+    // Classic Spark does not check `df["*"]` for ambiguity in a self-join.
+    const takeFirst = site.env.context.session.compute === "classic";
+    return own.columns.map((column) =>
+      isWhole ? referTo(column) : findByOrigin([column.name], origin, site, takeFirst),
+    );
   }
   const keys = scope.hidden?.filter((column) => column.needsQualifier) ?? [];
   const columns = [...keys, ...scope.columns].filter((column) => hasQualifier(column, qualifier));

@@ -1,3 +1,4 @@
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Self
 
 from pyspark.core import RDD_ADVICE, StorageLevel
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
 
 #: The plans behind temporary views, which keeps their held rows alive.
 view_plans: dict[str, Node] = {}
+
+
+class _JavaFrame(SimpleNamespace):
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return lacking(f"DataFrame._jdf.{name}")
 
 
 class DataFrame(Statistics):
@@ -40,6 +48,8 @@ class DataFrame(Statistics):
     def __getattr__(self, name: str) -> Column:
         if name.startswith("__") or name in ("_plan", "_known_analysis"):
             raise AttributeError(name)
+        if name == "_jdf":  # Python comes here when a property raises an AttributeError.
+            return object.__getattribute__(self, name)
         if name not in self.columns:
             meant = request("nearMiss", name=name, candidates=dir(self))
             text = f"Attribute `{name}` is not supported." + (f" Did you mean `{meant}`?" if meant else "")
@@ -122,6 +132,14 @@ class DataFrame(Statistics):
 
     def localCheckpoint(self, eager: bool = True, storageLevel: StorageLevel | None = None) -> "DataFrame":
         return self.sparkSession.createDataFrame(self.collect(), self.schema)
+
+    @property
+    def _jdf(self) -> SimpleNamespace:
+        """Only as far as `df._jdf.sparkSession()`, which older `foreachBatch` functions use to run SQL."""
+        if not request("hasJvm"):
+            text = "Attribute `_jdf` is not supported on serverless compute. Use `df.sparkSession`."
+            raise error(PySparkAttributeError, "JVM_ATTRIBUTE_NOT_SUPPORTED", text)
+        return _JavaFrame(sparkSession=lambda: self.sparkSession)
 
     def isLocal(self) -> bool:
         return False
