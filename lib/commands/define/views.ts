@@ -6,7 +6,7 @@ import { sparkError, type SparkError } from "@/lib/common/errors";
 import { nodesOf } from "@/lib/delta/plans";
 import type { Context } from "@/lib/session/context";
 import { parseName, parseQuery } from "@/lib/sql/parser/parse";
-import { table } from "@/lib/sql/plan/build";
+import { col, table } from "@/lib/sql/plan/build";
 import type { Name, Relation, TableRelation } from "@/lib/sql/plan/relation";
 import type { ColumnDefinition, StatementOf } from "@/lib/sql/plan/statement";
 import { analyze } from "@/lib/sql/query";
@@ -52,7 +52,15 @@ async function createTemporaryView(context: Context, statement: CreateView): Pro
     (name) => String(name) === String(itself),
   );
   const bound = queryText === undefined ? query : boundTo(query, boundColumns(schema, columns));
-  session.temporaryViews = { ...session.temporaryViews, [key]: withColumnList(bound, schema, parts, columns) };
+  const view = withComments(withColumnList(bound, schema, parts, columns), columns);
+  session.temporaryViews = { ...session.temporaryViews, [key]: view };
+}
+
+function withComments(input: Relation, definitions: ColumnDefinition[] = []): Relation {
+  const columns = definitions
+    .filter(({ comment }) => comment !== undefined)
+    .map((column) => ({ name: column.name, value: col(column.name), metadata: toField(column).metadata }));
+  return columns.length > 0 ? { kind: "withColumns", input, columns } : input;
 }
 
 async function createCatalogView(

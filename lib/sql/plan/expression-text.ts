@@ -2,16 +2,42 @@
 import { sqlTypeName } from "../types/text";
 import { valueToText } from "../values/text";
 import { fromWire } from "../values/wire";
-import type { Expression } from "./expression";
+import type { Expression, FrameBound, WindowSpec } from "./expression";
 
 const listed = (expressions: Expression[]): string => expressions.map(expressionText).join(", ");
+
+const SPELLINGS = new Map(Object.entries({ not: "!", isnull: "isNull", isnan: "isNaN" }));
+const BOUNDS = {
+  unboundedPreceding: "UNBOUNDED PRECEDING",
+  currentRow: "CURRENT ROW",
+  unboundedFollowing: "UNBOUNDED FOLLOWING",
+};
+
+function windowText({ partitionBy, orderBy, frame }: WindowSpec): string {
+  const order = orderBy.map((child): Expression =>
+    child.kind === "sortOrder" ? child : { kind: "sortOrder", child, descending: false },
+  );
+  const boundText = (bound: FrameBound): string => {
+    if (!("offset" in bound)) return BOUNDS[bound.kind];
+    const offset = expressionText(bound.offset);
+    // The offsets of a range are always longs.
+    return frame?.unit === "range" ? offset.replace(/L?$/, "L") : offset;
+  };
+  const clauses = [
+    partitionBy.length > 0 && `PARTITION BY ${listed(partitionBy)}`,
+    order.length > 0 && `ORDER BY ${listed(order)}`,
+    frame && `${frame.unit.toUpperCase()} BETWEEN ${boundText(frame.start)} AND ${boundText(frame.end)}`,
+  ];
+  return clauses.filter(Boolean).join(" ");
+}
 
 export function expressionText(node: Expression): string {
   switch (node.kind) {
     case "literal": {
       if (node.value === null) return "NULL";
       const text = valueToText(fromWire(node.value, node.type), node.type, "cast");
-      return node.type.kind === "string" ? `'${text}'` : text;
+      if (node.type.kind === "string") return `'${text.replace(/['\\]/g, "\\$&")}'`;
+      return node.type.kind === "long" ? `${text}L` : text;
     }
     case "column":
       return node.parts.join(".");
@@ -21,7 +47,14 @@ export function expressionText(node: Expression): string {
     case "star":
       return "*";
     case "call":
-      return `${node.name}(${listed(node.args)})`;
+      if (node.name === "!=") return `!(=(${listed(node.args)}))`;
+      return `${SPELLINGS.get(node.name) ?? node.name}(${listed(node.args)})`;
+    case "window":
+      return `${expressionText(node.child)} OVER (${windowText(node.spec)})`;
+    case "updateField":
+      return node.value
+        ? `update_field(${expressionText(node.child)}, ${node.path}, ${expressionText(node.value)})`
+        : `drop_field(${expressionText(node.child)}, ${node.path})`;
     case "pythonUdf":
       return `${node.udf.name}(${listed(node.args)})`;
     case "alias":

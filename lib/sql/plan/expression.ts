@@ -42,6 +42,8 @@ export interface Call {
   filter?: Expression;
   ignoreNulls?: boolean;
   withinGroup?: Expression[];
+  /** Names the column after a function of one value, as Spark names `LIKE ANY (…)`. */
+  shownAs?: { name: string; value: Expression };
 }
 
 export type JsonPathStep =
@@ -79,4 +81,6 @@ export interface PythonUdf {
   callback: number;
   name: string;
   returnType: TypeSpec;
+  /** The names of the last arguments, which were passed by keyword. */
+  keywords?: string[];
 }

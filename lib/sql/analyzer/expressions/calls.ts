@@ -30,7 +30,9 @@ export async function analyzeCall(node: Call, site: Site): Promise<Typed> {
       `Window function ${quoteExpression(value)} requires an OVER clause.`,
     );
   }
-  return value;
+  if (!node.shownAs) return value;
+  const shown = await analyzeExpression(node.shownAs.value, site);
+  return { ...value, label: `${node.shownAs.name}(${shown.label})` };
 }
 
 /** A call that may stand before OVER. */

@@ -24,7 +24,11 @@ export async function analyzeColumn({ parts, origin }: ExpressionOf<"column">, s
   if (found) return found;
   const bare = parts.length === 1 ? BARE_FUNCTIONS.get(parts[0].toLowerCase()) : undefined;
   if (bare) return analyzeExpression(call(bare), site);
-  throw unresolvedIn(site.scopes[0], parts);
+  // Spark offers equally close names in the order of their characters.
+  const columns = [...(site.scopes[0]?.columns ?? [])].sort(
+    (a, b) => Number(a.name > b.name) - Number(a.name < b.name),
+  );
+  throw unresolvedIn({ columns }, parts);
 }
 
 export function unresolvedIn(scope: Scope | undefined, parts: string[]): Error {

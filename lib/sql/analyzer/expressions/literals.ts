@@ -25,8 +25,15 @@ function labelOf(value: Value, type: DataType): string {
     return `ARRAY(${elements.join(", ")})`;
   }
   const text = valueToText(value, type, "cast");
+  if (type.kind === "decimal") return scientificIfTiny(text);
   const keyword = KEYWORDS[type.kind];
   return keyword ? `${keyword} '${text}'` : text;
+}
+
+/** Java writes a decimal with an exponent when its first digit comes after the sixth place. */
+function scientificIfTiny(text: string): string {
+  const [, sign, zeros, first, rest] = /^(-?)0\.(0{6,})(\d)(\d*)$/.exec(text) ?? [];
+  return zeros ? `${sign}${first}${rest && `.${rest}`}E-${zeros.length + 1}` : text;
 }
 
 const KEYWORDS: Partial<Record<DataType["kind"], string>> = {

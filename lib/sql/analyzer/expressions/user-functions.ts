@@ -1,4 +1,5 @@
 /** Python UDFs, and functions made by CREATE FUNCTION. */
+import { notSupported } from "@/lib/common/errors";
 import { limitExceeded, LIMITS } from "@/lib/common/limits";
 import { parseExpression, parseName, parseQuery, resolveTypeSpec } from "../../parser/parse";
 import type { Call, Expression, PythonUdf } from "../../plan/expression";
@@ -20,7 +21,10 @@ export async function analyzePythonUdf(
 ): Promise<Typed> {
   const children = await analyzeList(args, site);
   children.forEach(rejectNestedGenerator);
-  const label = `${udf.name}(${children.map((child) => child.label).join(", ")})`;
+  const { keywords = [] } = udf;
+  const positional = children.length - keywords.length;
+  const labels = children.map(({ label }, i) => (i < positional ? label : `${keywords[i - positional]} => ${label}`));
+  const label = `${udf.name}(${labels.join(", ")})`;
   return { kind: "pythonUdf", udf, type: resolveTypeSpec(udf.returnType), nullable: true, label, children };
 }
 
@@ -29,7 +33,10 @@ export function findCatalogFunction(name: string, { env: { context } }: Site): P
 }
 
 export async function callUserFunction(callee: SqlFunction | PythonUdf, node: Call, site: Site): Promise<Typed> {
-  if ("callback" in callee) return analyzePythonUdf({ udf: callee, args: node.args }, site);
+  if ("callback" in callee) {
+    if (Object.keys(node.namedArgs ?? {}).length > 0) throw notSupported("named arguments of a Python UDF in SQL");
+    return analyzePythonUdf({ udf: callee, args: node.args }, site);
+  }
   const { env } = site;
   const args: Typed[] = [];
   for (const [i, arg] of argumentsInOrder(callee, node).entries()) {

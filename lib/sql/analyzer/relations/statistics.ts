@@ -30,9 +30,11 @@ export function analyzeSummary(node: RelationOf<"summary">, input: Analyzed, env
     : input.scope.columns.map((column) => referTo(column));
   const described = chosen.filter(({ type }) => isNumeric(type) || type.kind === "string");
   const grouper = new Grouper(input, [], undefined, env);
+  // Spark ranks decimals as doubles. They get their scale back only in its plan for several distinct counts.
+  const keepsScale = described.length > 1 && node.statistics.some((name) => name.toLowerCase() === "count_distinct");
   const rows = (node.statistics.length > 0 ? node.statistics : DEFAULT_STATISTICS).map((statistic) => [
     literal(statistic, STRING),
-    ...described.map((column) => grouper.rewrite(coerce(statisticOf(statistic, column, env), STRING, env))),
+    ...described.map((column) => grouper.rewrite(coerce(statisticOf(statistic, column, keepsScale, env), STRING, env))),
   ]);
   const columns = newColumns(
     ["summary", ...described.map(outputName)].map((name) => field(name, STRING)),
@@ -41,14 +43,14 @@ export function analyzeSummary(node: RelationOf<"summary">, input: Analyzed, env
   return { plan: { kind: "expand", input: grouper.plan, rows, output: columns }, scope: { columns } };
 }
 
-function statisticOf(statistic: string, column: Typed, env: Environment): Typed {
+function statisticOf(statistic: string, column: Typed, keepsScale: boolean, env: Environment): Typed {
   const number = column.type.kind === "string" ? writtenCast(column, DOUBLE, "try") : column;
   const name = statistic.toLowerCase();
   if (["count", "min", "max", "approx_count_distinct"].includes(name)) return applyFunction(name, [column], env);
   if (name === "count_distinct") return applyFunction("count", [column], env, { distinct: true });
   if (name === "mean" || name === "stddev") return applyFunction(name, [number], env);
   const percentage = /^[\d.]+%$/.test(name) ? Number(name.slice(0, -1)) : NaN;
-  const ranked = number.type.kind === "decimal" ? coerce(number, DOUBLE, env) : number;
+  const ranked = number.type.kind === "decimal" && !keepsScale ? coerce(number, DOUBLE, env) : number;
   if (percentage <= 100) return applyFunction("percentile_approx", [ranked, literal(percentage / 100, DOUBLE)], env);
   throw sparkError("_LEGACY_ERROR_TEMP_2114", `${statistic} is not a recognised statistic.`, {
     exception: "IllegalArgumentException",

@@ -13,6 +13,7 @@ import { asDouble, asLong, joinList, keyOf, mapList, typed, unlessNull, valueOf,
 import type { CallSite } from "../definition";
 import { holds, xxHashSql } from "../hash/hashes";
 import { present } from "./basic";
+import { inSetOrder } from "./set-order";
 
 const define = family("aggregate");
 
@@ -30,7 +31,7 @@ const collected = (label: string, arrange: (list: string, writer: Writer) => str
 function distinctValues(list: string, writer: Writer): string {
   if (holds(writer.types[0], "map"))
     throw mismatch(writer, "UNSUPPORTED_INPUT_TYPE", 'The input of `collect_set` can\'t be "MAP" type data.');
-  return `list_sort(list_distinct(${list}))`;
+  return inSetOrder(`list_distinct(${list})`, writer.types[0], writer.emit);
 }
 
 function withinGroupLabel({ withinGroup = [] }: CallSite, ascending: string, descending: string): string {
@@ -180,7 +181,7 @@ export const COLLECTING_AGGREGATES = [
     takes: [STRING],
     defaults: [null],
     label: (labels, call) =>
-      `${call.name}(${call.distinct ? "DISTINCT " : ""}${labels.join(", ")})${withinGroupLabel(call, " ASC NULLS FIRST", " DESC NULLS LAST")}`,
+      `${call.withinGroup?.length ? "listagg" : call.name}(${call.distinct ? "DISTINCT " : ""}${labels.join(", ")})${withinGroupLabel(call, " ASC NULLS FIRST", " DESC NULLS LAST")}`,
     returns: STRING,
     nullable: true,
     sql: ([x, separator], writer) => {

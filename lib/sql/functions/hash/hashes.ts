@@ -87,6 +87,9 @@ const xxHashOfWords = inJavaScript(["string"], "long", chained(xxHash64, BigInt(
 const allWords = (values: string[], types: DataType[], emit: Namer): string =>
   `concat(${values.map((value, i) => wordsSql(value, types[i], emit)).join(", ")})`;
 
+export const murmurSql = (value: string, type: DataType, emit: Namer): string =>
+  murmurOfWords(allWords([value], [type], emit));
+
 export const xxHashSql = (value: string, type: DataType, emit: Namer): string =>
   xxHashOfWords(allWords([value], [type], emit));
 

@@ -130,8 +130,13 @@ export abstract class OperatorGrammar extends TypeGrammar {
   private quantifiedLike(value: Expression, isNegated: boolean): Expression {
     const name = this.next().payload.toLowerCase();
     const joiner = this.next().payload === "ALL" ? "and" : "or";
-    const tests = this.listInParentheses(() => call(name, value, this.expression()));
-    return balanced(joiner, isNegated ? tests.map((test) => call("not", test)) : tests);
+    const patterns = this.listInParentheses(() => this.expression());
+    const tests = patterns.map((pattern) => call(name, value, pattern));
+    const joined = balanced(joiner, isNegated ? tests.map((test) => call("not", test)) : tests);
+    const isAllText = patterns.every((pattern) => pattern.kind === "literal" && pattern.type.kind === "string");
+    if (!isAllText || joined.kind !== "call") return joined;
+    const shownName = `${isNegated ? "not" : ""}like${joiner === "and" ? "all" : "any"}`;
+    return { ...joined, shownAs: { name: shownName, value: name === "ilike" ? call("lower", value) : value } };
   }
 
   private like(name: string, value: Expression): Expression {

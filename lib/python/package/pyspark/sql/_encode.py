@@ -36,6 +36,20 @@ def _timestamp(value: dt.datetime) -> int | str:
     return _long((value - EPOCH) // MICROSECOND)
 
 
+def _java_text(value: object) -> str:
+    """What a UDF returns for a string is written by Java's `toString`."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_java_text, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_java_text(key)}={_java_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, float) and value and not 1e-3 <= abs(value) < 1e7:
+        if not math.isfinite(value):
+            return str(_double(value))
+        digits, exponent = f"{Decimal(str(value)).normalize():E}".split("E")
+        return f"{digits if '.' in digits else digits + '.0'}E{int(exponent)}"
+    return "null" if value is None else option_text(value)
+
+
 #: For each type, the Python classes that it takes and how to write them.
 _ATOMS: dict[str, tuple[tuple[type, ...], Callable[[Any], Any] | None]] = {
     "boolean": ((bool,), None),
@@ -110,7 +124,7 @@ def _encode_present(spec: Node, values: list[Any], classes: set[type], name: str
         return list(zip(*columns, strict=True)) if columns else [[] for _ in values]
     if kind in _BITS:
         return _encode_integers(values, _BITS[kind], name)
-    write = _ATOMS[kind][1]
+    write = _java_text if kind == "string" and name is None else _ATOMS[kind][1]
     is_ready = classes == {str} or (write is _double and all(values) and math.isfinite(sum(values)))
     return values if write is None or is_ready else list(map(write, values))
 

@@ -89,7 +89,7 @@ class Column:
     bitwiseAND, bitwiseOR, bitwiseXOR = _binary("&"), _binary("|"), _binary("^")
     contains, startswith, endswith = _binary("contains"), _binary("startswith"), _binary("endswith")
     like, ilike, rlike = _binary("like"), _binary("ilike"), _binary("rlike")
-    isNull, isNotNull, isNaN = _unary("isnull"), _unary("isnotnull"), _unary("isnan")
+    isNull, isNotNull, isNaN = _unary("isnull"), _unary("isNotNull"), _unary("isnan")
     asc, asc_nulls_first, asc_nulls_last = _sorted(False), _sorted(False, "first"), _sorted(False, "last")
     desc, desc_nulls_first, desc_nulls_last = _sorted(True), _sorted(True, "first"), _sorted(True, "last")
 

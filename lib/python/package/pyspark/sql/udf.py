@@ -44,7 +44,12 @@ class UserDefinedFunction:
         """`keywords` name the last arguments."""
         if keywords not in self._callbacks:
             self._callbacks[keywords] = engine.register(functools.partial(self._run, keywords))
-        return {"callback": self._callbacks[keywords], "name": self._name, "returnType": type_spec(self._return_type)}
+        return {
+            "callback": self._callbacks[keywords],
+            "name": self._name,
+            "returnType": type_spec(self._return_type),
+            "keywords": list(keywords),
+        }
 
     def _run(
         self, keywords: tuple[str, ...], types: list[Node], columns: list[list[Any]], count: int, returns: Node
