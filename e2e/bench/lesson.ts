@@ -2,7 +2,8 @@
 import { unzipSync, zipSync } from "fflate";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { connect, createServer, type AddressInfo } from "node:net";
+import { createServer, get } from "node:http";
+import type { AddressInfo, Socket } from "node:net";
 import { Lab } from "./lab";
 import { duration, printRow, timed } from "./report";
 
@@ -11,24 +12,22 @@ const MANIFEST = "bronze-lab-hand-in.json";
 
 /** The bytes that our server sends, headers included, until `reach` is done. Requests matching `withheld` never arrive. */
 async function bytesUntil(url: string, withheld: RegExp, reach: (lab: Lab) => Promise<unknown>): Promise<number> {
-  let bytes = 0;
-  const counter = createServer((browser) => {
-    const site = connect(Number(new URL(url).port), "127.0.0.1").on("data", (data) => (bytes += data.length));
-    browser
-      .on("error", () => site.destroy())
-      .pipe(site)
-      .on("error", () => browser.destroy())
-      .pipe(browser);
-  });
+  const sockets: Socket[] = [];
+  const counter = createServer(({ url: path, headers }, response) => {
+    if (withheld.test(path!)) return;
+    get(new URL(path!, url), { headers, family: 4 }, (file) =>
+      file.pipe(response.writeHead(file.statusCode!, file.headers)),
+    );
+  }).on("connection", (socket) => sockets.push(socket));
   await once(counter.listen(0, "127.0.0.1"), "listening");
   const lab = await Lab.open(url);
-  await lab.context.route(withheld, () => undefined);
   await lab.page.goto(`http://localhost:${(counter.address() as AddressInfo).port}${new URL(url).pathname}${LESSON}`, {
     waitUntil: "commit",
   });
   await reach(lab);
+  const bytes = sockets.reduce((total, { bytesWritten }) => total + bytesWritten, 0);
   await lab.close();
-  counter.close();
+  counter.close().closeAllConnections();
   return bytes;
 }
 

@@ -43,7 +43,8 @@ def load(name, folder, format, schema):
     print(spark.table(name).count())`,
   spark: `
 def load(name, folder, format, schema):
-    (spark.readStream.format(format).option("header", True).schema(schema + ", _corrupt_record STRING")
+    keeps_bad_rows = ", _corrupt_record STRING" if format in ("csv", "json") else ""
+    (spark.readStream.format(format).option("header", True).schema(schema + keeps_bad_rows)
         .load(f"{ROOT}/{folder}").select(*lineage())
         .writeStream.option("checkpointLocation", f"{ROOT}/checkpoints/{name}").trigger(availableNow=True)
         .start(f"{ROOT}/tables/{name}").awaitTermination())
@@ -92,7 +93,7 @@ const MILLION = orders("million", 10, 100_000);
 const MILLION_JSON: Files = { ...MILLION, folder: "million_json", line: "json_order", format: "json" };
 const MANY = orders("many", 2000, 5);
 
-const roundsFor = (rows: number): number => (rows > 1000 ? 3 : 9);
+const roundsFor = (rows: number): number => (rows > 1000 ? 5 : 9);
 
 function wholeLoad(name: string, goal: number, files: Files): Workload {
   return {
@@ -101,6 +102,31 @@ function wholeLoad(name: string, goal: number, files: Files): Workload {
     rounds: roundsFor(files.files * files.rows),
     setUp: () => landOnce(files),
     round: (side, n) => ({ timed: load(`${files.folder}_${n}`, files), after: drop(side, `${files.folder}_${n}`) }),
+  };
+}
+
+const OTHER_SCHEMAS = {
+  parquet: ORDERS,
+  text: "value STRING",
+  binaryFile: "path STRING, modificationTime TIMESTAMP, length BIGINT, content BINARY",
+};
+
+/** Text and binaryFile read the CSV files as they are. Parquet files are made from them, one for one. */
+function otherFormat(name: string, goal: number, format: keyof typeof OTHER_SCHEMAS, files: Files): Workload {
+  const folder = format === "parquet" ? `${files.folder}_parquet` : files.folder;
+  const convert = `spark.read.csv(f"{ROOT}/${files.folder}", header=True, schema="${ORDERS}").withColumn("file", F.expr("order_id DIV ${files.rows}")).write.partitionBy("file").parquet(f"{ROOT}/${folder}")`;
+  return {
+    name,
+    goal,
+    rounds: 3,
+    setUp: () => [landOnce(files), format === "parquet" ? convert : ""].join("\n"),
+    round(side, n) {
+      const table = `${format}_${files.folder}_${n}`;
+      return {
+        timed: `load("${table}", "${folder}", "${format}", "${OTHER_SCHEMAS[format]}")`,
+        after: drop(side, table),
+      };
+    },
   };
 }
 
@@ -266,6 +292,13 @@ export const WORKLOADS: Workload[] = [
     schema: EVENTS,
     format: "json",
   }),
+  wholeLoad("6 JSON rows", 10, { ...MILLION_JSON, folder: "few_json", files: 2, rows: 3 }),
+  wholeLoad("2,000 JSON files", 10, { ...MILLION_JSON, folder: "many_json", files: 2000, rows: 5 }),
+  ...(["parquet", "text", "binaryFile"] as const).flatMap((format) => [
+    otherFormat(`${format} format, 6 rows`, 10, format, orders("few", 2, 3)),
+    otherFormat(`${format} format, 1M rows`, 2, format, MILLION),
+    otherFormat(`${format} format, 2,000 files`, 10, format, MANY),
+  ]),
   copyInto("COPY INTO, 6 rows (SQL)", 10, orders("few", 2, 3)),
   copyInto("COPY INTO, 1M CSV rows (SQL)", 2, MILLION),
   copyInto("COPY INTO, 2,000 files (SQL)", 2, MANY),

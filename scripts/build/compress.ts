@@ -8,7 +8,7 @@ import { CACHE, fingerprint } from "./sources";
 const BROTLI = { params: { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 24 } };
 
 const COMPRESSORS = {
-  gz: (bytes: Buffer) => promisify(gzip)(bytes),
+  gz: (bytes: Buffer) => promisify(gzip)(bytes, { level: 9 }),
   br: (bytes: Buffer) => promisify(brotliCompress)(bytes, BROTLI),
 };
 

@@ -3,6 +3,7 @@ import { assetUrl } from "@/lib/common/asset-url";
 import { fetchPacked } from "@/lib/common/download";
 import { SparkError } from "@/lib/common/errors";
 import { countOf } from "@/lib/common/text";
+import { shareEncoding } from "@/lib/formats/parquet/encoder-thread";
 import { startParquet } from "@/lib/formats/parquet/library";
 import { Database } from "@/lib/sql/runtime/database";
 import { withScalarFunctions } from "@/lib/sql/runtime/scalar-functions";
@@ -24,11 +25,19 @@ function reserveHeap(bindings: unknown): void {
   mod._free(mod._malloc(RESERVED_HEAP_BYTES));
 }
 
+function startParquetWithThread(wasm: WebAssembly.Module): Promise<void> {
+  const thread = new Worker(assetUrl("runtime/parquet-worker.js"), { type: "module" });
+  // Without the thread, the engine encodes for itself.
+  thread.onerror = (event) => event.preventDefault();
+  thread.postMessage({ wasm, shared: shareEncoding() });
+  return startParquet(wasm);
+}
+
 export const browserHost: EngineHost = {
   async openDatabase(onProgress) {
     const [wasm] = await Promise.all([
       WebAssembly.compileStreaming(fetchPacked("duckdb.wasm", onProgress)),
-      WebAssembly.compileStreaming(fetch(assetUrl("runtime/parquet.wasm"))).then(startParquet),
+      WebAssembly.compileStreaming(fetch(assetUrl("runtime/parquet.wasm"))).then(startParquetWithThread),
     ]);
     const bundle = { mainModule: "", mainWorker: "" };
     const bindings = await createDuckDB(

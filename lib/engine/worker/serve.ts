@@ -27,6 +27,7 @@ export interface EngineHost {
 
 /** Views of the workspace reload on each change, so a burst of changes is told at most this often. */
 const CHANGE_NOTICE_MS = 150;
+const LAB_CONDITION = /^(LAB_|INTERNAL_ERROR$|PYTHON_RESTARTED$)/;
 
 export function serveEngine(page: Port<EngineToPage, PageToEngine>, host: EngineHost): void {
   const questions = new Pending<Outcome>();
@@ -72,6 +73,16 @@ export function serveEngine(page: Port<EngineToPage, PageToEngine>, host: Engine
     }
   }
 
+  /** Classic PySpark has no class for a SparkException, so Py4J's comes through. The lab's own errors keep theirs. */
+  async function answerPython(method: string, params: unknown, run: Run): Promise<Outcome> {
+    const outcome = await answer(method, params, run);
+    if (!("error" in outcome)) return outcome;
+    const { error } = outcome;
+    if (error.exception !== "SparkException" || LAB_CONDITION.test(error.condition)) return outcome;
+    const [{ compute }] = (await started).sessions;
+    return compute === "classic" ? { error: { ...error, exception: "Py4JJavaError" } } : outcome;
+  }
+
   page.onmessage = async ({ data: message }) => {
     switch (message.kind) {
       case "start":
@@ -82,7 +93,7 @@ export function serveEngine(page: Port<EngineToPage, PageToEngine>, host: Engine
         return;
       case "connectPython":
         python?.close();
-        python = new PythonLink(message.port as ConstructorParameters<typeof PythonLink>[0], signals, answer);
+        python = new PythonLink(message.port as ConstructorParameters<typeof PythonLink>[0], signals, answerPython);
         return;
       case "request":
         return page.postMessage({

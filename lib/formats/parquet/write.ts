@@ -1,31 +1,16 @@
 import * as arrow from "apache-arrow";
 import { VectorAssembler } from "apache-arrow/visitor/vectorassembler";
-import {
-  Compression,
-  EnabledStatistics,
-  Table,
-  WriterPropertiesBuilder,
-  writeParquet as encode,
-} from "parquet-wasm/esm";
 import { arrowType } from "@/lib/sql/runtime/physical";
 import type { DataType, Field, StructType } from "@/lib/sql/types/data-type";
 import { retyped, toBatch } from "./arrow-data";
+import { encodeStream, type ParquetCodec, type ParquetFile } from "./encode";
+import { startEncoding } from "./encoder-thread";
 
 // Arrow writes no values for a boolean column that is all NULL, which its Rust reader rejects.
 const { visitBool } = VectorAssembler.prototype;
 VectorAssembler.prototype.visitBool = function (data) {
   return visitBool.call(this, data.clone(data.type, data.offset, data.length, 0));
 };
-
-const CODECS = {
-  snappy: Compression.SNAPPY,
-  gzip: Compression.GZIP,
-  zstd: Compression.ZSTD,
-  none: Compression.UNCOMPRESSED,
-  uncompressed: Compression.UNCOMPRESSED,
-};
-
-export type ParquetCodec = keyof typeof CODECS;
 
 /** `rows` has the positional columns of `schema`. The file gets the schema's own names. */
 export function writeParquet(schema: StructType, rows: arrow.Table, codec?: ParquetCodec): Uint8Array {
@@ -42,11 +27,6 @@ export function writeParquet(schema: StructType, rows: arrow.Table, codec?: Parq
   return encodeStream(arrow.tableToIPC(new arrow.Table(named, batches), "stream"), codec).bytes;
 }
 
-export interface ParquetFile {
-  bytes: Uint8Array;
-  rowCount: number;
-}
-
 /**
  * A query's result as files that each hold about `arrowBytes` of it. `batches` is Arrow IPC messages, after
  * a first one with the query's schema. They hold no names, so they pass unread under the file's schema.
@@ -60,6 +40,7 @@ export function* streamParquet(
   batches.next();
   let buffer = head;
   let end = head.length;
+  let underWay: (() => ParquetFile) | undefined;
   for (const message of batches) {
     if (end + message.length > buffer.length) {
       const larger = new Uint8Array(Math.max(end, Math.min(8 * end, arrowBytes)) + 2 * message.length);
@@ -69,33 +50,19 @@ export function* streamParquet(
     buffer.set(message, end);
     end += message.length;
     if (end < arrowBytes) continue;
-    yield encodeStream(buffer.subarray(0, end));
+    if (underWay) yield underWay();
+    underWay = startEncoding(buffer.subarray(0, end));
     end = head.length;
   }
-  if (end > head.length) yield encodeStream(buffer.subarray(0, end));
+  const last = end > head.length && encodeStream(buffer.subarray(0, end));
+  if (underWay) yield underWay();
+  if (last) yield last;
 }
 
 /** A message begins with a marker and its length, four bytes each. */
 function schemaMessage(schema: arrow.Schema): Uint8Array {
   const stream = arrow.tableToIPC(new arrow.Table(schema), "stream");
   return stream.subarray(0, 8 + new DataView(stream.buffer, stream.byteOffset).getInt32(4, true));
-}
-
-function encodeStream(stream: Uint8Array, codec: ParquetCodec = "snappy"): ParquetFile {
-  const table = Table.fromIPCStream(stream);
-  let rowCount = 0;
-  for (const batch of table.recordBatches()) {
-    rowCount += batch.numRows;
-    batch.free();
-  }
-  const properties = new WriterPropertiesBuilder()
-    .setCompression(CODECS[codec])
-    .setStatisticsEnabled(EnabledStatistics.None)
-    // Snappy removes most of the same repetition in a third of the time.
-    .setDictionaryEnabled(false)
-    .setWriteBatchSize(2048)
-    .build();
-  return { bytes: encode(table, properties), rowCount };
 }
 
 function namedField({ name, type, metadata }: Field): arrow.Field {
