@@ -140,15 +140,48 @@ export function mapElements(array: Typed, change: (element: Typed) => Typed, env
   return applyFunction("transform", [array, lambdaOf([id], body)], env);
 }
 
-export async function analyzeUpdateField(node: ExpressionOf<"updateField">, site: Site): Promise<Typed> {
-  const struct = await analyzeOperand(node.child, site);
-  const value = node.value && (await analyzeOperand(node.value, site));
-  return updateField(struct, parseColumnName(node.path), value, site.env);
+/** A run of `withField` and `dropFields` calls, which Spark names as one call on the first struct. */
+interface FieldUpdates {
+  struct: Typed;
+  firstLabel: string;
+  steps: { name: string; value: Typed | undefined }[];
 }
 
-function updateField(struct: Typed, [name, ...rest]: string[], value: Typed | undefined, env: Environment): Typed {
-  const inner = rest.length > 0 ? updateField(extractField(struct, name, env), rest, value, env) : value;
-  const label = `update_fields(${struct.label}, ${inner ? `WithField(${inner.label})` : "dropfield()"})`;
+const noUpdates = (struct: Typed): FieldUpdates => ({ struct, firstLabel: struct.label, steps: [] });
+
+export async function analyzeUpdateField(node: ExpressionOf<"updateField">, site: Site): Promise<Typed> {
+  return (await analyzeUpdates(node, site)).struct;
+}
+
+async function analyzeUpdates(node: ExpressionOf<"updateField">, site: Site): Promise<FieldUpdates> {
+  const earlier =
+    node.child.kind === "updateField"
+      ? await analyzeUpdates(node.child, site)
+      : noUpdates(await analyzeOperand(node.child, site));
+  const value = node.value && (await analyzeOperand(node.value, site));
+  return updateField(earlier, parseColumnName(node.path), value, site.env);
+}
+
+function updatesLabel(firstLabel: string, steps: FieldUpdates["steps"]): string {
+  // Unless something is dropped, a field that is set twice shows once, with its last value.
+  const shown = steps.every(({ value }) => value)
+    ? [...new Map(steps.map((step) => [step.name.toLowerCase(), step])).values()]
+    : steps;
+  const texts = shown.map(({ value }) => (value ? `WithField(${value.label})` : "dropfield()"));
+  return `update_fields(${firstLabel}, ${texts.join(", ")})`;
+}
+
+function updateField(
+  earlier: FieldUpdates,
+  [name, ...rest]: string[],
+  value: Typed | undefined,
+  env: Environment,
+): FieldUpdates {
+  const { struct, firstLabel } = earlier;
+  const inner =
+    rest.length > 0 ? updateField(noUpdates(extractField(struct, name, env)), rest, value, env).struct : value;
+  const steps = [...earlier.steps, { name, value: inner }];
+  const label = updatesLabel(firstLabel, steps);
   if (struct.type.kind !== "struct") throw unexpectedInput(label, 0, "STRUCT", struct);
   const before = fieldsOf(struct);
   const isTarget = (field: Typed): boolean => sameName(field.name ?? "", name);
@@ -157,7 +190,7 @@ function updateField(struct: Typed, [name, ...rest]: string[], value: Typed | un
     ? before.flatMap((field) => (isTarget(field) ? replacement : [field]))
     : [...before, ...replacement];
   if (after.length === 0) throw typeMismatch("CANNOT_DROP_ALL_FIELDS", label, "Cannot drop all fields in struct.");
-  return { ...rebuildStruct(struct, after, env), label };
+  return { struct: { ...rebuildStruct(struct, after, env), label }, firstLabel, steps };
 }
 
 export async function analyzeJsonPath(node: ExpressionOf<"jsonPath">, site: Site): Promise<Typed> {

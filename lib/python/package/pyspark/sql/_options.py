@@ -4,6 +4,7 @@ from typing import Any, Self
 
 from pyspark.errors import lacking, wrong_type
 from pyspark.sql._bridge import request
+from pyspark.sql._keywords import check_keywords
 from pyspark.sql._plan import Node, node, option_text, spread, text_of
 from pyspark.sql.dataframe import DataFrame
 from pyspark.sql.types import StructType
@@ -78,17 +79,21 @@ class Reader(Options):
     def csv(
         self, path: Any, schema: StructType | str | None = None, sep: str | None = None, **options: object
     ) -> DataFrame:
+        check_keywords(self, "csv", options)
         return self.load(path, "csv", schema, sep=sep, **options)
 
     def json(self, path: Any, schema: StructType | str | None = None, **options: object) -> DataFrame:
+        check_keywords(self, "json", options)
         return self.load(path, "json", schema, **options)
 
     def parquet(self, *paths: str, path: str | None = None, **options: Any) -> DataFrame:
+        check_keywords(self, "parquet", options)
         return self.load(spread(paths) or path, "parquet", **options)
 
     def text(
         self, paths: Any = None, wholetext: bool | None = None, *, path: str | None = None, **options: Any
     ) -> DataFrame:
+        check_keywords(self, "text", options)
         return self.load(paths or path, "text", wholetext=wholetext, **options)
 
     orc, xml = lacking("the ORC format"), lacking("the XML format")

@@ -1,6 +1,7 @@
 from typing import Any, Self
 
 from pyspark.errors import AnalysisException, IllegalArgumentException, error, lacking, not_supported
+from pyspark.sql._keywords import check_keywords
 from pyspark.sql._options import Options, Reader, Writer
 from pyspark.sql._plan import Node, node, present
 from pyspark.sql.column import Column, ColumnOrName, column_node, strict_node
@@ -59,15 +60,19 @@ class DataFrameWriter(Writer):
         )
 
     def csv(self, path: str, mode: str | None = None, **options: Any) -> None:
+        check_keywords(self, "csv", options)
         self.save(path, "csv", mode, **options)
 
     def json(self, path: str, mode: str | None = None, **options: Any) -> None:
+        check_keywords(self, "json", options)
         self.save(path, "json", mode, **options)
 
     def parquet(self, path: str, mode: str | None = None, partitionBy: Any = None, **options: Any) -> None:
+        check_keywords(self, "parquet", options)
         self.save(path, "parquet", mode, partitionBy, **options)
 
     def text(self, path: str, **options: Any) -> None:
+        check_keywords(self, "text", options)
         self.save(path, "text", **options)
 
     orc, xml = lacking("the ORC format"), lacking("the XML format")
