@@ -19,6 +19,7 @@ export type ExceptionName =
   | "SparkNoSuchElementException"
   | "StreamingQueryException"
   | "PythonException"
+  | "Py4JJavaError"
   | "ExecutionError"
   | "KeyboardInterrupt";
 

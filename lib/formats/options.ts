@@ -66,10 +66,15 @@ export class OptionSet {
   }
 }
 
-function checkedValue({ name, type, isForgiving, default: defaultValue }: OptionDefinition, value: string): string {
+/** Spark checks most CSV flags itself, and leaves every other value to Java. */
+const isCsvFlag = ({ name, type, scopes }: OptionDefinition): boolean =>
+  type === "boolean" && name !== "multiLine" && scopes.every((scope) => scope === "csv" || scope === "csvWriter");
+
+function checkedValue(option: OptionDefinition, value: string): string {
+  const { name, type, isForgiving, default: defaultValue } = option;
   const invalid = (expected: string) =>
     sparkError("INVALID_OPTION_VALUE", `Invalid value '${value}' for option '${name}': it must be ${expected}.`, {
-      exception: "IllegalArgumentException",
+      exception: isCsvFlag(option) ? "SparkException" : "IllegalArgumentException",
       sqlState: "42K06",
     });
   if (type === "text") return value;

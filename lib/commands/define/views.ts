@@ -2,7 +2,7 @@ import { putEntry, readEntry } from "@/lib/catalog/entries";
 import { fullName, quoted, requireSchema, tableExistsError } from "@/lib/catalog/names";
 import { boundTo } from "@/lib/catalog/source";
 import { temporaryViewKey } from "@/lib/catalog/tables";
-import { sparkError, type SparkError } from "@/lib/common/errors";
+import { sparkError, SparkError } from "@/lib/common/errors";
 import { nodesOf } from "@/lib/delta/plans";
 import type { Context } from "@/lib/session/context";
 import { parseName, parseQuery } from "@/lib/sql/parser/parse";
@@ -23,11 +23,20 @@ export function createView(context: Context, statement: CreateView): Promise<voi
     : createTemporaryView(context, statement);
 }
 
+function parseViewName(name: CreateView["name"]): string[] {
+  try {
+    return parseName(name);
+  } catch (cause) {
+    if (!(cause instanceof SparkError) || cause.exception !== "ParseException") throw cause;
+    throw sparkError("_LEGACY_ERROR_TEMP_1321", `Invalid view name: ${name}.`, { cause });
+  }
+}
+
 async function createTemporaryView(context: Context, statement: CreateView): Promise<void> {
   const { session } = context;
   const { scope, mode, columns, queryText } = statement;
   if (scope === "globalTemporary") refuseOnServerless(context, "GLOBAL TEMPORARY VIEW");
-  const parts = parseName(statement.name);
+  const parts = parseViewName(statement.name);
   if (parts.length > 1) {
     const text = `CREATE TEMPORARY VIEW or the corresponding Dataset APIs only accept single-part view names, but got: ${quoted(parts)}.`;
     throw sparkError("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", text, { sqlState: "428EK" });

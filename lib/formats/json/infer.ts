@@ -1,6 +1,7 @@
 import { sparkError } from "@/lib/common/errors";
 import { limitExceeded, LIMITS } from "@/lib/common/limits";
 import { countOf } from "@/lib/common/text";
+import { tightestType } from "@/lib/sql/types/coercion";
 import * as types from "@/lib/sql/types/data-type";
 import type { DataType, Field, StructType } from "@/lib/sql/types/data-type";
 import { parseDecimal } from "@/lib/sql/values/decimal";
@@ -19,6 +20,10 @@ class Shape {
   scalar = types.NULL;
   members?: NameIndex<Shape> = undefined;
   element?: Shape = undefined;
+  /** The members by their names in lower case, each as first spelled. */
+  spellings?: Map<string, Shape> = undefined;
+  /** The first object that had this member; 0 while the name has only been another member's, in other case. */
+  firstObject = 0;
   /** The last object that had this member, and whether one had it twice. */
   lastObject = 0;
   isRepeated = false;
@@ -110,9 +115,17 @@ export class JsonSchemaFinder {
     if (kind === OBJECT) {
       const members = (shape.members ??= new NameIndex(() => this.newMember()));
       const object = ++this.objectCount;
+      let isRespelled: boolean | undefined;
       members.rewind();
       for (let name = tape.first(token); name < end; name = tape.after(tape.after(name))) {
-        const member = members.find(tape, name);
+        let member = members.find(tape, name);
+        if (member.firstObject === 0) {
+          const key = tape.text(name).toLowerCase();
+          const first = (shape.spellings ??= new Map<string, Shape>()).get(key);
+          if (!first) shape.spellings.set(key, member);
+          if (first && !this.isAutoLoader && (isRespelled ??= this.fitsMembers(shape, token, object))) member = first;
+          else member.firstObject = object;
+        }
         if (member.lastObject === object) member.isRepeated = true;
         member.lastObject = object;
         this.observe(member, tape.after(name));
@@ -123,6 +136,33 @@ export class JsonSchemaFinder {
     } else if (kind !== NULL) {
       shape.scalar = commonScalarType(shape.scalar, this.scalarType(token));
     }
+  }
+
+  /**
+   * Spark keeps the first spelling of names that differ in case only when an object lines up with those before it:
+   * the same names in the same sorted order, and types that agree.
+   */
+  private fitsMembers(shape: Shape, token: number, object: number): boolean {
+    const { tape } = this;
+    const known = (shape.members?.all() ?? []).filter(([, { firstObject }]) => firstObject > 0 && firstObject < object);
+    const given: { name: string; value: number }[] = [];
+    for (let name = tape.first(token); name < tape.after(token); name = tape.after(tape.after(name))) {
+      given.push({ name: tape.text(name), value: tape.after(name) });
+    }
+    if (given.length !== known.length) return false;
+    const members = byName(known.map(([name, member]) => ({ name, member })));
+    return byName(given).every(
+      ({ name, value }, i) => types.sameName(name, members[i].name) && this.fits(members[i].member, value, object),
+    );
+  }
+
+  private fits(shape: Shape, token: number, object: number): boolean {
+    const { scalar, members, element } = shape;
+    const kind = this.tape.kind(token);
+    if (kind === NULL || (scalar === types.NULL && !members && !element)) return true;
+    if (kind === OBJECT) return this.fitsMembers(shape, token, object);
+    if (kind === ARRAY) return !!element && this.tape.children(token).every((each) => this.fits(element, each, object));
+    return !members && !element && tightestType(scalar, this.scalarType(token), true) !== undefined;
   }
 
   private newMember(): Shape {
@@ -168,6 +208,7 @@ export class JsonSchemaFinder {
   private fieldsOf(shapes: Shape[]): Field[] {
     const groups = new Map<string, { name: string; shapes: Shape[] }>();
     for (const [name, shape] of shapes.flatMap(({ members }) => members?.all() ?? [])) {
+      if (shape.firstObject === 0) continue;
       const key = this.isAutoLoader ? name.toLowerCase() : name;
       groups.set(key, { name: groups.get(key)?.name ?? name, shapes: [...(groups.get(key)?.shapes ?? []), shape] });
     }
@@ -182,7 +223,7 @@ export class JsonSchemaFinder {
   }
 }
 
-const byName = (fields: Field[]): Field[] => fields.sort((a, b) => (a.name < b.name ? -1 : 1));
+const byName = <T extends { name: string }>(items: T[]): T[] => items.sort((a, b) => (a.name < b.name ? -1 : 1));
 
 function brokenInInference(): Error {
   return sparkError(

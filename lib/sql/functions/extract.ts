@@ -1,6 +1,6 @@
 /** `array[index]` and `map[key]`. */
 import { sparkError } from "@/lib/common/errors";
-import { INT, type DataType, type MapType } from "../types/data-type";
+import type { DataType, MapType } from "../types/data-type";
 import { message, quotedType, raise, shown, unexpectedInput, type Labelled, type Shown } from "./declare/errors";
 import { implicitType, INTEGRAL } from "./declare/expected";
 import { share } from "./declare/share";
@@ -19,7 +19,7 @@ export function extractElement(child: Argument, key: Argument, ansi: boolean): R
     const text = `Can't extract a value from "${child.label}". Need a complex type [STRUCT, ARRAY, MAP] but got ${quotedType(child.type)}.`;
     throw sparkError("INVALID_EXTRACT_BASE_FIELD_TYPE", text, { sqlState: "42000" });
   }
-  const indexType = implicitType(key.type, [INTEGRAL]) ?? (key.type.kind === "string" ? INT : undefined);
+  const indexType = implicitType(key.type, [INTEGRAL]);
   if (!indexType) throw unexpectedInput(call, 1, '"INTEGRAL"');
   const type = child.type.element;
   return {

@@ -1,8 +1,9 @@
+import { sparkError } from "@/lib/common/errors";
 import { DOUBLE, INT, type DataType } from "../types/data-type";
 import { constantAt, constantNumber } from "./declare/arguments";
 import { family, firstType, labelledAs, type Call, type Rule } from "./declare/define";
 import { mismatch, quotedType, unexpectedInput } from "./declare/errors";
-import { ANY, implicitType } from "./declare/expected";
+import { ANY, exactly, implicitType } from "./declare/expected";
 import { typed } from "./declare/sql";
 
 const define = family("window");
@@ -30,6 +31,10 @@ const neighbour = (name: "lag" | "lead"): Rule => ({
   form: (call) => {
     const [type, , fallback] = call.types;
     if (!implicitType(fallback, type)) throw unexpectedInput(call, 2, quotedType(type));
+    if (name === "lag" && call.given[1]?.kind === "string") {
+      const text = "Failed preparing of the function `lag` for call. Please, double check function's arguments.";
+      throw sparkError("FAILED_FUNCTION_CALL", text, { sqlState: "38000" });
+    }
     const offset = Number(constantAt(call, 1));
     return {
       inputs: [type, INT, type],
@@ -48,7 +53,7 @@ export const WINDOW_FUNCTIONS = [
   define("percent_rank()", "The row's rank, scaled from 0 to 1.", ranking("percent_rank", DOUBLE, "PERCENT_RANK")),
   define("cume_dist()", "The share of rows that sort at or before this one.", ranking("cume_dist", DOUBLE)),
   define("ntile('n?)", "Which of `n` equal groups the row is in.", {
-    takes: [INT],
+    takes: [exactly(INT)],
     defaults: [1],
     form: (call) => {
       const groups = String(positiveAt(call, 0, "buckets"));

@@ -1,5 +1,5 @@
 /** The values of literals, under Spark's rules for their types and escapes. */
-import type { SparkError } from "@/lib/common/errors";
+import { sparkError, type SparkError } from "@/lib/common/errors";
 import type { Expression } from "../plan/expression";
 import {
   BINARY,
@@ -97,10 +97,10 @@ function decimalLiteral(digits: string): Expression {
 }
 
 export function precisionTooLarge(precision: number): SparkError {
-  return parseError(
+  return sparkError(
     "DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION",
     `Decimal precision ${precision} exceeds max precision ${MAX_PRECISION}.`,
-    "22003",
+    { exception: "ArithmeticException", sqlState: "22003" },
   );
 }
 

@@ -1,7 +1,7 @@
 /** The type in which two types meet, as in UNION, CASE and `coalesce`. */
 import { DAY_TIME_UNITS } from "../values/interval-text";
 import { arrayOf, decimal, DOUBLE, isFloating, isIntegral, isNested, isNumeric, LONG, mapOf } from "./data-type";
-import { sameName, STRING, structOf, type DataType, type DecimalType, type Field } from "./data-type";
+import { sameName, sameType, STRING, structOf, type DataType, type DecimalType, type Field } from "./data-type";
 
 export const MAX_PRECISION = 38;
 /** Every number of this many digits fits 64 bits. */
@@ -41,6 +41,14 @@ export const widerType = (a: DataType, b: DataType, ansi: boolean): DataType | u
 /** As `widerType`, but a string meets only a string. */
 export const widerTypeWithoutStrings = (a: DataType, b: DataType, ansi: boolean): DataType | undefined =>
   widen(a, b, ansi, false);
+
+/** As `widerTypeWithoutStrings`, but a decimal meets only itself and the integers that it holds. */
+export function tightestType(a: DataType, b: DataType, ansi: boolean): DataType | undefined {
+  if (isNested(a) && isNested(b)) return widerNested(a, b, (x, y) => tightestType(x, y, ansi));
+  const wide = widen(a, b, ansi, false);
+  if (!wide || ![a, b].some(({ kind }) => kind === "decimal")) return wide;
+  return [a, b].every((type) => type.kind !== "decimal" || sameType(type, wide)) ? wide : undefined;
+}
 
 export function widerTypeOf(types: DataType[], ansi: boolean, meet = widerType): DataType | undefined {
   // With ANSI off, two types that do not meet each other may both meet a string.

@@ -1,7 +1,7 @@
 /** From what a `DataStreamWriter` collected to the sink that it means. */
 import { resolvePath } from "@/lib/catalog/paths";
 import type { TableRef } from "@/lib/catalog/tables";
-import { notSupported, sparkError, type SparkError } from "@/lib/common/errors";
+import { notSupported, sparkError } from "@/lib/common/errors";
 import { checkOptions, fileFormat, type FileFormat, OptionSet, type Scope } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
 import type { StructType } from "@/lib/sql/types/data-type";
@@ -126,16 +126,15 @@ function chooseFiles(context: Context, spec: StreamSpec, format: FileFormat | un
 
 function pathOf({ target, options }: StreamSpec): string {
   const path = target && "path" in target ? target.path : new OptionSet(options, ["writer"]).text("path");
-  if (path === undefined) throw missing("'path' is not specified. Pass it to start(), or use toTable().");
+  if (path === undefined) {
+    const text = "'path' is not specified. Pass it to start(), or use toTable().";
+    throw sparkError("_LEGACY_ERROR_TEMP_2047", text, { exception: "IllegalArgumentException" });
+  }
   return path;
 }
 
 function nameOf({ queryName, options }: StreamSpec): string {
   const name = queryName ?? new OptionSet(options, ["streamWriter"]).text("queryName");
-  if (name === undefined) throw missing("queryName must be specified for memory sink.");
+  if (name === undefined) throw sparkError("_LEGACY_ERROR_TEMP_1194", "queryName must be specified for memory sink.");
   return name;
-}
-
-function missing(text: string): SparkError {
-  return sparkError("STREAMING_SINK_OPTION_MISSING", text, { sqlState: "42601" });
 }

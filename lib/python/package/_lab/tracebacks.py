@@ -3,6 +3,7 @@
 import traceback
 from typing import Any
 
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException, not_supported
 
 CELL_PREFIX = "<cell"
@@ -31,8 +32,8 @@ def describe(error: BaseException, cell_file: str) -> dict[str, Any]:
     if isinstance(error, ModuleNotFoundError) and (package := (error.name or "").partition(".")[0]) in PREINSTALLED:
         error = not_supported(f"the package {package}", PREINSTALLED[package])
     output = {"kind": "error", "name": type(error).__name__, "message": _message(error), "traceback": text}
-    if isinstance(error, PySparkException) and error.getCondition():
-        output["condition"] = error.getCondition()
+    if isinstance(error, PySparkException | Py4JJavaError) and error._condition:
+        output["condition"] = error._condition
     return output | ({"line": lines[-1]} if lines else {})
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from py4j.protocol import Py4JJavaError
+
 
 class PySparkException(Exception):
     def __init__(
@@ -125,11 +127,19 @@ class ExecutionError(PySparkException):
     """What `dbutils` raises."""
 
 
+# Every engine error has a condition. Where Spark's has none, the lab's name stays out of `getCondition()`.
+_UNNAMED_IN_SPARK = {"INVALID_ARGUMENT", "PYTHON_EXCEPTION", "STREAMING_QUERY_NAME_IN_USE"}
+
+
 def from_engine(error: dict[str, Any]) -> BaseException:
     """The exception for an engine's `ErrorData`."""
     if error["exception"] == "KeyboardInterrupt":
         return KeyboardInterrupt()
+    if error["exception"] == "Py4JJavaError":
+        return Py4JJavaError(error["message"], error["condition"])
     kind: type[PySparkException] = globals()[error["exception"]]
+    if error["condition"] in _UNNAMED_IN_SPARK:
+        return kind(error["text"])
     return kind(error["message"], error["condition"], sqlState=error.get("sqlState"))
 
 

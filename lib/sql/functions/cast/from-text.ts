@@ -9,7 +9,7 @@ import { parseDateText, parseTimestampText } from "../../values/datetime";
 import { fitsPrecision, formatDecimal, parseDecimal, rescale } from "../../values/decimal";
 import { parseFieldsLiteral, parseIntervalFields, parseIntervalParts } from "../../values/interval";
 import { parseBooleanText, parseDoubleText, parseIntegerText, trimControl } from "../../values/number-text";
-import { message, quotedType, raise, shown } from "../declare/errors";
+import { malformedFor, message, quotedType, raise, shown } from "../declare/errors";
 import { inJavaScript } from "../declare/javascript";
 import { share } from "../declare/share";
 import { asText, structSql, typed, typedIfFits, unlessNull, when } from "../declare/sql";
@@ -60,10 +60,8 @@ export function textToDecimal(sql: string, to: DecimalType): string {
 }
 
 export function invalidInput(textSql: string, from: DataType, to: DataType): string {
-  const advice =
-    "Correct the value as per the syntax, or change its target type. Use `try_cast` to tolerate malformed input and return NULL instead.";
   const value = shown(from.kind === "string" ? `'''' || ${textSql} || ''''` : textSql);
-  const text = message`The value ${value} of the type ${quotedType(from)} cannot be cast to ${quotedType(to)} because it is malformed. ${advice}`;
+  const text = message`The value ${value} of the type ${quotedType(from)} ${malformedFor(to)}`;
   if (to.kind === "boolean") return raise("CAST_INVALID_INPUT", text, "SparkRuntimeException");
   return raise("CAST_INVALID_INPUT", text, isDatetime(to) ? "DateTimeException" : undefined);
 }

@@ -1,4 +1,5 @@
 /** Searching and changing arrays. */
+import { widerTypeWithoutStrings } from "../../types/coercion";
 import { arrayOf, BOOLEAN, INT, isNested, LONG, STRING, type DataType } from "../../types/data-type";
 import { constantAt, requireOrderable } from "../declare/arguments";
 import { family, firstType, type Call, type Form, type Rule } from "../declare/define";
@@ -124,7 +125,7 @@ export const ARRAY_FUNCTIONS = [
     form: (call) => {
       refuseNullType(call);
       return {
-        inputs: searchInputs(call),
+        inputs: searchInputs(call, widerTypeWithoutStrings),
         returns: BOOLEAN,
         nullable: arrayType(call.types[0]).containsNull || undefined,
         sql: ([list, value]) =>
@@ -144,7 +145,7 @@ export const ARRAY_FUNCTIONS = [
   define("array_position(col, 'value)", "Where a value first stands, from 1, or 0.", {
     takes: [ARRAY, ANY],
     form: (call) => {
-      refuseNullType(call);
+      if (call.given[0].kind === "null") refuseNullType(call);
       return {
         inputs: searchInputs(call),
         returns: LONG,

@@ -108,9 +108,8 @@ export const COLLECTION_CONSTRUCTORS = [
     },
     sql: ([keys, values]) => {
       const failure = raise(
-        "INVALID_ARGUMENT",
+        "_LEGACY_ERROR_TEMP_2128",
         "The key array and value array of MapData must have the same length.",
-        "SparkRuntimeException",
       );
       return when(`len(${keys}) <> len(${values})`, failure, `map(${keys}, ${values})`);
     },

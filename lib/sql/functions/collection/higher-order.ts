@@ -86,7 +86,8 @@ const overEntries = (
 const sortedPositions = inJavaScript(["string", "int"], "strings", (signs, count) => {
   const compare = (a: number, b: number): number => {
     const sign = signs[a * count + b];
-    if (sign === "?") throw runtimeError("INVALID_ARGUMENT", "The comparator has returned a NULL for two elements.");
+    if (sign === "?")
+      throw runtimeError("COMPARATOR_RETURNS_NULL", "The comparator has returned a NULL for two elements.");
     return Number(sign) - 1;
   };
   return Array.from({ length: count }, (_, i) => i)

@@ -1,5 +1,5 @@
 /** The types of collection arguments. */
-import { widerTypeWithoutStrings } from "../../types/coercion";
+import { tightestType } from "../../types/coercion";
 import { arrayOf, mapOf, NULL, type ArrayType, type DataType, type MapType } from "../../types/data-type";
 import { requireOrderable } from "../declare/arguments";
 import type { Call } from "../declare/define";
@@ -11,8 +11,8 @@ export const arrayType = (type: DataType): ArrayType => (type.kind === "array" ?
 export const mapType = (type: DataType): MapType => (type.kind === "map" ? type : mapOf(NULL, NULL));
 
 /** The type in which the elements of the first argument meet `other`. */
-export function elementTypeWith(call: Call, other: DataType): DataType {
-  const type = widerTypeWithoutStrings(arrayType(call.types[0]).element, other, call.ansi);
+export function elementTypeWith(call: Call, other: DataType, meet = tightestType): DataType {
+  const type = meet(arrayType(call.types[0]).element, other, call.ansi);
   if (type) return type;
   const found = call.types.map(quotedType).join(", ");
   const isBinary = call.types[1].kind === "array" && other !== call.types[1];
@@ -27,8 +27,8 @@ export function refuseNullType(call: Call): void {
 }
 
 /** The casts for a search of an array for a value. */
-export function searchInputs(call: Call): [ArrayType, DataType] {
-  const element = requireOrderable(call, elementTypeWith(call, call.types[1]));
+export function searchInputs(call: Call, meet = tightestType): [ArrayType, DataType] {
+  const element = requireOrderable(call, elementTypeWith(call, call.types[1], meet));
   return [{ ...arrayType(call.types[0]), element }, element];
 }
 

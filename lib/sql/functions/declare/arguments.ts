@@ -5,7 +5,7 @@ import type { DataType } from "../../types/data-type";
 import { valueToText } from "../../values/text";
 import type { Value } from "../../values/value";
 import type { Call } from "./define";
-import { differentTypes, mismatch, quotedType, type Labelled } from "./errors";
+import { differentTypes, malformedFor, mismatch, quotedType, runtimeError, type Labelled } from "./errors";
 
 /** The value of an argument that must not depend on the row. */
 export function constantAt(call: Call, index: number): Value {
@@ -25,7 +25,10 @@ export function constantText(call: Call, index: number): string | null {
 export function constantNumber(call: Call, index: number): number | null {
   const text = constantText(call, index);
   if (text === null) return null;
-  if (Number.isNaN(Number(text))) throw mismatch(call, "UNEXPECTED_INPUT_TYPE", `'${text}' is not a number.`);
+  if (Number.isNaN(Number(text))) {
+    const value = `The value '${text}' of the type ${quotedType(call.given[index])}`;
+    throw runtimeError("CAST_INVALID_INPUT", `${value} ${malformedFor(call.types[index])}`);
+  }
   return call.types[index].kind === "double" ? Number(text) : Math.trunc(Number(text));
 }
 

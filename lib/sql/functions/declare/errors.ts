@@ -15,6 +15,7 @@ const RUNTIME_ERRORS = {
   CAST_OVERFLOW_IN_TABLE_INSERT: ["ArithmeticException", "22003"],
   CANNOT_DECODE_URL: ["IllegalArgumentException", "22546"],
 
+  COMPARATOR_RETURNS_NULL: ["SparkException", "22004"],
   CONVERSION_INVALID_INPUT: ["IllegalArgumentException", "22018"],
   DATETIME_FIELD_OUT_OF_BOUNDS: ["DateTimeException", "22023"],
   DIVIDE_BY_ZERO: ["ArithmeticException", "22012"],
@@ -38,6 +39,7 @@ const RUNTIME_ERRORS = {
   NUMERIC_VALUE_OUT_OF_RANGE: ["ArithmeticException", "22003"],
   REMAINDER_BY_ZERO: ["ArithmeticException", "22012"],
   USER_RAISED_EXCEPTION: ["SparkRuntimeException", "P0001"],
+  _LEGACY_ERROR_TEMP_2128: ["SparkRuntimeException", "22023"],
   /** Spark has no condition of its own for these. */
   INVALID_ARGUMENT: ["IllegalArgumentException", "22023"],
 } satisfies Record<string, [ExceptionName, string]>;
@@ -76,6 +78,11 @@ export function raise(condition: RuntimeCondition, text: string | Shown, excepti
 export const ANSI_ADVICE = 'If necessary set "spark.sql.ansi.enabled" to "false" to bypass this error.';
 
 export const quotedType = (type: DataType): string => `"${sqlTypeName(type)}"`;
+
+/** How the message of CAST_INVALID_INPUT ends. */
+export const malformedFor = (type: DataType): string =>
+  `cannot be cast to ${quotedType(type)} because it is malformed. Correct the value as per the syntax, or change its target type. ` +
+  "Use `try_cast` to tolerate malformed input and return NULL instead.";
 
 /** A call, as far as its errors need it. */
 export interface Labelled {

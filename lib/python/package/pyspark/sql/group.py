@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from pyspark.errors import PySparkAssertionError, UnsupportedOperationException, error, lacking
+from pyspark.errors import UnsupportedOperationException, error, lacking
 from pyspark.sql._frame import PANDAS_ADVICE
 from pyspark.sql._plan import Node, call, present, text_of
 from pyspark.sql.column import Column, column_node, value_node
@@ -37,7 +37,7 @@ class GroupedData:
         else:
             items = [expr._node for expr in exprs if isinstance(expr, Column)]
             if not exprs or len(items) < len(exprs):
-                raise PySparkAssertionError("all exprs should be Column" if exprs else "exprs should not be empty")
+                raise AssertionError("all exprs should be Column" if exprs else "exprs should not be empty")
         return self._df._then("aggregate", grouping=self._grouping, pivot=self._pivot, items=items)
 
     def count(self) -> "DataFrame":
