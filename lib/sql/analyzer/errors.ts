@@ -1,8 +1,8 @@
 /** The analysis errors that several rules raise, and Spark's ways of quoting inside them. */
+import { distance } from "fastest-levenshtein";
 import { sparkError, SparkError, type Position } from "@/lib/common/errors";
-import { rankBySimilarity } from "@/lib/common/suggest";
 import type { DataType } from "../types/data-type";
-import { sqlTypeName } from "../types/text";
+import { quoteIfNeeded, sqlTypeName } from "../types/text";
 
 export function analysisError(condition: string, sqlState: string | undefined, text: string): SparkError {
   return sparkError(condition, text, { sqlState });
@@ -34,7 +34,12 @@ export function unresolvedColumn(parts: string[], candidates: string[][]): Spark
   if (candidates.length === 0) return analysisError("UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", "42703", `${start} `);
   const qualifiers = new Set(candidates.map((candidate) => candidate.slice(0, -1).join(".")));
   const shown = candidates.map((each) => (qualifiers.size === 1 ? each.slice(-parts.length) : each));
-  const closest = rankBySimilarity(quoteName(parts), shown.map(quoteName)).slice(0, 5);
+  // Spark measures from the name as written to each candidate in backquotes, and case counts.
+  const written = parts.map(quoteIfNeeded).join(".");
+  const closest = shown
+    .map(quoteName)
+    .sort((a, b) => distance(written, a) - distance(written, b))
+    .slice(0, 5);
   return analysisError(
     "UNRESOLVED_COLUMN.WITH_SUGGESTION",
     "42703",
