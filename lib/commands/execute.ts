@@ -8,6 +8,7 @@ import type { Statement, StatementOf } from "@/lib/sql/plan/statement";
 import { analyze } from "@/lib/sql/query";
 import { alterTable } from "./define/alter-table";
 import { createContainer, use } from "./define/containers";
+import { cache } from "./cache";
 import { copyInto } from "./copy-into";
 import { cloneTable, createTableCommand } from "./define/create-table";
 import { describe, describeQuery, lookUpTable } from "./inspect/describe";
@@ -136,12 +137,6 @@ function change(context: Context, statement: Statement): Result {
     default:
       throw new Error(`No command runs ${statement.kind}`);
   }
-}
-
-/** Rows are always cached here, so there is only the name to check. */
-async function cache(context: Context, { table, isCached }: StatementOf<"cache">): Promise<void> {
-  refuseOnServerless(context, isCached ? "CACHE TABLE" : "UNCACHE TABLE");
-  if (table) await lookUpTable(context, table);
 }
 
 async function refresh(context: Context, statement: StatementOf<"refresh">, extensions: Extensions) {

@@ -13,6 +13,7 @@ import type { ObjectKind, StatementOf } from "@/lib/sql/plan/statement";
 import type { FileChange } from "@/lib/storage/file-store";
 import { commentOnContainer, dropContainer, type Container } from "./define/containers";
 import { dropFunction } from "./define/functions";
+import { dropTemporaryView } from "./cache";
 
 export const isContainer = (kind: ObjectKind): kind is Container => ["catalog", "schema", "volume"].includes(kind);
 
@@ -23,7 +24,7 @@ export async function drop(context: Context, statement: StatementOf<"drop">): Pr
   if (pathOf({ table: given }) !== undefined)
     throw notSupported("DROP TABLE of a path", "Remove the folder with dbutils.fs.rm.");
   const temporary = temporaryViewKey(context, given);
-  if (temporary) return void Reflect.deleteProperty(context.session.temporaryViews, temporary);
+  if (temporary) return void dropTemporaryView(context, temporary);
 
   const name = fullName(context, "tables", given);
   const entry = await readEntry(context.files, "tables", name);

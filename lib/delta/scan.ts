@@ -46,7 +46,9 @@ export function tableSource(context: Context, snapshot: Snapshot, files?: AddFil
   }
 
   const hidden = [field("_metadata", FILE_DETAILS, false)];
-  return { kind: "source", schema: visibleSchema(schema), hidden, isStreaming: false, scan };
+  const version = (): string => [context.files.generation, snapshot.log.path, snapshot.id, snapshot.version].join();
+  const filePaths = (): string[] => (files ?? snapshot.files()).map((file) => dataFilePath(snapshot.log.path, file));
+  return { kind: "source", schema: visibleSchema(schema), hidden, isStreaming: false, version, filePaths, scan };
 }
 
 function detailsSql({ log }: Snapshot, file: AddFile): string {

@@ -1,5 +1,6 @@
 import { rememberCopyInto } from "@/lib/autoloader/picture/copy-history";
 import { createStreamingTable, refreshStreamingTable } from "@/lib/autoloader/streaming-table";
+import { refreshByPath } from "@/lib/commands/cache";
 import { executeStatement } from "@/lib/commands/execute";
 import type { Context } from "@/lib/session/context";
 import type { Relation } from "@/lib/sql/plan/relation";
@@ -9,5 +10,6 @@ import type { Statement } from "@/lib/sql/plan/statement";
 export async function execute(context: Context, statement: Statement): Promise<Relation | undefined> {
   const result = await executeStatement(context, statement, { createStreamingTable, refreshStreamingTable });
   if (statement.kind === "copyInto") await rememberCopyInto(context, statement);
+  if (statement.kind === "write" && "path" in statement.target) await refreshByPath(context, statement.target);
   return result;
 }

@@ -1,12 +1,13 @@
 /** Files as the leaf of a batch query: `spark.read`, `read_files` and ``json.`path` ``. */
 import { resolvePath } from "@/lib/catalog/paths";
-import { sparkError } from "@/lib/common/errors";
+import { SparkError, sparkError } from "@/lib/common/errors";
 import type { Json } from "@/lib/common/json";
 import { checkOptions, fileFormat } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
 import { parseName, resolveSchemaSpec } from "@/lib/sql/parser/parse";
 import type { ExternalRelation, ReadRelation, TableRelation } from "@/lib/sql/plan/relation";
 import type { Source } from "@/lib/sql/source";
+import { isWithin, normalizePath } from "@/lib/storage/path";
 import { findFiles, type FoundFile } from "./find";
 import type { DataFile } from "./listing";
 import { partitionsOf } from "./partitions";
@@ -16,15 +17,36 @@ import { planReadFiles } from "./read-files";
 
 /** What `load()` found. As in Spark, a DataFrame never sees files that arrive later. */
 interface Pinned {
+  id: string;
   paths: string[];
   plan: ReadPlan;
 }
 
 export async function resolveFiles(relation: ExternalRelation, context: Context): Promise<Source> {
   const pinned = relation.kind === "table" ? undefined : (relation.pinned as Pinned | undefined);
-  const { paths, plan } = pinned ?? (await pin(relation, context));
+  const found = pinned ?? (await pin(relation, context));
+  const { id, paths } = context.session.relistedFiles[found.id] ?? found;
   const files = paths.map((path) => context.files.stat(path) ?? { path, size: 0, modifiedAt: 0 });
-  return fileSource(context, files, plan);
+  // Rows cached from a pinned read outlast changes to its files that Spark did not make.
+  const version = (): string => JSON.stringify([context.files.generation, pinned ? id : files]);
+  return { ...fileSource(context, files, found.plan), version, filePaths: () => paths };
+}
+
+/** Whether a pinned read is of `path`, or of something inside it. */
+export function readsWithin({ paths, options }: ReadRelation, path: string): boolean {
+  const stored = (text: string): string => normalizePath(text.replace(/^dbfs:/, ""));
+  return [...paths, options.path].some((each) => each !== undefined && isWithin(stored(each), stored(path)));
+}
+
+/** From now on, a pinned read sees the files that are there now. It keeps its schema. */
+export async function relistFiles(context: Context, read: ReadRelation): Promise<void> {
+  const pinned = read.pinned as unknown as Pinned;
+  const { id, paths } = await pin({ ...read, schema: pinned.plan.schema }, context).catch((error: unknown) => {
+    if (!(error instanceof SparkError)) throw error;
+    // The write has succeeded, so it is for the next read to report the files that are gone.
+    return { id: crypto.randomUUID(), paths: pinned.paths };
+  });
+  context.session.relistedFiles[pinned.id] = { id, paths };
 }
 
 export async function pinFiles(relation: ExternalRelation, context: Context): Promise<Json> {
@@ -36,7 +58,7 @@ async function pin(relation: ExternalRelation, context: Context): Promise<Pinned
     relation.kind === "tableFunction"
       ? await planReadFiles(context, relation)
       : await planLoad(context, relation.kind === "table" ? asRead(relation) : relation);
-  return { paths: largestFirst(files).map(({ path }) => path), plan };
+  return { id: crypto.randomUUID(), paths: largestFirst(files).map(({ path }) => path), plan };
 }
 
 function asRead({ name, options = {} }: TableRelation): ReadRelation {

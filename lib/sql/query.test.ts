@@ -66,8 +66,9 @@ describe("scans", () => {
 
   test("a cached DataFrame reads every column", async () => {
     const { scans, context } = watchingScans();
-    const cached: Relation = { kind: "passThrough", input: parseQuery("TABLE t"), expressions: [], isCached: true };
-    await rowsOf(project(cached, [col("a")]), context);
+    const cached: Relation = { ...parseQuery("TABLE t"), frameSeed: 1 };
+    const session = { ...context.session, cachedFrames: { 1: { reads: [] } } };
+    await rowsOf(project(cached, [col("a")]), { ...context, session });
     expect(scans[0].columns).toEqual([0, 1]);
   });
 

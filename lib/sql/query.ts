@@ -35,16 +35,17 @@ function queryOf(output: Output, schema: StructType): Query {
   return { ...output, schema, isStreaming };
 }
 
-function newEnvironment(context: QueryContext): Environment {
+function newEnvironment(context: QueryContext, now = Date.now()): Environment {
   let ids = 0;
   return {
     context,
     evaluate: evaluatorFor(context),
     ansi: isAnsi(context.session),
-    now: BigInt(Date.now()) * 1000n,
+    now: BigInt(now) * 1000n,
     newId: () => ++ids,
     commonTables: new Map(),
     expanding: [],
+    views: [],
     depth: 0,
     frames: new Map(),
     tally: { volatileCalls: 0 },
@@ -54,8 +55,16 @@ function newEnvironment(context: QueryContext): Environment {
 const queryFrom = (analyzed: Analyzed): Query =>
   queryOf(outputOf(analyzed), structOf(analyzed.scope.columns.map(fieldOf)));
 
-export async function analyze(context: QueryContext, relation: Relation): Promise<Query> {
-  return queryFrom(await analyzeRelation(relation, newEnvironment(context)));
+/** `now` is the query's clock, in milliseconds since 1970. */
+export async function analyze(context: QueryContext, relation: Relation, now?: number): Promise<Query> {
+  return queryFrom(await analyzeRelation(relation, newEnvironment(context, now)));
+}
+
+/** Whether a relation calls `rand()` or its like. */
+export async function isRandom(context: QueryContext, relation: Relation): Promise<boolean> {
+  const env = newEnvironment(context);
+  await analyzeRelation(relation, env);
+  return env.tally.volatileCalls > 0;
 }
 
 const CHAINED_KINDS = new Set<Relation["kind"]>(["withColumns", "renameColumns", "drop", "project", "filter"]);
@@ -99,6 +108,14 @@ function evaluatorFor(context: QueryContext): Evaluator {
   };
 }
 
+export function requireBatch({ isStreaming }: Query): void {
+  if (!isStreaming) return;
+  throw sparkError(
+    "_LEGACY_ERROR_TEMP_3102",
+    "Queries with streaming sources must be executed with writeStream.start()",
+  );
+}
+
 /**
  * Hands `use` a SELECT of the query's rows, with the columns `c0, c1…`, valid until it returns.
  * `isOrdered` also fixes the order that no sort asked for, as after a join or a GROUP BY.
@@ -109,12 +126,7 @@ export async function withSql<T>(
   use: (sql: string) => T | Promise<T>,
   isOrdered = false,
 ): Promise<T> {
-  if (query.isStreaming) {
-    throw sparkError(
-      "_LEGACY_ERROR_TEMP_3102",
-      "Queries with streaming sources must be executed with writeStream.start()",
-    );
-  }
+  requireBatch(query);
   const compilation = new Compilation(context);
   try {
     const { sql } = await compileOutput(query, { isOrdered }, compilation);

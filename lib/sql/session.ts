@@ -1,5 +1,5 @@
 import type { PythonUdf } from "./plan/expression";
-import type { Relation } from "./plan/relation";
+import type { ReadRelation, Relation } from "./plan/relation";
 import type { DataType } from "./types/data-type";
 
 export type Compute = "classic" | "serverless";
@@ -30,6 +30,11 @@ export interface Session {
   /** By lower-case name. */
   temporaryFunctions: Record<string, SqlFunction | PythonUdf>;
   widgets: Widget[];
+  /** By `frameSeed`, with the reads of files that a write may have to refresh. */
+  cachedFrames: Record<number, { reads: ReadRelation[] }>;
+  cachedTables: string[];
+  /** The newer files of the pinned reads that were refreshed, by the id of the pin. */
+  relistedFiles: Record<string, { id: string; paths: string[] }>;
 }
 
 export const LAB_USER = "learner@example.com";
@@ -43,6 +48,9 @@ export function newSession(compute: Compute = "classic"): Session {
     temporaryViews: {},
     temporaryFunctions: {},
     widgets: [],
+    cachedFrames: {},
+    cachedTables: [],
+    relistedFiles: {},
   };
 }
 

@@ -15,6 +15,10 @@ export interface Source {
   /** The full name that may qualify its columns. */
   qualifier?: string[];
   isStreaming: boolean;
+  /** Changes when cached rows that came from here must be computed again. Without it, none are kept. */
+  version?(): string;
+  /** The files that hold the rows. */
+  filePaths?(): string[];
   /**
    * Makes the rows readable. `needed` holds the numbers of the columns that the query uses. Of a
    * hidden struct that is in `fields`, it uses only those fields, and the others may be left out.
@@ -41,6 +45,8 @@ export interface View {
 export interface QueryContext {
   db: Database;
   session: Session;
+  /** Set in a stream, where every micro-batch draws new random values. */
+  renewsSeeds?: boolean;
   /**
    * Resolves a leaf that is no CTE, temporary view or built-in table function. By then a table's
    * name is in parts, and the arguments of a table function and of TIMESTAMP AS OF are literals

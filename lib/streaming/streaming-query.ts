@@ -61,6 +61,7 @@ function withStreams(
 ): Context {
   return {
     ...context,
+    renewsSeeds: true,
     resolve: (leaf, within) => (leaf.isStreaming ? resolveStream(leaf, within) : context.resolve(leaf, within)),
   };
 }

@@ -56,8 +56,14 @@ export async function show(context: Context, { target, within, like }: Statement
   const [, schema] = parent;
   if (target === "functions") {
     const builtIn = allFunctions().flatMap(namesOf);
-    const stored = listObjects(files, parent, "functions").map((name) => [...parent, name].join("."));
-    return list("function", [...builtIn, ...Object.keys(session.temporaryFunctions), ...stored].sort());
+    const stored = listObjects(files, parent, "functions")
+      .filter(matches)
+      .map((name) => [...parent, name].join("."));
+    const names = [...[...builtIn, ...Object.keys(session.temporaryFunctions)].filter(matches), ...stored];
+    return resultRows(
+      "function STRING NOT NULL",
+      names.sort().map((name) => [name]),
+    );
   }
   if (target === "volumes") {
     const volumes = listObjects(files, parent, "volumes").filter(matches);

@@ -11,6 +11,7 @@ import type { TableData } from "@/lib/sql/table-data";
 import { INT, type StructType } from "@/lib/sql/types/data-type";
 import type { WireValue } from "@/lib/sql/values/value";
 import { toWire } from "@/lib/sql/values/wire";
+import { isEager } from "./open";
 
 interface Frame {
   relation: Relation;
@@ -19,9 +20,12 @@ interface Frame {
 /** By column, which Python turns into rows far more quickly than it could convert each row. */
 export async function collectColumns(
   context: Context,
-  { relation }: Frame,
-): Promise<{ schema: StructType; columns: WireValue[][]; count: number }> {
-  const query = await analyze(context, { kind: "limit", input: relation, count: literal(LIMITS.collectRows + 1, INT) });
+  { relation, firstCollectedAt }: Frame & { firstCollectedAt?: number },
+): Promise<{ collectedAt: number; schema: StructType; columns: WireValue[][]; count: number }> {
+  // On classic compute, collect() plans a DataFrame once, and its clock stops then.
+  const collectedAt = (isEager(context) ? firstCollectedAt : undefined) ?? Date.now();
+  const count = literal(LIMITS.collectRows + 1, INT);
+  const query = await analyze(context, { kind: "limit", input: relation, count }, collectedAt);
   const table = await toArrow(context, query);
   if (table.numRows > LIMITS.collectRows)
     throw limitExceeded("The result of collect()", countOf(LIMITS.collectRows, "row"));
@@ -29,7 +33,7 @@ export async function collectColumns(
     const vector = table.getChildAt(i);
     return vector ? readColumn(vector, type).map((value) => toWire(value, type)) : [];
   });
-  return { schema: query.schema, columns, count: table.numRows };
+  return { collectedAt, schema: query.schema, columns, count: table.numRows };
 }
 
 export async function countRows(context: Context, { relation }: Frame): Promise<number> {

@@ -1,4 +1,5 @@
 /** What SQL cells and the `pyspark` package ask of the engine. */
+import { dropTemporaryView, isCached, refreshByPath } from "@/lib/commands/cache";
 import { nearMiss } from "@/lib/common/suggest";
 import type { Context } from "@/lib/session/context";
 import { allFunctions, findFunction, namesOf } from "@/lib/sql/functions/registry";
@@ -14,6 +15,7 @@ import type { StructType } from "@/lib/sql/types/data-type";
 import { quoteIfNeeded, sqlTypeName, treeString } from "@/lib/sql/types/text";
 import { collectColumns, countRows, displayRows, showRows } from "../frames/actions";
 import { holdRows, settleRows } from "../frames/held-rows";
+import { frequentItems, inputFiles, semantics } from "../frames/inspect";
 import { isEager, openFrame, openResult } from "../frames/open";
 import { queryTable, runSql, runSqlCell } from "../frames/sql-text";
 
@@ -49,6 +51,11 @@ export const dataframeRequests = {
   displayRows,
   holdRows,
   settleRows,
+  isCached,
+  refreshByPath,
+  inputFiles,
+  semantics,
+  frequentItems,
 
   parseType: (_: Context, { text }: { text: string }) => parseDataType(text),
   parseName: (_: Context, { name }: { name: Name }) => parseName(name),
@@ -73,8 +80,5 @@ export const dataframeRequests = {
     return Boolean(local ?? (await context.findFunction(parseName(name), context)));
   },
 
-  dropTemporaryView({ session }: Context, { name }: { name: string }): boolean {
-    const key = name.toLowerCase();
-    return Object.hasOwn(session.temporaryViews, key) && Reflect.deleteProperty(session.temporaryViews, key);
-  },
+  dropTemporaryView: (context: Context, { name }: { name: string }) => dropTemporaryView(context, name.toLowerCase()),
 };

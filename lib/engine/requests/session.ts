@@ -1,3 +1,4 @@
+import { clearCache } from "@/lib/commands/cache";
 import { createWidget, removeWidget } from "@/lib/commands/widgets";
 import { sparkError } from "@/lib/common/errors";
 import type { Relation } from "@/lib/sql/plan/relation";
@@ -14,7 +15,9 @@ export const sessionRequests = {
   },
 
   /** Forgets settings, temporary views and the current schema. Widgets belong to the notebook and stay. */
-  resetSession({ engine }: EngineContext): void {
+  resetSession(context: EngineContext): void {
+    const { engine } = context;
+    for (const session of engine.sessions) clearCache({ ...context, session });
     const [{ compute, widgets }] = engine.sessions;
     engine.sessions.splice(0, Infinity, { ...newSession(compute), widgets });
   },
@@ -26,7 +29,8 @@ export const sessionRequests = {
   },
 
   leaveChildSession(context: EngineContext): void {
-    if (context.engine.sessions.length > 1) context.engine.sessions.pop();
+    const child = context.engine.sessions.length > 1 && context.engine.sessions.pop();
+    if (child) clearCache({ ...context, session: child });
     announceWidgets(context);
   },
 

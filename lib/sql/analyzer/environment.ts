@@ -21,12 +21,16 @@ export interface Environment {
   /** Microseconds since 1970. */
   now: bigint;
   newId(): ColumnId;
+  /** Absent where random values need not repeat from one run to the next. */
+  nextSeed?: () => number;
   /** By lower-case name. Each call is one more use of the table. */
   commonTables: ReadonlyMap<string, () => Analyzed>;
   /** The query around this subquery. */
   outer?: OuterQuery;
   /** The views and functions being expanded, outermost first. */
   expanding: string[];
+  /** The definition of each view expanded so far, on which cached rows depend. */
+  views: Relation[];
   depth: number;
   /** Each place where a DataFrame occurs in the query, by its id. */
   frames: Map<number, { scope: Scope; depth: number }[]>;

@@ -2,7 +2,7 @@
  * Queries after analysis. Names live in scopes, so a plan only says how each numbered column is
  * computed: selecting, renaming and dropping leave no node, and the compiler keeps what is used.
  */
-import type { ExternalRelation, JoinType } from "../plan/relation";
+import type { ExternalRelation, JoinType, Relation } from "../plan/relation";
 import type { Source } from "../source";
 import { LONG, type DataType } from "../types/data-type";
 import type { WireValue } from "../values/value";
@@ -90,8 +90,8 @@ export type Plan =
   | Unary<"expand", { rows: Typed[][]; output: Slot[] }>
   /** Numbers the rows from 0. */
   | Unary<"rowIds", { output: [Slot] }>
-  /** Reads all of `columns`, used or not: a file's corrupt records depend on which are read. */
-  | Unary<"cache", { columns: ColumnId[] }>
+  /** Keeps all of `columns`, used or not: a file's corrupt records depend on which are read. */
+  | Unary<"cache", { columns: ColumnId[]; frameSeed: number; views: Relation[] }>
   | Unary<"filter", { condition: Typed }>
   /** The first row of each group of equal keys. */
   | Unary<"deduplicate", { keys: ColumnId[] }>

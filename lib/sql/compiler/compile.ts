@@ -4,21 +4,14 @@ import type { Output, Plan, PlanOf } from "../analyzer/typed-plan";
 import { columnName } from "../runtime/physical";
 import { compileAggregate, compileDeduplicate } from "./aggregates";
 import { columnSql, orderClause, selectSql, type Block, type Demand } from "./block";
+import { compileCache } from "./cache";
 import { compileCommonTable, compilePreviousLevel, compileRecursion, compileSetOperation } from "./combinations";
 import type { Compilation } from "./compilation";
 import { compileJoin, compileSubquery } from "./joins";
 import { compileLocal, compileRange, compileScan, compileStaged, compileValues } from "./leaves";
 import { compileExpand, compileExtend, compileGenerate } from "./projections";
 import { compilePythonUdf } from "./python-udf";
-import {
-  compileCache,
-  compileFilter,
-  compileLimit,
-  compileOffset,
-  compileRowIds,
-  compileSort,
-  compileTail,
-} from "./rows";
+import { compileFilter, compileLimit, compileOffset, compileRowIds, compileSort, compileTail } from "./rows";
 import { compileWindow } from "./windows";
 
 type Handler<Node> = (plan: Node, demand: Demand, compilation: Compilation) => Block | Promise<Block>;

@@ -74,7 +74,3 @@ export async function compileRowIds(plan: PlanOf<"rowIds">, demand: Demand, comp
   const input = settled(await compilePlan(plan.input, { ...demand, isOrdered: true }, compilation));
   return select(input, demand.needed, { added: [[plan.output[0].id, "row_number() OVER () - 1"]] });
 }
-
-export function compileCache(plan: PlanOf<"cache">, demand: Demand, compilation: Compilation): Promise<Block> {
-  return compilePlan(plan.input, { ...demand, needed: new Set([...demand.needed, ...plan.columns]) }, compilation);
-}

@@ -68,6 +68,8 @@ export interface CallSite {
   ansi: boolean;
   /** Microseconds since 1970: one instant for the whole query. */
   now: bigint;
+  /** For a random function without a seed of its own, where a DataFrame must repeat its values. */
+  seed?: number;
 }
 
 export interface Resolution {

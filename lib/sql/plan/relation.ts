@@ -155,10 +155,12 @@ export type Relation = (
   | Unary<"summary", { statistics: string[]; columns?: string[] }>
   | Unary<"crosstab", { row: string; column: string }>
   | Unary<"transpose", { index?: Expression }>
-  /** Hints and repartitioning: `expressions` are checked, and the rows pass through. So does `cache()`. */
-  | Unary<"passThrough", { expressions: Expression[]; isCached?: boolean }>
+  /** Hints and repartitioning: `expressions` are checked, and the rows pass through. */
+  | Unary<"passThrough", { expressions: Expression[] }>
 ) & {
   /** Identifies a DataFrame, so that `left["id"]` and `right["id"]` differ after a join. */
   id?: number;
+  /** A DataFrame's own random number. It seeds `rand()` and its like in this step, and names its cached rows. */
+  frameSeed?: number;
   position?: Position;
 };

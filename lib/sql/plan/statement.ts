@@ -194,7 +194,16 @@ export type Statement = (
     }
   | { kind: "showTable"; target: "columns" | "properties" | "partitions" | "create"; table: Name; key?: string }
   | { kind: "list"; path: string; limit?: number }
-  | { kind: "cache"; table?: Name; isCached: boolean }
+  /** With neither `table` nor `frame`, this is CLEAR CACHE. `query` defines `table` as a temporary view. */
+  | {
+      kind: "cache";
+      table?: Name;
+      frame?: Relation;
+      query?: Relation;
+      isCached: boolean;
+      isLazy?: boolean;
+      ifExists?: boolean;
+    }
   | {
       kind: "createWidget";
       widget: "text" | "dropdown" | "combobox" | "multiselect";

@@ -48,6 +48,7 @@ export function applyFunction(name: string, args: Typed[], env: Environment, mod
     session: env.context.session,
     ansi: env.ansi,
     now: env.now,
+    seed: definition.isVolatile ? env.nextSeed?.() : undefined,
   };
   const resolution = definition.resolve(site);
   if (definition.isVolatile) env.tally.volatileCalls++;

@@ -1,9 +1,10 @@
 /** Resolves a relation into a typed plan and its names, by the rule for its kind. */
 import type { Relation } from "../../plan/relation";
+import { seedsFrom } from "../../seeds";
 import type { Environment } from "../environment";
 import { placed } from "../errors";
 import { recordFrame } from "../expressions/origins";
-import type { Analyzed } from "../scope";
+import { idsOf, type Analyzed } from "../scope";
 import { analyzeAggregate, analyzeNumericAggregate } from "./aggregation";
 import { analyzeAlias, analyzeDrop, analyzeRenameColumns, analyzeToDF, analyzeWithColumns } from "./columns";
 import { analyzeWith } from "./common-tables";
@@ -69,14 +70,26 @@ const HANDLERS: { [Kind in Relation["kind"]]: Handler<RelationOf<Kind>> } = {
 
 export async function analyzeRelation(node: Relation, parent: Environment): Promise<Analyzed> {
   if (node === parent.known?.relation) return parent.known.analyzed;
+  const { frameSeed } = node;
+  const isCached = frameSeed !== undefined && frameSeed in parent.context.session.cachedFrames;
   const env = { ...parent, depth: parent.depth + 1 };
+  if (isCached) env.context = { ...env.context, renewsSeeds: false };
+  if (frameSeed !== undefined && !env.context.renewsSeeds) env.nextSeed = seedsFrom(frameSeed);
+  // Each level of a recursion is compiled anew, and would repeat the values of the one before.
+  if (node.kind === "with" && node.isRecursive) env.nextSeed = undefined;
+  const viewsBefore = env.views.length;
   const handler = HANDLERS[node.kind] as (node: Relation, ...rest: unknown[]) => Promise<Analyzed>;
   // Yielding first keeps a long chain of DataFrame calls off the call stack.
   await undefined;
   const inputs = "input" in node ? [await analyzeRelation(node.input, env)] : [];
   try {
     const { plan, scope } = await handler(node, ...inputs, env);
-    return { plan, scope: node.id === undefined ? scope : recordFrame(node.id, scope, env) };
+    return {
+      plan: isCached
+        ? { kind: "cache", input: plan, columns: idsOf(scope.columns), frameSeed, views: env.views.slice(viewsBefore) }
+        : plan,
+      scope: node.id === undefined ? scope : recordFrame(node.id, scope, env),
+    };
   } catch (error) {
     throw placed(error, node.position);
   }

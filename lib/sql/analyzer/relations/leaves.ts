@@ -87,6 +87,7 @@ async function expandView(query: Relation, name: string[], env: Environment): Pr
   if (env.expanding.includes(key)) {
     throw analysisError("RECURSIVE_VIEW", "42K0H", `Recursive view ${quoteName(name)} detected.`);
   }
+  env.views.push(query);
   const { plan, scope } = await analyzeRelation(query, enter(key, env));
   return { plan, scope: qualified({ columns: scope.columns }, name) };
 }

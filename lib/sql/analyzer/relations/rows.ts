@@ -125,6 +125,5 @@ export async function analyzePassThrough(
 ): Promise<Analyzed> {
   const values = node.expressions.map((each) => (each.kind === "sortOrder" ? each.child : each));
   await analyzeList(values, siteOf(env, input.scope));
-  if (!node.isCached) return input;
-  return { plan: { kind: "cache", input: input.plan, columns: idsOf(input.scope.columns) }, scope: input.scope };
+  return input;
 }

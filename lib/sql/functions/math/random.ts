@@ -1,5 +1,6 @@
 /** Random values. With a seed they are the ones that Spark draws for a single partition. */
 import { notSupported } from "@/lib/common/errors";
+import { newSeed } from "../../seeds";
 import { DOUBLE, INT, LONG, STRING } from "../../types/data-type";
 import { castSql } from "../cast/cast";
 import { commonType, constantAt, constantText } from "../declare/arguments";
@@ -13,22 +14,45 @@ import { murmur3 } from "../hash/algorithms";
 const ARRAY_SEED = 0x3c074a61;
 const ALPHANUMERIC = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
+const HEX_BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
+
+const hexOf = (word: number): string =>
+  HEX_BYTES[word >>> 24] + HEX_BYTES[(word >>> 16) & 255] + HEX_BYTES[(word >>> 8) & 255] + HEX_BYTES[word & 255];
+
 /** Spark's XORShiftRandom. */
 class Generator {
-  private state: bigint;
+  /** The halves of its 64 bits of state. */
+  private high: number;
+  private low: number;
   private spareGaussian?: number;
 
   constructor(seed: bigint) {
     const bytes = new Uint8Array(BigInt64Array.of(seed).buffer).reverse();
-    const low = murmur3(bytes, ARRAY_SEED);
-    this.state = (BigInt(murmur3(bytes, low) >>> 0) << 32n) | BigInt(low >>> 0);
+    this.low = murmur3(bytes, ARRAY_SEED);
+    this.high = murmur3(bytes, this.low);
   }
 
   bits(count: number): number {
-    this.state ^= BigInt.asUintN(64, this.state << 21n);
-    this.state ^= this.state >> 35n;
-    this.state ^= BigInt.asUintN(64, this.state << 4n);
-    return Number(BigInt.asUintN(count, this.state));
+    this.mixLeft(21);
+    this.low ^= this.high >>> 3;
+    this.mixLeft(4);
+    return (this.low << (32 - count)) >>> (32 - count);
+  }
+
+  private mixLeft(shift: number): void {
+    this.high ^= (this.high << shift) | (this.low >>> (32 - shift));
+    this.low ^= this.low << shift;
+  }
+
+  /** Version 4. */
+  uuid(): string {
+    const [a, b, c, d] = [
+      this.bits(32),
+      (this.bits(32) & 0xffff0fff) | 0x4000,
+      this.bits(30) | 0x80000000,
+      this.bits(32),
+    ].map(hexOf);
+    return `${a}-${b.slice(0, 4)}-${b.slice(4)}-${c.slice(0, 4)}-${c.slice(4)}${d}`;
   }
 
   uniform(): number {
@@ -57,8 +81,7 @@ let compiledCalls = 0;
 
 /** The arguments of a draw. `random()` is there only to make DuckDB call it for every row. */
 function source(call: Call, seedIndex: number): [number, string] {
-  const seed =
-    call.args.length > seedIndex ? (constantText(call, seedIndex) ?? 0) : Math.floor(Math.random() * 2 ** 53);
+  const seed = call.args.length > seedIndex ? (constantText(call, seedIndex) ?? 0) : (call.seed ?? newSeed());
   const slot = compiledCalls++ % MAX_GENERATORS;
   generators[slot] = new Generator(BigInt(seed));
   return [slot, "random()"];
@@ -66,14 +89,17 @@ function source(call: Call, seedIndex: number): [number, string] {
 
 const drawUniform = inJavaScript(["int", "double"], "double", (slot) => generators[slot].uniform());
 const drawGaussian = inJavaScript(["int", "double"], "double", (slot) => generators[slot].gaussian());
+const drawUuid = inJavaScript(["int", "double"], "string", (slot) => generators[slot].uuid());
 const drawText = inJavaScript(["int", "int", "double"], "string", (length, slot) =>
   Array.from({ length }, () => ALPHANUMERIC[Math.abs((generators[slot].bits(32) | 0) % 62)]).join(""),
 );
 
 const SEED = [exactly(INT), exactly(LONG)];
 
+const isSeeded = (call: Call, seedIndex: number): boolean => call.args.length > seedIndex || call.seed !== undefined;
+
 const uniformSql = (call: Call, seedIndex: number): string =>
-  call.args.length > seedIndex ? drawUniform(...source(call, seedIndex)) : "random()";
+  isSeeded(call, seedIndex) ? drawUniform(...source(call, seedIndex)) : "random()";
 
 const drawing = (sql: (call: Call) => string): Rule => ({
   isVolatile: true,
@@ -129,7 +155,7 @@ export const RANDOM_FUNCTIONS = [
     isVolatile: true,
     form: (call) => {
       refuseSeed(call, 0);
-      return { returns: STRING, sql: () => asText("uuid()") };
+      return { returns: STRING, sql: () => (isSeeded(call, 0) ? drawUuid(...source(call, 0)) : asText("uuid()")) };
     },
   }),
   family("collection")("shuffle(col, 'seed?)", "The elements in random order.", {
@@ -139,7 +165,11 @@ export const RANDOM_FUNCTIONS = [
       refuseSeed(call, 1);
       return {
         returns: firstType,
-        sql: ([list], { emit }) => `list_select(${list}, list_grade_up(${mapList(emit, list, () => "random()")}))`,
+        sql: ([list], { emit }) => {
+          // DuckDB would map a constant list only once for all the rows.
+          const perRow = `(CASE WHEN random() < 1 THEN ${list} END)`;
+          return `list_select(${list}, list_grade_up(${mapList(emit, perRow, () => uniformSql(call, 1))}))`;
+        },
       };
     },
   }),

@@ -83,9 +83,8 @@ export class Grammar extends ChangeGrammar {
     this.on("RESET", () => ({ kind: "reset", key: this.settingText() || undefined })),
     this.on("CACHE", () => this.cache()),
     this.on("UNCACHE TABLE", () => {
-      const mayBeMissing = this.accept("IF EXISTS");
-      const table = this.name();
-      return { kind: "cache", isCached: false, table: mayBeMissing ? undefined : table };
+      const ifExists = this.accept("IF EXISTS");
+      return { kind: "cache", isCached: false, table: this.name(), ifExists };
     }),
     this.on("CLEAR CACHE", () => ({ kind: "cache", isCached: false })),
     this.on("REMOVE WIDGET", () => ({ kind: "removeWidget", name: this.identifier() })),
@@ -297,10 +296,10 @@ export class Grammar extends ChangeGrammar {
 
   private cache(): Statement {
     if (this.at("SELECT")) this.refuse("CACHE SELECT");
-    this.accept("LAZY");
+    const isLazy = this.accept("LAZY");
     const name = this.required("TABLE", () => this.name());
     this.after("OPTIONS", () => this.options());
-    if (!this.accept("AS") && !this.atQuery()) return { kind: "cache", table: name, isCached: true };
-    return { kind: "createView", name, mode: "create", scope: "temporary", query: this.query() };
+    const query = this.accept("AS") || this.atQuery() ? this.query() : undefined;
+    return { kind: "cache", table: name, query, isCached: true, isLazy };
   }
 }

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Self
 
@@ -23,12 +24,11 @@ _ids = itertools.count(1)
 
 
 class Frame:
-    def __init__(self, plan: Node, analysis: Node | None = None) -> None:
-        self._set_plan(plan)
-        self._known_analysis = analysis
+    _first_collected_at: int | None = None
 
-    def _set_plan(self, plan: Node) -> None:
+    def __init__(self, plan: Node, analysis: Node | None = None) -> None:
         self._plan: Node = _Identified(plan, next(_ids))
+        self._known_analysis = analysis
 
     @classmethod
     def _opened(cls, opened: Node) -> Self:
@@ -89,7 +89,9 @@ class Frame:
         return cls._opened(request("executeStatement", statement=statement))
 
     def collect(self) -> list[Row]:
-        return _collect(self._plan)
+        result = request("collectColumns", relation=self._plan, firstCollectedAt=self._first_collected_at)
+        self._first_collected_at = result["collectedAt"]
+        return _decoded(result)
 
     def toLocalIterator(self, prefetchPartitions: bool = False) -> Iterator[Row]:
         return iter(self.collect())
@@ -143,13 +145,17 @@ class Frame:
 
 
 class _Identified(dict[str, Any]):
-    """`plan` with a DataFrame's id. It keeps `plan` itself too, since held rows last only while that does."""
+    """`plan` with a DataFrame's id and seed. It keeps `plan` itself too, since held rows last only while that does."""
 
     def __init__(self, plan: Node, frame_id: int) -> None:
         super().__init__(plan, id=frame_id)
+        self.setdefault("frameSeed", int.from_bytes(os.urandom(6)))
         self._original = plan
 
 
 def _collect(plan: Node) -> list[Row]:
-    result = request("collectColumns", relation=plan)
+    return _decoded(request("collectColumns", relation=plan))
+
+
+def _decoded(result: Node) -> list[Row]:
     return decode_rows(result["schema"], result["columns"], result["count"])

@@ -44,6 +44,22 @@ class Column(NamedTuple):
     isCluster: bool
 
 
+class Function(NamedTuple):
+    name: str
+    catalog: str | None
+    namespace: list[str] | None
+    description: str | None
+    className: str | None
+    isTemporary: bool
+
+
+def _function(parts: list[str]) -> Function:
+    """A function of the catalog has a name of three parts; built-in and temporary ones have one."""
+    if len(parts) == 1:
+        return Function(parts[0], None, None, None, None, True)
+    return Function(parts[2], parts[0], [parts[1]], None, None, False)
+
+
 def _rows(kind: str, /, **fields: object) -> list[Row]:
     return DataFrame._execute(node(kind, **fields)).collect()
 
@@ -64,9 +80,6 @@ def _section(rows: list[Row], heading: str) -> dict[str, str]:
 
 
 class Catalog:
-    def __init__(self) -> None:
-        self._cached: set[str] = set()
-
     def currentCatalog(self) -> str:
         return request("currentNamespace")["catalog"]
 
@@ -177,30 +190,33 @@ class Catalog:
     def functionExists(self, functionName: str, dbName: str | None = None) -> bool:
         return request("functionExists", name=f"{dbName}.{functionName}" if dbName else functionName)
 
+    def listFunctions(self, dbName: str | None = None, pattern: str | None = None) -> list[Function]:
+        rows = _rows("show", target="functions", within=self._qualified(dbName, 2), like=pattern)
+        return [_function(name.split(".") if name.count(".") == 2 else [name]) for (name,) in rows]
+
+    def getFunction(self, functionName: str) -> Function:
+        _described("function", functionName)
+        name = functionName.lower()
+        return _function([name] if (name,) in _rows("show", target="functions") else self._qualified(name, 3))
+
     def cacheTable(self, tableName: str, storageLevel: object = None) -> None:
-        _rows("cache", table=tableName, isCached=True)
-        self._cached.add(tableName.lower())
+        _rows("cache", table=tableName, isCached=True, isLazy=True)
 
     def uncacheTable(self, tableName: str) -> None:
         _rows("cache", table=tableName, isCached=False)
-        self._cached.discard(tableName.lower())
 
     def isCached(self, tableName: str) -> bool:
-        self.refreshTable(tableName)
-        return tableName.lower() in self._cached
+        return request("isCached", relation=node("table", name=tableName))
 
     def clearCache(self) -> None:
         _rows("cache", isCached=False)
-        self._cached.clear()
 
     def refreshTable(self, tableName: str) -> None:
-        """Nothing goes stale here, so this only checks that the table exists."""
+        """A table never goes stale here, so this only checks that it exists."""
         _described("table", tableName)
 
     def refreshByPath(self, path: str) -> None:
-        """Nothing goes stale here."""
+        request("refreshByPath", path=path)
 
-    getFunction = lacking("spark.catalog.getFunction")
-    listFunctions = lacking("spark.catalog.listFunctions", "Use SHOW FUNCTIONS.")
     recoverPartitions = lacking("spark.catalog.recoverPartitions")
     registerFunction = lacking("spark.catalog.registerFunction", "Use spark.udf.register.")

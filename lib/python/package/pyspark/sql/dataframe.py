@@ -111,20 +111,20 @@ class DataFrame(Statistics):
         return self.persist()
 
     def persist(self, storageLevel: StorageLevel = StorageLevel.MEMORY_AND_DISK_DESER) -> Self:
-        self._execute(node("cache", isCached=True))
-        if not self.is_cached:
-            self._set_plan(node("passThrough", input=self._plan, expressions=[], isCached=True))
+        self._execute(node("cache", frame=self._plan, isCached=True))
         self._storage_level = storageLevel
         return self
 
     def unpersist(self, blocking: bool = False) -> Self:
-        self._execute(node("cache", isCached=False))
+        self._execute(node("cache", frame=self._plan, isCached=False))
         self._storage_level = StorageLevel.NONE
         return self
 
     @property
     def storageLevel(self) -> StorageLevel:
-        return self._storage_level
+        if not request("isCached", relation=self._plan):
+            return StorageLevel.NONE
+        return self._storage_level if self.is_cached else StorageLevel.MEMORY_AND_DISK_DESER
 
     @property
     def is_cached(self) -> bool:
@@ -140,6 +140,17 @@ class DataFrame(Statistics):
             text = "Attribute `_jdf` is not supported on serverless compute. Use `df.sparkSession`."
             raise error(PySparkAttributeError, "JVM_ATTRIBUTE_NOT_SUPPORTED", text)
         return _JavaFrame(sparkSession=lambda: self.sparkSession)
+
+    def inputFiles(self) -> list[str]:
+        return request("inputFiles", relation=self._plan)
+
+    def sameSemantics(self, other: "DataFrame") -> bool:
+        if not isinstance(other, DataFrame):
+            raise wrong_type("NOT_DATAFRAME", "other", "a DataFrame", other)
+        return request("semantics", relation=self._plan) == request("semantics", relation=other._plan)
+
+    def semanticHash(self) -> int:
+        return request("semantics", relation=self._plan)["hash"]
 
     def isLocal(self) -> bool:
         return False
@@ -188,15 +199,12 @@ class DataFrame(Statistics):
     checkpoint = lacking("DataFrame.checkpoint", "Use localCheckpoint(), or write a table.")
     dropDuplicatesWithinWatermark = lacking("watermarks (dropDuplicatesWithinWatermark)", "Use dropDuplicates.")
     executionInfo = property(lacking("DataFrame.executionInfo"))
-    inputFiles = lacking("DataFrame.inputFiles", "Select _metadata.file_path.")
     mapInArrow = lacking("DataFrame.mapInArrow", PANDAS_ADVICE)
     mapInPandas = lacking("DataFrame.mapInPandas", PANDAS_ADVICE)
     observe = lacking("DataFrame.observe", "Use agg.")
     pandas_api = lacking("DataFrame.pandas_api", PANDAS_ADVICE)
     plot = property(lacking("DataFrame.plot", "Use display(df), whose grid draws charts."))
     rdd = property(lacking("RDDs (DataFrame.rdd)", RDD_ADVICE))
-    sameSemantics = lacking("DataFrame.sameSemantics")
-    semanticHash = lacking("DataFrame.semanticHash")
     toArrow = lacking("DataFrame.toArrow", PANDAS_ADVICE)
     toJSON = lacking("RDDs (DataFrame.toJSON)", 'Use to_json(struct("*")).')
     toPandas = lacking("DataFrame.toPandas", PANDAS_ADVICE)

@@ -2,7 +2,8 @@
 
 from typing import Any, Self
 
-from pyspark.errors import PySparkTypeError, PySparkValueError, error, lacking, wrong_type
+from pyspark.errors import IllegalArgumentException, PySparkTypeError, PySparkValueError, error, wrong_type
+from pyspark.sql._bridge import request
 from pyspark.sql._local import literal
 from pyspark.sql._plan import Node, call, names_of, node, spread, text_of
 from pyspark.sql._transforms import Transforms
@@ -117,7 +118,13 @@ class Statistics(Transforms):
             draw < Column(node("case", branches=branches, otherwise=literal(0.0)) if branches else literal(0.0))
         )
 
-    freqItems = lacking("DataFrame.freqItems", "Use groupBy(…).count().")
+    def freqItems(self, cols: list[str] | tuple[str, ...], support: float | None = None) -> Self:
+        if not isinstance(cols, list | tuple):
+            raise wrong_type("NOT_LIST_OR_TUPLE", "cols", "a list or tuple", cols)
+        names, support = [text_of(col, "cols") for col in cols], support or 0.01
+        if not 1e-4 <= support <= 1:
+            raise IllegalArgumentException(f"requirement failed: Support must be in [1e-4, 1], but got {support}.")
+        return type(self)(request("frequentItems", relation=self.select(*names)._plan, names=names, support=support))
 
     @property
     def na(self) -> "DataFrameNaFunctions":
