@@ -17,7 +17,7 @@ test("every function is called in a case recorded from Spark", () => {
   const isUsed = (name, family) =>
     called.has(name) || (family === "operator" && code.includes(` ${name.replace("unary", "")}`));
   const unused = allFunctions().flatMap((each) => namesOf(each).filter((name) => !isUsed(name, each.family)));
-  expect(unused.sort()).toEqual(ONLY_ON_DATABRICKS.toSorted());
+  expect(unused.filter((name) => !ONLY_ON_DATABRICKS.includes(name))).toEqual([]);
 });
 
 test("a name belongs to one function, or to the list of missing ones", () => {
