@@ -7,8 +7,8 @@ import { allFunctions, namesOf, requireFunction } from "./registry";
 const CASES = new URL("../../conformance/cases/", import.meta.url);
 const NAMES = allFunctions().flatMap(namesOf);
 
-/** Open-source Spark cannot record these. */
-const ONLY_ON_DATABRICKS = ["iff", "getdate"];
+/** Open-source Spark lacks `iff`. It lacks `getdate` too, but one case records its refusal of that. */
+const IN_NO_CASE = ["iff"];
 
 test("every function is called in a case recorded from Spark", () => {
   const lines = readdirSync(CASES).flatMap((file) => readFileSync(new URL(file, CASES), "utf8").trim().split("\n"));
@@ -17,7 +17,7 @@ test("every function is called in a case recorded from Spark", () => {
   const isUsed = (name, family) =>
     called.has(name) || (family === "operator" && code.includes(` ${name.replace("unary", "")}`));
   const unused = allFunctions().flatMap((each) => namesOf(each).filter((name) => !isUsed(name, each.family)));
-  expect(unused.filter((name) => !ONLY_ON_DATABRICKS.includes(name))).toEqual([]);
+  expect(unused).toEqual(IN_NO_CASE);
 });
 
 test("a name belongs to one function, or to the list of missing ones", () => {
