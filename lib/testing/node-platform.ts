@@ -60,7 +60,8 @@ export async function nodePlatform(backend: Backend, onStore: (store: WorkspaceS
       };
     },
     startPython(onMessage, onDeath) {
-      const thread = new Worker(code, { eval: true, workerData: image, resourceLimits: { stackSizeMb: 16 } });
+      const workerData = { ...image, runtimeFolder: join(ROOT, "node_modules/pyodide/") };
+      const thread = new Worker(code, { eval: true, workerData, resourceLimits: { stackSizeMb: 16 } });
       thread.on("message", onMessage).on("error", (error) => onDeath(error.message));
       return {
         post: (message, transfer = []) => thread.postMessage(message, transfer as never[]),

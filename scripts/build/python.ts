@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, s
 import { join } from "node:path";
 import { loadPyodide } from "pyodide";
 import lockFile from "pyodide/pyodide-lock.json";
-import { baseOptions, installPackage, PACKAGE_PATH } from "@/lib/python/interpreter";
+import { BASE_OPTIONS, installPackage, PACKAGE_PATH } from "@/lib/python/interpreter";
 import { CACHE, filesIn, fingerprint, ROOT, urlPath } from "./sources";
 
 const PACKAGE = join(ROOT, "lib/python/package");
@@ -32,7 +32,7 @@ export async function pythonImage(): Promise<PythonImage> {
 
   const entries = Object.fromEntries(sources.map((file) => [urlPath(PACKAGE, file), readFileSync(file)]));
   const zip = zipSync(entries, { level: 0, mtime: "2020-01-01" });
-  const pyodide = await loadPyodide({ ...baseOptions(lockFile.info), _makeSnapshot: true });
+  const pyodide = await loadPyodide({ ...BASE_OPTIONS, _makeSnapshot: true });
   installPackage(pyodide, zip);
   pyodide.runPython(WARM_UP);
 
