@@ -1,15 +1,15 @@
 import { sparkError } from "@/lib/common/errors";
 import type { Json } from "@/lib/common/json";
 import { totalBytes, totalRecords } from "@/lib/delta/actions";
-import { withCheckedRows } from "@/lib/delta/checks";
 import { commit, type Change, type Operation } from "@/lib/delta/commit";
-import { encodeFiles, type NewFile } from "@/lib/delta/file-writer";
+import { encodeQuery } from "@/lib/delta/encode-query";
+import type { NewFile } from "@/lib/delta/file-writer";
 import { clusteringColumns, normalizeProperties, withClustering, type Properties } from "@/lib/delta/properties";
 import { finishShape, visibleSchema, type TableShape } from "@/lib/delta/schema";
 import type { Context } from "@/lib/session/context";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { CreateMode } from "@/lib/sql/plan/statement";
-import { analyze, withSql, type Query } from "@/lib/sql/query";
+import { analyze, type Query } from "@/lib/sql/query";
 import { asNullable, findField, sameType, structOf, type StructType } from "@/lib/sql/types/data-type";
 import { treeString } from "@/lib/sql/types/text";
 import type { FileChange } from "@/lib/storage/file-store";
@@ -198,12 +198,6 @@ export async function analyzeBatch(context: Context, rows: Relation): Promise<Qu
     "STREAMING_QUERY_IN_BATCH_WRITE",
     "Queries with streaming sources must be executed with writeStream.start(), or in CREATE STREAMING TABLE.",
     { sqlState: "42601" },
-  );
-}
-
-function encodeQuery(context: Context, shape: TableShape, query: Query): Promise<NewFile[]> {
-  return withSql(context, query, (sql) =>
-    withCheckedRows(context, shape, { schema: query.schema, sql }, (checked) => encodeFiles(context, shape, checked)),
   );
 }
 

@@ -1,10 +1,11 @@
 /** Appending to a table and overwriting it, for DataFrames, INSERT, COPY INTO and streams alike. */
 import { sparkError, type SparkError } from "@/lib/common/errors";
 import { partitionKey, totalBytes, totalRecords, type AddFile } from "@/lib/delta/actions";
-import { withCheckedRows, type Check, type Rows } from "@/lib/delta/checks";
+import { withCheckedRows, type Check } from "@/lib/delta/checks";
 import type { Clause } from "@/lib/delta/clauses";
 import { commit, type Change, type Operation } from "@/lib/delta/commit";
-import { encodeFiles, type NewFile } from "@/lib/delta/file-writer";
+import { encodeQuery } from "@/lib/delta/encode-query";
+import type { NewFile } from "@/lib/delta/file-writer";
 import { afterNumbering, withIdentities } from "@/lib/delta/identity";
 import type { Snapshot } from "@/lib/delta/log";
 import { mergeSchemas, schemaMismatch, type MergeRules } from "@/lib/delta/merge-schemas";
@@ -14,7 +15,7 @@ import { checkNoDuplicates, finishShape, type TableShape } from "@/lib/delta/sch
 import type { Context } from "@/lib/session/context";
 import type { Expression } from "@/lib/sql/plan/expression";
 import type { Relation } from "@/lib/sql/plan/relation";
-import { withSql } from "@/lib/sql/query";
+import { withSql, type Query } from "@/lib/sql/query";
 import { lookUp } from "@/lib/sql/session";
 import { findField, sameType, type StructType } from "@/lib/sql/types/data-type";
 import {
@@ -95,9 +96,7 @@ export function writeTable(context: Context, ref: TableRef, write: TableWrite): 
       const query = await analyzeBatch(context, write.rows);
       const schema = write.bind?.(query.schema) ?? query.schema;
       const merged = shapeAfter(context, latest, schema, write);
-      const { copiedRows = 0, ...changes } = await withSql(context, query, (sql) =>
-        fileChanges(context, latest, merged, withIdentities(merged, { schema, sql }), write),
-      );
+      const { copiedRows = 0, ...changes } = await fileChanges(context, latest, merged, { ...query, schema }, write);
       const adds = changes.written.map(({ add }) => add);
       const rows = totalRecords(adds) - copiedRows;
       const written = { files: adds.length, rows, bytes: totalBytes(adds), removedFiles: changes.removed.length };
@@ -170,7 +169,7 @@ async function fileChanges(
   context: Context,
   latest: Snapshot | undefined,
   shape: TableShape,
-  rows: Rows,
+  query: Query,
   write: TableWrite,
 ): Promise<FileChanges> {
   const condition = write.mode === "overwrite" ? write.replaceWhere : undefined;
@@ -180,13 +179,16 @@ async function fileChanges(
     checks.push({ condition, error: "DELTA_REPLACE_WHERE_MISMATCH", sqlState: "44000", text });
   }
   if (condition && latest && latest.fileCount > 0) {
-    return Rewrite.run(context, { snapshot: latest, shape, qualifier: [] }, async (rewrite) => {
-      const deletion: Clause = { action: "delete", assignments: [] };
-      await rewrite.apply({ kind: "filter", input: rewrite.target, condition }, [deletion]);
-      await withCheckedRows(context, shape, rows, (sql) => rewrite.insert(sql), checks);
-    });
+    return withSql(context, query, (given) =>
+      Rewrite.run(context, { snapshot: latest, shape, qualifier: [] }, async (rewrite) => {
+        const rows = withIdentities(shape, { schema: query.schema, sql: given });
+        const deletion: Clause = { action: "delete", assignments: [] };
+        await rewrite.apply({ kind: "filter", input: rewrite.target, condition }, [deletion]);
+        await withCheckedRows(context, shape, rows, (sql) => rewrite.insert(sql), checks);
+      }),
+    );
   }
-  const written = await withCheckedRows(context, shape, rows, (sql) => encodeFiles(context, shape, sql), checks);
+  const written = await encodeQuery(context, shape, query, checks);
   if (!latest || write.mode === "append") return { written, removed: [] };
   const replaced = new Set(written.map(({ add }) => partitionKey(add)));
   const isDynamic = write.replacesPartitions && shape.partitionColumns.length > 0;

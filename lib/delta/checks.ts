@@ -49,12 +49,20 @@ function generationOf(field: Field): Expression | undefined {
   return text === undefined ? undefined : cast(parseExpression(text), field.type);
 }
 
+/** Whether the table does anything to a row beyond giving it its columns' types. */
+export function hasRowRules(shape: TableShape): boolean {
+  const isRuled = (field: Field): boolean =>
+    [FIELD_KEY.default, FIELD_KEY.sizedType].some((key) => fieldText(field, key) !== undefined) ||
+    nullTests(field, "", "", "").length > 0;
+  return shape.schema.fields.some(isRuled) || checksOf(shape).length > 0;
+}
+
 /** Gives `use` SQL for the rows as the table will hold them. It fails at the first row that breaks a rule. */
 export async function withCheckedRows<T>(
   context: Context,
   shape: TableShape,
   rows: Rows,
-  use: (sql: string) => T,
+  use: (sql: string) => T | Promise<T>,
   extraChecks: Check[] = [],
 ): Promise<T> {
   const { schema } = shape;

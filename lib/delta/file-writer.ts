@@ -1,5 +1,7 @@
 /** Rows into Parquet files of bounded size, a folder for each partition. Nothing is stored until the commit. */
-import { streamParquet } from "@/lib/formats/parquet/write";
+import type { Data } from "apache-arrow";
+import { ENCODE_PARQUET, type ParquetFile } from "@/lib/formats/parquet/encode";
+import { batchesAsFiles, messagesAsFiles, type FileEncoding } from "@/lib/formats/parquet/write";
 import type { Context } from "@/lib/session/context";
 import { readRows } from "@/lib/sql/runtime/arrow-reader";
 import { columnName, duckType } from "@/lib/sql/runtime/physical";
@@ -28,8 +30,8 @@ interface Partition {
   from: string;
 }
 
-/** `sql` is a query with the positional columns of `shape.schema`. */
-export function encodeFiles(context: Context, shape: TableShape, sql: string, folder = ""): NewFile[] {
+/** `sql` is a query with the positional columns of `shape.schema`. It has run by the time this returns. */
+export function encodeFiles(context: Context, shape: TableShape, sql: string, folder = ""): Promise<NewFile[]> {
   const { fields } = physicalSchema(shape.schema);
   const keys = shape.partitionColumns.map((name) => shape.schema.fields.findIndex((each) => sameName(each.name, name)));
   const stored = [...fields.keys()].filter((column) => !keys.includes(column) && fields[column].type.kind !== "null");
@@ -38,8 +40,10 @@ export function encodeFiles(context: Context, shape: TableShape, sql: string, fo
   const items = schema.fields.map(
     ({ type }, i) => `CAST(${stored.length > 0 ? columnName(stored[i]) : "NULL"} AS ${duckType(type)})`,
   );
-  const encode = (partition: Partition): NewFile[] =>
-    encodePartition(context, schema, `SELECT ${items} FROM ${partition.from}`, partition);
+  const encode = (partition: Partition): Promise<NewFile[]> => {
+    const messages = context.db.queryStream(`SELECT ${items} FROM ${partition.from}`);
+    return encodePartition(context, messagesAsFiles(schema, messages, FILE_ARROW_BYTES), partition);
+  };
   if (keys.length === 0) return encode({ folder, values: {}, from: `(${sql})` });
 
   const sorted = context.db.freshName("partitioned");
@@ -47,12 +51,19 @@ export function encodeFiles(context: Context, shape: TableShape, sql: string, fo
     `CREATE TABLE ${sorted} AS SELECT * FROM (${sql}) ORDER BY ${keys.map(columnName)}, row_number() OVER ()`,
   );
   try {
-    return partitionsOf(context, shape, sorted, keys).flatMap((each) =>
+    const files = partitionsOf(context, shape, sorted, keys).map((each) =>
       encode({ ...each, folder: folder + each.folder }),
     );
+    return Promise.all(files).then((each) => each.flat());
   } finally {
     context.db.drop(sorted);
   }
+}
+
+/** For a table with neither partitions nor VOID columns. `batches` has been read by the time this returns. */
+export function encodeBatches(context: Context, shape: TableShape, batches: Iterable<Data[]>): Promise<NewFile[]> {
+  const files = batchesAsFiles(physicalSchema(shape.schema), batches, FILE_ARROW_BYTES);
+  return encodePartition(context, files, { folder: "", values: {} });
 }
 
 function partitionsOf({ db }: Context, shape: TableShape, sorted: string, keys: number[]): Partition[] {
@@ -74,21 +85,28 @@ function partitionsOf({ db }: Context, shape: TableShape, sorted: string, keys: 
   });
 }
 
-function encodePartition(context: Context, schema: StructType, sql: string, partition: Partition): NewFile[] {
-  const files: NewFile[] = [];
-  for (const { bytes, rowCount: numRecords } of streamParquet(schema, context.db.queryStream(sql), FILE_ARROW_BYTES)) {
+/** Nothing here waits until all of `files` has been read, as another request's query would end the one behind it. */
+function encodePartition(
+  context: Context,
+  files: Iterable<FileEncoding>,
+  { folder, values }: Omit<Partition, "from">,
+): Promise<NewFile[]> {
+  const jobs: Promise<ParquetFile>[] = [];
+  for (const { isFollowed, ...encoding } of files) {
     context.checkStopped();
-    if (numRecords === 0) continue;
-    const name = `part-${String(files.length).padStart(5, "0")}-${crypto.randomUUID()}.c000.snappy.parquet`;
+    jobs.push(context.threads.run(ENCODE_PARQUET, encoding, { isFollowed }));
+  }
+  const describe = ({ bytes, rowCount: numRecords }: ParquetFile, index: number): NewFile => {
+    const name = `part-${String(index).padStart(5, "0")}-${crypto.randomUUID()}.c000.snappy.parquet`;
     const add = {
-      path: encodeFilePath(partition.folder + name),
-      partitionValues: partition.values,
+      path: encodeFilePath(folder + name),
+      partitionValues: values,
       size: bytes.length,
       modificationTime: Date.now(),
       dataChange: true,
       stats: JSON.stringify({ numRecords }),
     };
-    files.push({ add, bytes });
-  }
-  return files;
+    return { add, bytes };
+  };
+  return Promise.all(jobs).then((all) => all.filter(({ rowCount }) => rowCount > 0).map(describe));
 }

@@ -210,7 +210,7 @@ export class Rewrite {
         },
         shape.schema,
       );
-    const withNewRows = <T>(from: string, use: (sql: string) => T): Promise<T> =>
+    const withNewRows = <T>(from: string, use: (sql: string) => Promise<T>): Promise<T> =>
       withCheckedRows(context, shape, { schema: shape.schema, sql: `SELECT ${columns} FROM ${from}` }, use);
 
     const copied = oldRows(`row NOT IN (SELECT row FROM ${takenBy("update", "delete")})`);
@@ -220,13 +220,13 @@ export class Rewrite {
 
     const changeData: NewFile[] = [];
     if (touched.length > 0 && isEnabled(shape.properties, PROPERTY.changeDataFeed)) {
-      const record = (type: string, sql: string): void => {
+      const record = async (type: string, sql: string): Promise<void> => {
         const typed = `SELECT *, ${sqlString(type)} AS ${columnName(shape.schema.fields.length)} FROM (${sql})`;
-        changeData.push(...encodeFiles(context, withChangeType(shape), typed, "_change_data/"));
+        changeData.push(...(await encodeFiles(context, withChangeType(shape), typed, "_change_data/")));
       };
-      record("update_preimage", oldRows(`row IN (SELECT row FROM ${takenBy("update")})`));
+      await record("update_preimage", oldRows(`row IN (SELECT row FROM ${takenBy("update")})`));
       await withNewRows(takenBy("update"), (sql) => record("update_postimage", sql));
-      record("delete", oldRows(`row IN (SELECT row FROM ${takenBy("delete")})`));
+      await record("delete", oldRows(`row IN (SELECT row FROM ${takenBy("delete")})`));
       await withNewRows(takenBy("insert"), (sql) => record("insert", sql));
     }
     const newRows = this.clauses.reduce((sum, clause) => sum + (clause.action === "delete" ? 0 : rowsOf(clause)), 0);

@@ -1,6 +1,7 @@
 import { findCatalogFunction } from "@/lib/catalog/source";
 import { stopped } from "@/lib/common/errors";
 import type { Json } from "@/lib/common/json";
+import { Threads, type StartHelper } from "@/lib/common/threads/threads";
 import type { Context } from "@/lib/session/context";
 import type { EngineEvent } from "@/lib/session/events";
 import { installFunctions } from "@/lib/sql/functions/install";
@@ -14,6 +15,7 @@ import { resolveRelation } from "./resolve";
 
 /** What the engine needs from the workers around it. */
 export interface Surroundings {
+  helpers?: StartHelper[];
   emit(event: EngineEvent): void;
   callPython(callback: number, args: Json[], cellId?: string): Promise<Json>;
 }
@@ -32,6 +34,7 @@ export interface EngineContext extends Context {
 export class Engine {
   /** The notebook's own session, then one for each `dbutils.notebook.run` under way. */
   readonly sessions: Session[];
+  private readonly threads: Threads;
 
   constructor(
     readonly store: WorkspaceStore,
@@ -40,6 +43,7 @@ export class Engine {
     private readonly surroundings: Surroundings,
   ) {
     this.sessions = [session];
+    this.threads = new Threads(surroundings.helpers);
     installFunctions(db);
   }
 
@@ -59,6 +63,7 @@ export class Engine {
       engine: this,
       files: this.store,
       db: this.db,
+      threads: this.threads,
       session: this.sessions[this.sessions.length - 1],
       cellId,
       emit,

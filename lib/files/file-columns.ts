@@ -1,8 +1,6 @@
 /** Columns that have one value for each file. They are stored once, and SQL spreads them over the rows. */
 import { quoteJson } from "@/lib/formats/json/quote";
-import { rescueEnding } from "@/lib/formats/rescue";
 import { conformSql } from "@/lib/formats/parquet/conform";
-import { toMicros } from "@/lib/formats/values/dates";
 import { tableFromRows } from "@/lib/sql/runtime/arrow-builder";
 import type { Database } from "@/lib/sql/runtime/database";
 import { sqlLiteral, sqlString } from "@/lib/sql/runtime/literal";
@@ -12,15 +10,11 @@ import { field, LONG, STRING, structOf, TIMESTAMP, type DataType, type Field } f
 import { sqlTypeName } from "@/lib/sql/types/text";
 import type { Value } from "@/lib/sql/values/value";
 import { nameOf } from "@/lib/storage/path";
+import { asUri, modifiedMicros } from "./file-details";
 import type { DataFile } from "./listing";
 import { partitionsOf, partitionValue } from "./partitions";
 
-/** Spark reports a path as a URI: spaces and the like are escaped, but letters of any script are not. */
-const asUri = (path: string): string => path.replace(/[\s"#%<>?[\\\]^`{|}]/g, encodeURIComponent);
-
 const folderValue = ({ path }: DataFile, { name }: Field): string | null => partitionValue(partitionsOf(path), name);
-
-export const modifiedMicros = ({ modifiedAt }: DataFile): bigint => toMicros(modifiedAt);
 
 const METADATA: [name: string, type: DataType, valueOf: (file: DataFile, prefix: string) => Value][] = [
   ["file_path", STRING, ({ path }, prefix) => prefix + asUri(path)],
@@ -37,7 +31,7 @@ export const METADATA_FIELD: Field = field(
   false,
 );
 
-/** Builds the SQL for one scan. `fileNumber` is the SQL of a row's position in `files`, from 1. */
+/** Builds the SQL for one scan. `fileNumber` is the SQL of a row's position in `files`. */
 export class FileColumns {
   private readonly stored: { type: DataType; values: Value[] }[] = [];
   private table?: string;
@@ -70,20 +64,16 @@ export class FileColumns {
     return `CASE WHEN ${isMisfit} THEN ${error} ELSE ${value} END`;
   }
 
-  /** Completes the rescued data that the parser began in `opening`, with the folder values that do not fit. */
-  rescued(opening: string, partitions: Field[]): string {
-    const ending = this.perFile(STRING, ({ path }) => rescueEnding(this.pathPrefix + asUri(path)));
-    const members = partitions
-      .filter(({ type }) => type.kind !== "string")
-      .map((column) => {
-        const member = this.perFile(
-          STRING,
-          (file) => `${quoteJson(column.name)}:${quoteJson(folderValue(file, column) ?? "")}`,
-        );
-        return `CASE WHEN ${this.parsePartition(column).isMisfit} THEN ${member} END`;
-      });
-    if (members.length === 0) return `${opening} || ${ending}`;
-    return `'{' || nullif(concat_ws(',', substr(${opening}, 2), ${members.join(", ")}), '') || ${ending}`;
+  /** The folder values that do not fit their columns, as members of a JSON object, or NULL. */
+  misfits(partitions: Field[]): string {
+    const members = partitions.map((column) => {
+      const member = this.perFile(
+        STRING,
+        (file) => `${quoteJson(column.name)}:${quoteJson(folderValue(file, column) ?? "")}`,
+      );
+      return `CASE WHEN ${this.parsePartition(column).isMisfit} THEN ${member} END`;
+    });
+    return `nullif(concat_ws(',', ${members.join(", ")}), '')`;
   }
 
   /** What the FROM clause needs beside the rows: one row of lists. A join could reorder the rows. */
@@ -109,6 +99,6 @@ export class FileColumns {
   private perFile(type: DataType, valueOf: (file: DataFile) => Value): string {
     const values = this.files.map(valueOf);
     if (values.every((value) => value === values[0])) return sqlLiteral(values[0] ?? null, type);
-    return `per_file_${this.stored.push({ type, values }) - 1}[${this.fileNumber}]`;
+    return `per_file_${this.stored.push({ type, values }) - 1}[${this.fileNumber} + 1]`;
   }
 }

@@ -2,13 +2,14 @@
 import { CsvSchemaFinder } from "@/lib/formats/csv/infer";
 import { Findings } from "@/lib/formats/findings";
 import { JsonSchemaFinder } from "@/lib/formats/json/infer";
-import { OptionSet, type FileFormat } from "@/lib/formats/options";
+import type { FileFormat, OptionSet } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
 import type { Options } from "@/lib/sql/plan/relation";
 import { BINARY, field, LONG, STRING, structOf, TIMESTAMP, VARIANT, type StructType } from "@/lib/sql/types/data-type";
 import { applyHints, asStrings, type Hint } from "./hints";
 import type { DataFile } from "./listing";
 import { ParquetSchemaFinder } from "./parquet-schema";
+import { hasHeader, readerOptions } from "./read-plan";
 import { visitFiles, withNotes } from "./visit";
 
 export interface InferenceRequest {
@@ -35,11 +36,6 @@ export const FIXED_SCHEMAS = {
     field("content", BINARY),
   ]),
 };
-
-export const readerOptions = (format: FileFormat, raw: Options): OptionSet => new OptionSet(raw, ["files", format]);
-
-export const hasHeader = (options: OptionSet, isAutoLoaderSchema: boolean): boolean =>
-  options.has("header") ? options.flag("header") : isAutoLoaderSchema;
 
 /** Has no fields when no file holds anything readable. */
 export async function inferSchema(context: Context, files: DataFile[], request: InferenceRequest): Promise<StructType> {

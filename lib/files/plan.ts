@@ -7,10 +7,10 @@ import type { Options } from "@/lib/sql/plan/relation";
 import { asNullable, field, findField, sameName, STRING, structOf } from "@/lib/sql/types/data-type";
 import type { Field, StructType } from "@/lib/sql/types/data-type";
 import { checkColumns } from "./column-checks";
-import { inferSchema, readerOptions, type InferenceRequest } from "./infer";
+import { inferSchema, type InferenceRequest } from "./infer";
 import type { DataFile } from "./listing";
 import { conflictingPartitions, layoutsOf, partitionFields, partitionsOf } from "./partitions";
-import type { ReadPlan } from "./read-plan";
+import { readerOptions, type ReadPlan } from "./read-plan";
 
 export interface ReadRequest {
   format: FileFormat;

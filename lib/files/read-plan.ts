@@ -1,9 +1,8 @@
 import { sparkError } from "@/lib/common/errors";
-import type { FileFormat } from "@/lib/formats/options";
+import { OptionSet, type FileFormat } from "@/lib/formats/options";
 import type { RowLayout } from "@/lib/formats/row-sink";
 import type { Options } from "@/lib/sql/plan/relation";
 import { sameName, type Field, type StructType } from "@/lib/sql/types/data-type";
-import { readerOptions } from "./infer";
 import { checkPartitionType } from "./partitions";
 
 /** All that decides how files become rows. It is JSON, so that a DataFrame can keep it. */
@@ -21,6 +20,11 @@ export interface ReadPlan {
   /** What `_metadata.file_path` has before `/Volumes`. */
   pathPrefix: "" | "dbfs:";
 }
+
+export const readerOptions = (format: FileFormat, raw: Options): OptionSet => new OptionSet(raw, ["files", format]);
+
+export const hasHeader = (options: OptionSet, isAutoLoaderSchema: boolean): boolean =>
+  options.has("header") ? options.flag("header") : isAutoLoaderSchema;
 
 /** A plan's columns by where their values come from. */
 export interface ColumnRoles {

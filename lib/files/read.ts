@@ -5,48 +5,46 @@ import { lineNumbers } from "@/lib/formats/lines";
 import { noteDroppedFields } from "@/lib/formats/notes/columns";
 import { RowSink } from "@/lib/formats/row-sink";
 import type { Context } from "@/lib/session/context";
-import { columnName } from "@/lib/sql/runtime/physical";
-import type { Scan, Source } from "@/lib/sql/source";
-import type { Field } from "@/lib/sql/types/data-type";
-import { writeBadRecords, type BadRecord } from "./bad-records";
-import { FileColumns, METADATA_FIELD } from "./file-columns";
-import { readerOptions } from "./infer";
+import type { Source } from "@/lib/sql/source";
+import { writeBadRecords } from "./bad-records";
+import { METADATA_FIELD } from "./file-columns";
 import type { DataFile } from "./listing";
-import { ParquetLoader } from "./parquet-loader";
-import { columnRoles, rowLayout, type ColumnRoles, type ReadPlan } from "./read-plan";
-import { RecordLoader, recordReader } from "./record-loader";
-import { RowTable, type Loader } from "./row-table";
-import { visitFiles, withNotes, type SkippedFiles } from "./visit";
+import { LoadedRows, withRescuedFolders } from "./loaded-rows";
+import { parseAll, type AllParsed } from "./parse-all";
+import { layoutOf } from "./parse/parse-files";
+import { recordReader } from "./parse/record-loader";
+import { ParsedRows } from "./parsed-rows";
+import { columnRoles, readerOptions, type ReadPlan } from "./read-plan";
+import { visitFiles, withNotes } from "./visit";
 
 export { METADATA_FIELD, type Drift, type ReadPlan };
 
-export interface LoadedFiles extends SkippedFiles {
-  /** Its rows are in DuckDB until `release`, and can be scanned any number of times. */
+export interface LoadedFiles extends Omit<AllParsed, "chunks" | "badRecords"> {
+  /** Its rows can be scanned any number of times, until `release`. */
   source: Source;
-  rowCount: number;
-  /** In the order of the files that were given. */
-  rowsByFile: { rows: number; rescued: number }[];
   drift: Drift;
   release(): void;
 }
 
-const PROGRESS_EVERY_MS = 200;
+const everyColumn = ({ schema }: ReadPlan): number[] => [...schema.fields.keys()];
 
 /** Reads the files at each scan, and only the columns that it needs. */
 export function fileSource(context: Context, files: DataFile[], plan: ReadPlan): Source {
-  const roles = columnRoles(plan);
-  return sourceOf(plan, async (needed, fields) => {
-    const wanted = plan.schema.fields.filter((_, index) => needed.has(index));
-    if (wanted.length === 1 && wanted[0] === roles.corrupt) throw onlyCorruptRecords();
-    const loaded = await load(context, files, plan, wanted, new Findings());
-    const { sql, release } = await loaded.source.scan(needed, fields);
-    return {
-      sql,
-      release() {
-        release?.();
-        loaded.release();
-      },
-    };
+  const { corrupt } = columnRoles(plan);
+  async function read(needed: ReadonlySet<number>): Promise<LoadedRows> {
+    const wanted = everyColumn(plan).filter((index) => needed.has(index));
+    if (wanted.length === 1 && plan.schema.fields[wanted[0]] === corrupt) throw onlyCorruptRecords();
+    return (await load(context, files, plan, wanted, new Findings())).rows;
+  }
+  return sourceOf(plan, {
+    async scan(needed, fields) {
+      const rows = await read(needed);
+      return { sql: rows.scan(needed, fields).sql, release: () => rows.release() };
+    },
+    async hold(needed) {
+      const rows = await read(needed);
+      return { ...rows.held(), release: () => rows.release() };
+    },
   });
 }
 
@@ -58,25 +56,26 @@ export async function loadFiles(
   { watchDrift = false, isDryRun = false } = {},
 ): Promise<LoadedFiles> {
   const findings = new Findings(watchDrift);
-  const loaded = await load(context, files, plan, plan.schema.fields, findings, isDryRun);
+  const { rows, ...loaded } = await load(context, files, plan, everyColumn(plan), findings, isDryRun);
   if (plan.rescuedColumn === undefined) await withNotes(context, findings, async () => noteDroppedFields(findings));
-  return loaded;
+  const source = sourceOf(plan, { scan: async (...demand) => rows.scan(...demand), hold: async () => rows.held() });
+  return { ...loaded, source, drift: findings.drift, release: () => rows.release() };
 }
 
 /** The line on which each of a file's rows begins. Empty for a format without lines. */
 export async function rowLines(context: Context, file: DataFile, plan: ReadPlan): Promise<number[]> {
   const { format } = plan;
   if (format === "parquet" || format === "binaryFile") return [];
-  const [roles, options, findings] = [columnRoles(plan), readerOptions(format, plan.options), new Findings()];
+  const [options, findings] = [readerOptions(format, plan.options), new Findings()];
   const starts: number[] = [];
-  const sink: RowSink = new RowSink(rowLayout(plan, roles, plan.schema.fields), {
+  const sink: RowSink = new RowSink(layoutOf({ plan, wanted: everyColumn(plan) }), {
     onRow: (start) => starts.push(start),
     onFull: () => sink.clear(),
     onBadRecord: options.has("badRecordsPath") ? () => undefined : undefined,
   });
   let lines: number[] = [];
   const visit = (bytes: Uint8Array): boolean => {
-    recordReader(plan, roles, sink, findings)(bytes, file);
+    recordReader(plan, sink, findings)(bytes, file);
     lines = lineNumbers(bytes, starts);
     return true;
   };
@@ -84,102 +83,29 @@ export async function rowLines(context: Context, file: DataFile, plan: ReadPlan)
   return lines;
 }
 
-function sourceOf({ schema }: ReadPlan, scan: Source["scan"]): Source {
-  return { kind: "source", schema, hidden: [METADATA_FIELD], isStreaming: false, scan };
+function sourceOf(plan: ReadPlan, reading: Pick<Source, "scan" | "hold">): Source {
+  const { schema } = plan;
+  const { partitions } = columnRoles(plan);
+  const partColumns = [...partitions.map((each) => schema.fields.indexOf(each)), schema.fields.length];
+  return { kind: "source", schema, hidden: [METADATA_FIELD], isStreaming: false, partColumns, ...reading };
 }
 
 async function load(
   context: Context,
   files: DataFile[],
   plan: ReadPlan,
-  wanted: Field[],
+  wanted: number[],
   findings: Findings,
   isDryRun = false,
-): Promise<LoadedFiles> {
-  const { format } = plan;
-  const [roles, options] = [columnRoles(plan), readerOptions(format, plan.options)];
-  const badRecordsPath = options.text("badRecordsPath");
-  const badRecords: BadRecord[] = [];
-  const rowsByFile = files.map(() => ({ rows: 0, rescued: 0 }));
-  const progress = new Progress(context, files.length);
-  const table = new RowTable(context.db, rowLayout(plan, roles, wanted));
-  const release = (): void => context.db.drop(table.name);
-  try {
-    const onBadRecord = (record: string) => badRecords.push({ path: plan.pathPrefix + findings.file, record });
-    const loader: Loader =
-      format === "parquet"
-        ? new ParquetLoader(table, plan.schema.fields, options, findings)
-        : new RecordLoader(table, files, (sink) => recordReader(plan, roles, sink, findings), {
-            onBadRecord: badRecordsPath === undefined ? undefined : onBadRecord,
-            onProgress: (rows) => progress.report(rows),
-          });
-    let rowCount = 0;
-    const visit = (bytes: Uint8Array, index: number): boolean => {
-      rowsByFile[index] = loader.add(bytes, index + 1);
-      progress.files = index + 1;
-      progress.report((rowCount += rowsByFile[index].rows));
-      return true;
-    };
-    const skipped = await withNotes(context, findings, () =>
-      visitFiles(context, files, { format, options, findings, visit }),
-    );
-    loader.flush();
-    progress.finish(rowCount);
-    if (badRecordsPath !== undefined && !isDryRun) await writeBadRecords(context, badRecordsPath, badRecords);
-    const source = sourceOf(plan, async (...demand) => scanOf(table, files, plan, roles, demand));
-    return { ...skipped, source, rowCount, rowsByFile, drift: findings.drift, release };
-  } catch (error) {
-    release();
-    throw error;
-  }
-}
-
-function scanOf(
-  table: RowTable,
-  files: DataFile[],
-  plan: ReadPlan,
-  roles: ColumnRoles,
-  [needed, fields]: Parameters<Source["scan"]>,
-): Scan {
-  const perFile = new FileColumns(table.db, files, plan.pathPrefix, `parsed.${table.fileColumn}`);
-  const sqlOf = (field: Field | undefined): string => {
-    if (!field) return perFile.metadata(fields?.get(plan.schema.fields.length));
-    if (field === roles.rescued) return perFile.rescued(`parsed.${table.rescuedColumn}`, roles.partitions);
-    if (field === roles.corrupt) return `parsed.${table.corruptColumn}`;
-    if (roles.partitions.includes(field)) return perFile.partition(field, roles.rescued !== undefined);
-    return `parsed.${columnName(table.layout.fields.indexOf(field))}`;
-  };
-  const columns = [...needed].map((index) => `${sqlOf(plan.schema.fields[index])} AS ${columnName(index)}`);
-  const sql = `(SELECT ${columns.join(", ") || "NULL"} FROM ${table.name} AS parsed${perFile.finish()})`;
-  return { sql, release: () => perFile.release() };
-}
-
-/** Tells the page about a read that takes long enough to watch, and lets Stop end it. */
-class Progress {
-  files = 0;
-  private reportedAt = Date.now();
-  private hasReported = false;
-
-  constructor(
-    private readonly context: Context,
-    private readonly totalFiles: number,
-  ) {}
-
-  report(rows: number): void {
-    this.context.checkStopped();
-    if (Date.now() - this.reportedAt >= PROGRESS_EVERY_MS) this.emit(rows);
-  }
-
-  finish(rows: number): void {
-    this.files = this.totalFiles;
-    if (this.hasReported) this.emit(rows);
-  }
-
-  private emit(rows: number): void {
-    const { context, files, totalFiles } = this;
-    context.emit({ kind: "loadProgress", cellId: context.cellId, files, totalFiles, rows });
-    [this.reportedAt, this.hasReported] = [Date.now(), true];
-  }
+): Promise<Omit<AllParsed, "chunks" | "badRecords"> & { rows: LoadedRows }> {
+  const inputs = withRescuedFolders(context.db, files, plan);
+  const { chunks, badRecords, ...counts } = await withNotes(context, findings, () =>
+    parseAll(context, inputs, { plan, wanted }, findings),
+  );
+  const badRecordsPath = readerOptions(plan.format, plan.options).text("badRecordsPath");
+  if (badRecordsPath !== undefined && !isDryRun) await writeBadRecords(context, badRecordsPath, badRecords);
+  const parsed = new ParsedRows(context.db, layoutOf({ plan, wanted }), chunks);
+  return { ...counts, rows: new LoadedRows(context.db, plan, files, parsed) };
 }
 
 function onlyCorruptRecords(): Error {

@@ -1,97 +1,36 @@
-/** Opens files one after another, for inference and for reading alike. */
-import { sparkError, SparkError } from "@/lib/common/errors";
+/** Fetches files from storage, a group at a time. */
 import type { Findings } from "@/lib/formats/findings";
-import type { FileFormat, OptionSet } from "@/lib/formats/options";
-import { CORRUPT_FILE, textFileOpener } from "@/lib/formats/text-file";
 import type { Context } from "@/lib/session/context";
 import type { DataFile } from "./listing";
+import { openEach, type Visit } from "./parse/open-each";
 
 /** Storage answers many reads at once far faster than one at a time. */
 const GROUP_FILES = 500;
-const GROUP_BYTES = 16 * 1024 * 1024;
-
-const CORRUPT_CONDITIONS = [CORRUPT_FILE, "CANNOT_READ_FILE_FOOTER"];
-/** Faults of one file's contents, which Spark reports with the file's path. */
-const FILE_CONDITIONS = [
-  ...CORRUPT_CONDITIONS,
-  "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
-  "MALFORMED_CSV_RECORD",
-  "CSV_HEADER_MISMATCH",
-];
-
-export interface Visit {
-  format: FileFormat;
-  options: OptionSet;
-  findings: Findings;
-  /** Gets UTF-8 for the text formats. Returning false ends the visit. */
-  visit(bytes: Uint8Array, index: number): boolean;
-}
-
-export interface SkippedFiles {
-  corruptFiles: string[];
-  missingFiles: string[];
-}
-
-export async function visitFiles(context: Context, files: DataFile[], request: Visit): Promise<SkippedFiles> {
-  const { format, options, findings } = request;
-  const isBinary = format === "parquet" || format === "binaryFile";
-  const open = isBinary ? (bytes: Uint8Array) => bytes : textFileOpener(format, options, findings);
-  const skipped: SkippedFiles = { corruptFiles: [], missingFiles: [] };
-  let index = 0;
-  for (const group of inGroups(files)) {
-    context.checkStopped();
-    const contents = await Promise.all(group.map(({ path }) => context.files.stat(path) && context.files.read(path)));
-    for (const bytes of contents) {
-      const { path } = files[index++];
-      findings.file = path;
-      if (!bytes) {
-        if (!options.flag("ignoreMissingFiles")) throw missingFile(path);
-        skipped.missingFiles.push(path);
-        continue;
-      }
-      try {
-        if (!request.visit(open(bytes), index - 1)) return skipped;
-      } catch (error) {
-        if (!(error instanceof SparkError) || !FILE_CONDITIONS.includes(error.condition)) throw error;
-        const isSkipped = CORRUPT_CONDITIONS.includes(error.condition) && options.flag("ignoreCorruptFiles");
-        if (!isSkipped)
-          throw failedRead(
-            path,
-            error.condition === "CANNOT_READ_FILE_FOOTER" ? error.condition : "NO_HINT",
-            error.message,
-          );
-        skipped.corruptFiles.push(path);
-      }
-    }
-  }
-  return skipped;
-}
+const VISIT_BYTES = 16 * 1024 * 1024;
 
 /** The first file comes alone, as inference may need no other. */
-function* inGroups(files: DataFile[]): Generator<DataFile[]> {
+export async function visitFiles(context: Context, files: DataFile[], request: Visit): Promise<void> {
+  for (const group of [files.slice(0, 1), ...inGroups(files.slice(1), VISIT_BYTES)]) {
+    if (!openEach(group, await readContents(context, group), request, { corruptFiles: [], missingFiles: [] })) return;
+  }
+}
+
+/** Undefined for a file that has gone. */
+export function readContents(context: Context, files: DataFile[]): Promise<(Uint8Array | undefined)[]> {
+  context.checkStopped();
+  return Promise.all(files.map(({ path }) => context.files.stat(path) && context.files.read(path)));
+}
+
+/** A group ends with the file that brings it to `groupBytes`. */
+export function* inGroups<File extends DataFile>(files: File[], groupBytes: number): Generator<File[]> {
   let [start, bytes] = [0, 0];
   for (const [index, { size }] of files.entries()) {
     bytes += size;
-    if (index > 0 && index - start + 1 < GROUP_FILES && bytes < GROUP_BYTES) continue;
+    if (index - start + 1 < GROUP_FILES && bytes < groupBytes && index < files.length - 1) continue;
     yield files.slice(start, index + 1);
     [start, bytes] = [index + 1, 0];
   }
-  yield files.slice(start);
 }
-
-export function failedRead(path: string, kind: string, reason: string): SparkError {
-  return sparkError(`FAILED_READ_FILE.${kind}`, `Encountered error while reading file ${path}. ${reason}`, {
-    exception: "SparkException",
-    sqlState: "KD001",
-  });
-}
-
-const missingFile = (path: string): SparkError =>
-  failedRead(
-    path,
-    "FILE_NOT_EXIST",
-    "File does not exist. It was removed after it was listed: define the reader again, or set ignoreMissingFiles.",
-  );
 
 /** Sends the notes even when `work` fails, as they often explain why it did. */
 export async function withNotes<T>(context: Context, findings: Findings, work: () => Promise<T>): Promise<T> {

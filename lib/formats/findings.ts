@@ -9,6 +9,11 @@ export interface Drift {
   mismatches: { file: string; path: string[]; found: DataType }[];
 }
 
+export interface Noticed {
+  notes: Note[];
+  drift: Drift;
+}
+
 /** What a read notices besides its rows. */
 export class Findings {
   /** The path of the file being read. */
@@ -22,6 +27,17 @@ export class Findings {
 
   get notes(): Note[] {
     return [...this.texts].map(([id, text]) => ({ id, text }));
+  }
+
+  get noticed(): Noticed {
+    return { notes: this.notes, drift: this.drift };
+  }
+
+  /** Takes in what was noticed in later files. */
+  absorb({ notes, drift }: Noticed): void {
+    for (const { id, text } of notes) this.note(id, text);
+    if (drift.newFields) this.drift.newFields ??= drift.newFields;
+    for (const { path, found, file } of drift.mismatches) this.mismatch(path, found, file);
   }
 
   /** The file being read, as a note names it. */
@@ -42,11 +58,11 @@ export class Findings {
     this.drift.newFields ??= { file: this.file, names, record };
   }
 
-  mismatch(path: string[], found: DataType): void {
+  mismatch(path: string[], found: DataType, file = this.file): void {
     const isSame = (other: Drift["mismatches"][number]) =>
       sameType(other.found, found) &&
       other.path.length === path.length &&
       other.path.every((step, i) => step === path[i]);
-    if (!this.drift.mismatches.some(isSame)) this.drift.mismatches.push({ file: this.file, path, found });
+    if (!this.drift.mismatches.some(isSame)) this.drift.mismatches.push({ file, path, found });
   }
 }

@@ -12,18 +12,40 @@ export function lineSeparator(options: OptionSet): Uint8Array | undefined {
   });
 }
 
+/** The bytes from `start` up to `end`. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** One of `count` parts of about equal size. */
+export interface Share {
+  index: number;
+  count: number;
+}
+
+export const wholeOf = (bytes: Uint8Array): Span => ({ start: 0, end: bytes.length });
+
+/** Shares meet after a line feed, so each line lies in exactly one. */
+export function shareOfLines(bytes: Uint8Array, { index, count }: Share): Span {
+  const edge = (number: number): number =>
+    number === 0 ? 0 : bytes.indexOf(LINE_FEED, Math.floor((bytes.length * number) / count)) + 1 || bytes.length;
+  return { start: edge(index), end: edge(index + 1) };
+}
+
 /** Visits each line without its ending. With no `separator`, LF, CRLF and CR all end a line. */
 export function forEachLine(
   bytes: Uint8Array,
   separator: Uint8Array | undefined,
   visit: (start: number, end: number) => void,
+  span = wholeOf(bytes),
 ): void {
   const find = (byte: number, from: number): number => {
     const at = bytes.indexOf(byte, from);
     return at < 0 ? bytes.length : at;
   };
   const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  for (let start = 0; start < bytes.length;) {
+  for (let { start } = span; start < span.end;) {
     if (separator) {
       let end = find(separator[0], start);
       while (end < bytes.length && !startsWithAt(bytes, end, separator)) end = find(separator[0], end + 1);

@@ -1,5 +1,6 @@
 import { encodeText } from "@/lib/common/text";
-import { BACKSLASH, ByteBuffer, COMMA, DOUBLE_QUOTE, SPACE, textAt } from "./bytes";
+import type { BytesBuilder } from "@/lib/sql/runtime/arrow-builder";
+import { BACKSLASH, ByteBuffer, COMMA, DOUBLE_QUOTE, NO_BYTES, SPACE, textAt } from "./bytes";
 import { quoteJson } from "./json/quote";
 
 const [OPEN_BRACE, OPEN_BRACKET] = encodeText("{[");
@@ -7,13 +8,39 @@ const [OPEN_BRACE, OPEN_BRACKET] = encodeText("{[");
 /** `"name":`, encoded once for all the rows that rescue it. */
 export const rescueKey = (name: string): Uint8Array => encodeText(`${quoteJson(name)}:`);
 
-/** What closes the rescued data of every row of a file. SQL adds it, so that rows need not repeat it. */
-export const rescueEnding = (filePath: string): string => `,"_file_path":${quoteJson(filePath)}}`;
+/** What every rescued row of one file ends with. */
+export interface RescueEnding {
+  /** What the file's folders add to each row, so that even a clean row has rescued data. */
+  members?: Uint8Array;
+  closing: Uint8Array;
+}
 
-/** One row's rescued data: a JSON object that lacks its ending, or nothing. */
+export function rescueEnding(filePath: string, members?: string): RescueEnding {
+  return {
+    members: members === undefined ? undefined : encodeText(members),
+    closing: encodeText(`,"_file_path":${quoteJson(filePath)}}`),
+  };
+}
+
+/** One row's rescued data: a JSON object, or nothing. */
 export class RescuedData extends ByteBuffer {
   /** Grows with each rescued value, which tells a nested value whether it holds any. */
   values = 0;
+  ending: RescueEnding = { members: undefined, closing: NO_BYTES };
+
+  /** Appends the row's data or a null, and starts afresh. True when there was any. */
+  moveTo(column: BytesBuilder): boolean {
+    const { members, closing } = this.ending;
+    if (members) this.begin(members);
+    if (this.length === 0) {
+      column.appendNull();
+      return false;
+    }
+    column.appendBytes(this.bytes, 0, this.length);
+    column.extendLast(closing);
+    this.length = 0;
+    return true;
+  }
 
   /** Starts a member, or with no key an array's element. */
   begin(key?: Uint8Array): void {

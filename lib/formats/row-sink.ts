@@ -70,13 +70,7 @@ export class RowSink {
     if (isMalformed && !this.keepsMalformedRows) return this.rejectRow(bytes, start, end);
     if (isMalformed) this.corruptRecords?.appendBytes(bytes, start, end);
     else this.corruptRecords?.appendNull();
-    if (this.rescued?.length) {
-      this.rescuedColumn?.appendBytes(this.rescued.bytes, 0, this.rescued.length);
-      this.rescued.length = 0;
-      this.rescuedRows++;
-    } else {
-      this.rescuedColumn?.appendNull();
-    }
+    if (this.rescuedColumn && this.rescued?.moveTo(this.rescuedColumn)) this.rescuedRows++;
     this.listener.onRow?.(start);
     this.totalRows++;
     this.pendingBytes += end - start;

@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/common/json";
+import type { Threads } from "@/lib/common/threads/threads";
 import type { QueryContext } from "@/lib/sql/source";
 import type { FileStore } from "@/lib/storage/file-store";
 import type { EngineEvent } from "./events";
@@ -9,6 +10,7 @@ import type { EngineEvent } from "./events";
  */
 export interface Context extends QueryContext {
   files: FileStore;
+  threads: Threads;
   /** The cell whose run made the request. Its notes, progress and streams show under it. */
   cellId?: string;
   emit(event: EngineEvent): void;

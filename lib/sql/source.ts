@@ -1,4 +1,5 @@
 /** The seam between the analyzer and everything that holds rows: tables, files and streams. */
+import type { Data } from "apache-arrow";
 import type { Note } from "@/lib/common/note";
 import type { PythonUdf } from "./plan/expression";
 import type { ExternalRelation, Relation } from "./plan/relation";
@@ -24,6 +25,18 @@ export interface Source {
    * hidden struct that is in `fields`, it uses only those fields, and the others may be left out.
    */
   scan(needed: ReadonlySet<number>, fields?: ReadonlyMap<number, ReadonlySet<number>>): Promise<Scan>;
+  /** For rows that begin as Arrow outside DuckDB: gives them as they are. */
+  hold?(needed: ReadonlySet<number>): Promise<HeldRows>;
+  /** With `hold`: the columns that have one value for each part of the rows, such as a file. */
+  partColumns?: number[];
+}
+
+export interface HeldRows extends Pick<Source, "scan"> {
+  /** `columns` has each needed one by its number, apart from `partColumns`. `parts` has the part of each row. */
+  batches: { columns: (Data | undefined)[]; parts: Int32Array }[];
+  /** As `scan`, for `partColumns` alone, with one row for each of `parts`. */
+  scanParts(parts: number[], ...demand: Parameters<Source["scan"]>): Promise<Scan>;
+  release?(): void;
 }
 
 export interface Scan {

@@ -19,7 +19,7 @@ export async function buildBundles(): Promise<void> {
     outdir: RUNTIME,
     entryPoints: {
       "engine-worker": "lib/engine/worker/main.ts",
-      "parquet-worker": "lib/engine/worker/parquet-main.ts",
+      "helper-worker": "lib/engine/worker/helper-main.ts",
       "python-worker": "lib/python/main.ts",
       editor: "lib/editor/monaco-entry.ts",
       "editor-worker": "lib/editor/monaco-worker.ts",

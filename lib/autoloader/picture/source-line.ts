@@ -1,7 +1,7 @@
 /** The line behind a rescued value, found by reading its file again as the pipeline did. */
 import { z } from "zod";
 import { decodeText } from "@/lib/common/text";
-import { readerOptions } from "@/lib/files/infer";
+import { readerOptions } from "@/lib/files/read-plan";
 import { loadFiles, rowLines, type ReadPlan } from "@/lib/files/read";
 import { visitFiles } from "@/lib/files/visit";
 import { Findings } from "@/lib/formats/findings";

@@ -3,7 +3,7 @@ import { assetUrl } from "@/lib/common/asset-url";
 import { fetchPacked } from "@/lib/common/download";
 import { SparkError } from "@/lib/common/errors";
 import { countOf } from "@/lib/common/text";
-import { shareEncoding } from "@/lib/formats/parquet/encoder-thread";
+import type { StartHelper } from "@/lib/common/threads/threads";
 import { startParquet } from "@/lib/formats/parquet/library";
 import { Database } from "@/lib/sql/runtime/database";
 import { withScalarFunctions } from "@/lib/sql/runtime/scalar-functions";
@@ -16,6 +16,8 @@ const STORAGE_REFUSED =
   "This browser refuses to store files here, as private windows often do. Everything works, but files and tables will be gone when you close or reload this tab.";
 
 const RESERVED_HEAP_BYTES = 256 * 1024 * 1024;
+/** Each holds memory of its own, and past this many the engine cannot feed them. */
+const MAX_HELPERS = 3;
 
 type Instantiated = (instance: WebAssembly.Instance, module: WebAssembly.Module) => void;
 
@@ -25,19 +27,27 @@ function reserveHeap(bindings: unknown): void {
   mod._free(mod._malloc(RESERVED_HEAP_BYTES));
 }
 
-function startParquetWithThread(wasm: WebAssembly.Module): Promise<void> {
-  const thread = new Worker(assetUrl("runtime/parquet-worker.js"), { type: "module" });
-  // Without the thread, the engine encodes for itself.
-  thread.onerror = (event) => event.preventDefault();
-  thread.postMessage({ wasm, shared: shareEncoding() });
-  return startParquet(wasm);
-}
+let parquetModule: WebAssembly.Module;
+
+const startHelper: StartHelper = (room, onLost) => {
+  const thread = new Worker(assetUrl("runtime/helper-worker.js"), { type: "module" });
+  thread.onerror = (event) => {
+    event.preventDefault();
+    onLost();
+  };
+  thread.postMessage({ wasm: parquetModule, room });
+  return thread as ReturnType<StartHelper>;
+};
 
 export const browserHost: EngineHost = {
+  helpers: Array.from({ length: Math.min(navigator.hardwareConcurrency - 1, MAX_HELPERS) }, () => startHelper),
+
   async openDatabase(onProgress) {
     const [wasm] = await Promise.all([
       WebAssembly.compileStreaming(fetchPacked("duckdb.wasm", onProgress)),
-      WebAssembly.compileStreaming(fetch(assetUrl("runtime/parquet.wasm"))).then(startParquetWithThread),
+      WebAssembly.compileStreaming(fetch(assetUrl("runtime/parquet.wasm"))).then((wasm) =>
+        startParquet((parquetModule = wasm)),
+      ),
     ]);
     const bundle = { mainModule: "", mainWorker: "" };
     const bindings = await createDuckDB(

@@ -1,6 +1,7 @@
 /** The engine worker's message loop, apart from where DuckDB and storage come from. */
 import { messageOf, toSparkError } from "@/lib/common/errors";
 import { Pending } from "@/lib/common/pending";
+import type { StartHelper } from "@/lib/common/threads/threads";
 import type { Database } from "@/lib/sql/runtime/database";
 import type { WorkspaceStore } from "@/lib/storage/workspace-store";
 import { Engine } from "../engine";
@@ -19,6 +20,7 @@ import { watchSession } from "./session-mirror";
 import { Signals } from "./signals";
 
 export interface EngineHost {
+  helpers?: StartHelper[];
   openDatabase(onProgress: (fraction: number) => void): Promise<Database>;
   openWorkspace(
     workspaceId: string | undefined,
@@ -43,6 +45,7 @@ export function serveEngine(page: Port<EngineToPage, PageToEngine>, host: Engine
       host.openWorkspace(workspaceId),
     ]);
     const engine = new Engine(store, db, session, {
+      helpers: host.helpers,
       emit: (event) => page.postMessage({ kind: "event", event }),
       callPython: (handle, args, cellId) =>
         python?.call(handle, args, cellId) ?? Promise.reject(new Error("No Python")),

@@ -4,6 +4,7 @@ import type { ColumnBuilder } from "@/lib/sql/runtime/arrow-builder";
 import { isNumeric, sameName, type Field } from "@/lib/sql/types/data-type";
 import { hasDigit, textAt } from "../bytes";
 import type { Findings } from "../findings";
+import { wholeOf } from "../lines";
 import { noteHeaderAsRow, noteHeaderMismatch, noteNameInOtherCase, noteRaggedRow } from "../notes/columns";
 import { CsvInspector, noteOddQuoting } from "../notes/csv-layout";
 import { BadValueWatcher, oddValueWatcher } from "../notes/values";
@@ -69,7 +70,8 @@ export class CsvReader {
     this.countsValues = this.columns.size === request.fields.length;
   }
 
-  read(bytes: Uint8Array): void {
+  /** Gives the records that begin in `span`. The header is read wherever it is. */
+  read(bytes: Uint8Array, span = wholeOf(bytes)): void {
     const { records, request, findings } = this;
     this.inspector.inspect(bytes);
     records.open(bytes, this.options.integer("skipRows"));
@@ -77,8 +79,9 @@ export class CsvReader {
     const binding = request.hasHeader ? this.bindHeader() : this.positional;
     if (!request.hasHeader) {
       if (!this.last) this.inspectFirstRow();
-      this.convert(binding);
+      if (records.recordStart >= span.start && records.recordStart < span.end) this.convert(binding);
     }
+    records.keepTo(span);
     while (records.next()) this.convert(binding);
     if (records.oddQuoting) noteOddQuoting(findings, records.oddQuoting, this.options);
   }

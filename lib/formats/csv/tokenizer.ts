@@ -4,6 +4,7 @@
  */
 import { sparkError } from "@/lib/common/errors";
 import { ByteBuffer, CARRIAGE_RETURN, LINE_FEED, NO_BYTES, SPACE, startsWithAt, textAt } from "../bytes";
+import type { Span } from "../lines";
 import { NONE, type Dialect } from "./dialect";
 
 const PLAIN = 0;
@@ -49,6 +50,11 @@ export class CsvTokenizer {
     this.at = 0;
     this.oddQuoting = undefined;
     for (let line = 0; line < skippedLines && this.at < bytes.length; line++) this.skipLine();
+  }
+
+  keepTo({ start, end }: Span): void {
+    this.bytes = this.bytes.subarray(0, end);
+    this.at = Math.max(this.at, start);
   }
 
   /** Moves to the next record, past blank lines and comments. */

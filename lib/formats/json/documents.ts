@@ -1,7 +1,7 @@
 import { textAt } from "../bytes";
 import { REPLACEMENT_CHARACTER } from "../encoding";
 import type { Findings } from "../findings";
-import { forEachLine, lineSeparator } from "../lines";
+import { forEachLine, lineSeparator, type Span } from "../lines";
 import type { OptionSet } from "../options";
 import { valueRules, type ValueRules } from "../values/parser";
 import { NON_FINITE_NUMBERS, Tape, type Leniency } from "./tape";
@@ -31,6 +31,7 @@ export function forEachDocument(
   bytes: Uint8Array,
   { tape, options, findings }: { tape: Tape; options: OptionSet; findings: Findings },
   visit: (isParsed: boolean, start: number, end: number) => void,
+  span?: Span,
 ): void {
   const parse = (start: number, end: number): void => {
     const isUnreadable = findings.breaksOnUnreadable && textAt(bytes, start, end).includes(REPLACEMENT_CHARACTER);
@@ -38,5 +39,5 @@ export function forEachDocument(
     if (outcome !== "blank") visit(outcome === "parsed", start, end);
   };
   if (options.flag("multiLine")) parse(0, bytes.length);
-  else forEachLine(bytes, lineSeparator(options), parse);
+  else forEachLine(bytes, lineSeparator(options), parse, span);
 }

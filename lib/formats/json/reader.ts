@@ -1,6 +1,7 @@
 /** JSON documents into rows: an object is one row, and an array of objects is several. */
 import { limitExceeded, LIMITS, megabytes } from "@/lib/common/limits";
 import type { Findings } from "../findings";
+import type { Span } from "../lines";
 import { JsonInspector } from "../notes/json-layout";
 import type { OptionSet } from "../options";
 import type { RowSink } from "../row-sink";
@@ -35,16 +36,17 @@ export class JsonReader {
     }
   }
 
-  read(bytes: Uint8Array): void {
+  read(bytes: Uint8Array, span?: Span): void {
     const { tape } = this.converter;
-    forEachDocument(bytes, { tape, options: this.options, findings: this.findings }, (isParsed, start, end) => {
+    const visit = (isParsed: boolean, start: number, end: number): void => {
       if (isParsed && this.addRows(start, end)) {
         if (tape.rest) this.inspector.inspectRest(tape.rest);
       } else {
         this.inspector.inspectBroken(bytes, start, end, this.sink.losesMalformed);
         this.sink.endBrokenRow(bytes, start, end);
       }
-    });
+    };
+    forEachDocument(bytes, { tape, options: this.options, findings: this.findings }, visit, span);
   }
 
   private addRows(start: number, end: number): boolean {

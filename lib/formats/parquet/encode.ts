@@ -1,4 +1,5 @@
 import { Compression, EnabledStatistics, Table, WriterPropertiesBuilder, writeParquet } from "parquet-wasm/esm";
+import type { Job } from "@/lib/common/threads/job";
 
 const CODECS = {
   snappy: Compression.SNAPPY,
@@ -15,8 +16,15 @@ export interface ParquetFile {
   rowCount: number;
 }
 
-/** An Arrow IPC stream as one Parquet file. */
-export function encodeStream(stream: Uint8Array, codec: ParquetCodec = "snappy"): ParquetFile {
+export interface Encoding {
+  /** Arrow IPC. */
+  stream: Uint8Array;
+  codec?: ParquetCodec;
+  /** The names of columns that hold few distinct values. */
+  repetitive?: string[];
+}
+
+export function encodeStream({ stream, codec = "snappy", repetitive = [] }: Encoding): ParquetFile {
   const table = Table.fromIPCStream(stream);
   let rowCount = 0;
   for (const batch of table.recordBatches()) {
@@ -28,7 +36,13 @@ export function encodeStream(stream: Uint8Array, codec: ParquetCodec = "snappy")
     .setStatisticsEnabled(EnabledStatistics.None)
     // Snappy removes most of the same repetition in a third of the time.
     .setDictionaryEnabled(false)
-    .setWriteBatchSize(2048)
-    .build();
-  return { bytes: writeParquet(table, properties), rowCount };
+    .setWriteBatchSize(2048);
+  const tuned = repetitive.reduce((builder, name) => builder.setColumnDictionaryEnabled(name, true), properties);
+  return { bytes: writeParquet(table, tuned.build()), rowCount };
 }
+
+export const ENCODE_PARQUET: Job<Encoding, ParquetFile> = {
+  name: "encodeParquet",
+  run: encodeStream,
+  movable: ({ bytes }) => [bytes],
+};

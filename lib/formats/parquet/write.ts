@@ -1,10 +1,10 @@
+import { concatBytes } from "@noble/hashes/utils.js";
 import * as arrow from "apache-arrow";
 import { VectorAssembler } from "apache-arrow/visitor/vectorassembler";
 import { arrowType } from "@/lib/sql/runtime/physical";
 import type { DataType, Field, StructType } from "@/lib/sql/types/data-type";
 import { retyped, toBatch } from "./arrow-data";
-import { encodeStream, type ParquetCodec, type ParquetFile } from "./encode";
-import { startEncoding } from "./encoder-thread";
+import { encodeStream, type Encoding, type ParquetCodec } from "./encode";
 
 // Arrow writes no values for a boolean column that is all NULL, which its Rust reader rejects.
 const { visitBool } = VectorAssembler.prototype;
@@ -14,49 +14,89 @@ VectorAssembler.prototype.visitBool = function (data) {
 
 /** `rows` has the positional columns of `schema`. The file gets the schema's own names. */
 export function writeParquet(schema: StructType, rows: arrow.Table, codec?: ParquetCodec): Uint8Array {
-  const named = new arrow.Schema(schema.fields.map(namedField));
-  const batches = rows.batches
-    .filter(({ numRows }) => numRows > 0)
-    .map(({ data, numRows }) =>
-      toBatch(
-        named,
-        named.fields.map(({ type }, i) => retyped(data.children[i], type)),
-        numRows,
-      ),
-    );
-  return encodeStream(arrow.tableToIPC(new arrow.Table(named, batches), "stream"), codec).bytes;
+  const batches = rows.batches.filter(({ numRows }) => numRows > 0).map(({ data }) => data.children);
+  return encodeStream({ ...encodingOf(schema, batches), codec }).bytes;
+}
+
+/** Text may come as a dictionary, if it does so in every batch. */
+function encodingOf(schema: StructType, batches: arrow.Data[][]): Encoding {
+  const fields = schema.fields.map((field, i) => withDictionaries(namedField(field), batches[0]?.[i]));
+  const named = new arrow.Schema(fields);
+  const renamed = batches.map((columns) =>
+    toBatch(
+      named,
+      fields.map(({ type }, i) => retyped(columns[i], type)),
+      columns[0].length,
+    ),
+  );
+  return {
+    stream: arrow.tableToIPC(new arrow.Table(named, renamed), "stream"),
+    repetitive: fields.filter(({ type }) => arrow.DataType.isDictionary(type)).map(({ name }) => name),
+  };
+}
+
+function withDictionaries(field: arrow.Field, sample?: arrow.Data): arrow.Field {
+  if (arrow.DataType.isDictionary(sample?.type)) return field.clone({ type: sample.type });
+  if (!sample || !arrow.DataType.isStruct(field.type)) return field;
+  const children = field.type.children.map((child, i) => withDictionaries(child, sample.children[i]));
+  return field.clone({ type: new arrow.Struct(children) });
+}
+
+/** What one file will hold, and whether another follows. */
+export type FileEncoding = Encoding & { isFollowed: boolean };
+
+/** Batches of `schema`'s columns as files that each hold about `arrowBytes` of them. */
+export function* batchesAsFiles(
+  schema: StructType,
+  batches: Iterable<arrow.Data[]>,
+  arrowBytes: number,
+): Generator<FileEncoding> {
+  let waiting: arrow.Data[][] = [];
+  let bytes = 0;
+  for (const columns of batches) {
+    if (bytes >= arrowBytes) {
+      yield { ...encodingOf(schema, waiting), isFollowed: true };
+      [waiting, bytes] = [[], 0];
+    }
+    waiting.push(columns);
+    for (const column of columns) bytes += sizeOf(column);
+  }
+  if (waiting.length > 0) yield { ...encodingOf(schema, waiting), isFollowed: false };
+}
+
+/** A slice shares the text of the whole that it was cut from, which `byteLength` would count. */
+function sizeOf(data: arrow.Data): number {
+  const { valueOffsets: offsets, length, children } = data;
+  if (!offsets)
+    return arrow.DataType.isStruct(data.type)
+      ? children.reduce((sum, child) => sum + sizeOf(child), 0)
+      : data.byteLength;
+  const unit = children.length > 0 ? sizeOf(children[0]) / (children[0].length || 1) : 1;
+  return 4 * length + (offsets[length] - offsets[0]) * unit;
 }
 
 /**
- * A query's result as files that each hold about `arrowBytes` of it. `batches` is Arrow IPC messages, after
- * a first one with the query's schema. They hold no names, so they pass unread under the file's schema.
+ * The same for a query's result. `messages` is Arrow IPC, after a first one with the query's schema.
+ * They hold no names, so they pass unread under the file's schema.
  */
-export function* streamParquet(
+export function* messagesAsFiles(
   schema: StructType,
-  batches: Generator<Uint8Array>,
+  messages: Generator<Uint8Array>,
   arrowBytes: number,
-): Generator<ParquetFile> {
+): Generator<FileEncoding> {
   const head = schemaMessage(new arrow.Schema(schema.fields.map(namedField)));
-  batches.next();
-  let buffer = head;
-  let end = head.length;
-  let underWay: (() => ParquetFile) | undefined;
-  for (const message of batches) {
-    if (end + message.length > buffer.length) {
-      const larger = new Uint8Array(Math.max(end, Math.min(8 * end, arrowBytes)) + 2 * message.length);
-      larger.set(buffer.subarray(0, end));
-      buffer = larger;
+  messages.next();
+  let waiting: Uint8Array[] = [];
+  let bytes = 0;
+  for (const message of messages) {
+    if (bytes >= arrowBytes) {
+      yield { stream: concatBytes(head, ...waiting), isFollowed: true };
+      [waiting, bytes] = [[], 0];
     }
-    buffer.set(message, end);
-    end += message.length;
-    if (end < arrowBytes) continue;
-    if (underWay) yield underWay();
-    underWay = startEncoding(buffer.subarray(0, end));
-    end = head.length;
+    waiting.push(message);
+    bytes += message.length;
   }
-  const last = end > head.length && encodeStream(buffer.subarray(0, end));
-  if (underWay) yield underWay();
-  if (last) yield last;
+  if (waiting.length > 0) yield { stream: concatBytes(head, ...waiting), isFollowed: false };
 }
 
 /** A message begins with a marker and its length, four bytes each. */

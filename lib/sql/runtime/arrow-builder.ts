@@ -26,6 +26,10 @@ export abstract class ColumnBuilder {
     else this.appendPresent(value);
   }
 
+  appendMany(value: Value, count: number): void {
+    for (let i = 0; i < count; i++) this.append(value);
+  }
+
   appendNull(): void {
     this.nullRows.push(this.length);
     this.appendBlank();
@@ -110,6 +114,17 @@ export class WideBuilder extends ColumnBuilder {
     if (this.width === 4) words[at + 2] = words[at + 3] = value < 0 ? -1 : 0;
   }
 
+  override appendMany(value: Value, count: number): void {
+    if (value === null || count === 0) return super.appendMany(value, count);
+    const start = this.length * this.width;
+    this.appendPresent(value);
+    this.length += count - 1;
+    const end = this.length * this.width;
+    if (end > this.words.length) this.words = grown(this.words, end);
+    for (let filled = this.width; start + filled < end; filled *= 2)
+      this.words.copyWithin(start + filled, start, Math.min(start + filled, end - filled));
+  }
+
   protected presentAt(row: number): Value {
     const words = this.words.subarray(row * this.width, (row + 1) * this.width);
     return BigInt.asIntN(
@@ -176,6 +191,13 @@ export class BytesBuilder extends VariableBuilder {
     this.endRowAt(at + end - start);
     if (end - start > SHORT) bytes.set(source.subarray(start, end), at);
     else for (let i = start; i < end; i++) bytes[at++] = source[i];
+  }
+
+  /** Adds to the value that was appended last. */
+  extendLast(more: Uint8Array): void {
+    const at = this.reserve(more.length);
+    this.bytes.set(more, at);
+    this.offsets[this.length] = at + more.length;
   }
 
   appendText(text: string): void {

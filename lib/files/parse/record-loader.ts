@@ -2,19 +2,27 @@
 import { CsvReader } from "@/lib/formats/csv/reader";
 import type { Findings } from "@/lib/formats/findings";
 import { JsonReader } from "@/lib/formats/json/reader";
-import { forEachLine, lineSeparator } from "@/lib/formats/lines";
-import { RowSink, type RowListener } from "@/lib/formats/row-sink";
-import { tableFromColumns, type BytesBuilder } from "@/lib/sql/runtime/arrow-builder";
+import { forEachLine, lineSeparator, type Span } from "@/lib/formats/lines";
+import { RowSink, type RowLayout, type RowListener } from "@/lib/formats/row-sink";
+import type { BytesBuilder } from "@/lib/sql/runtime/arrow-builder";
 import type { Value } from "@/lib/sql/values/value";
-import { modifiedMicros } from "./file-columns";
-import { hasHeader, readerOptions } from "./infer";
-import type { DataFile } from "./listing";
-import type { ColumnRoles, ReadPlan } from "./read-plan";
-import { fileNumberColumn, type Loader, type RowTable } from "./row-table";
+import { modifiedMicros } from "../file-details";
+import type { DataFile } from "../listing";
+import { columnRoles, hasHeader, readerOptions, type ReadPlan } from "../read-plan";
+import {
+  endingOf,
+  fileNumberColumn,
+  streamOf,
+  type Chunk,
+  type InputFile,
+  type Loader,
+  type RowCounts,
+} from "./loader";
 
-type RecordReader = (bytes: Uint8Array, file: DataFile) => void;
+type RecordReader = (bytes: Uint8Array, file: DataFile, span?: Span) => void;
 
-export function recordReader(plan: ReadPlan, roles: ColumnRoles, sink: RowSink, findings: Findings): RecordReader {
+export function recordReader(plan: ReadPlan, sink: RowSink, findings: Findings): RecordReader {
+  const roles = columnRoles(plan);
   const options = readerOptions(plan.format, plan.options);
   const { fields, rescues } = sink.layout;
   if (plan.format === "csv") {
@@ -27,7 +35,7 @@ export function recordReader(plan: ReadPlan, roles: ColumnRoles, sink: RowSink, 
       ignoredNames: plan.partitionColumns,
     };
     const reader = new CsvReader(options, request, sink, findings);
-    return (bytes) => reader.read(bytes);
+    return (bytes, _, span) => reader.read(bytes, span);
   }
   if (plan.format === "json") {
     const otherNames = plan.schema.fields.filter((each) => !fields.includes(each) && each !== roles.rescued);
@@ -37,16 +45,16 @@ export function recordReader(plan: ReadPlan, roles: ColumnRoles, sink: RowSink, 
       sink,
       findings,
     );
-    return (bytes) => reader.read(bytes);
+    return (bytes, _, span) => reader.read(bytes, span);
   }
   if (plan.format === "text") {
     const [builder] = sink.builders as (BytesBuilder | undefined)[];
-    return (bytes) => {
+    return (bytes, _, span) => {
       const addRow = (start: number, end: number): void => {
         builder?.appendBytes(bytes, start, end);
         sink.endRow(bytes, start, end, false);
       };
-      if (!options.flag("wholeText")) forEachLine(bytes, lineSeparator(options), addRow);
+      if (!options.flag("wholeText")) forEachLine(bytes, lineSeparator(options), addRow, span);
       else if (bytes.length > 0) addRow(0, bytes.length);
     };
   }
@@ -66,36 +74,43 @@ export function recordReader(plan: ReadPlan, roles: ColumnRoles, sink: RowSink, 
 export class RecordLoader implements Loader {
   private readonly sink: RowSink;
   private readonly read: RecordReader;
+  private readonly chunks: Chunk[] = [];
   /** Where each file's rows begin among those not yet flushed. */
   private runs: { fileNumber: number; start: number }[] = [];
 
   constructor(
-    private readonly table: RowTable,
-    private readonly files: DataFile[],
-    readerFor: (sink: RowSink) => RecordReader,
-    listener: Pick<RowListener, "onBadRecord"> & { onProgress(rows: number): void },
+    private readonly plan: ReadPlan,
+    layout: RowLayout,
+    findings: Findings,
+    listener: Pick<RowListener, "onBadRecord"> & { onProgress?(rows: number): void },
   ) {
     const onFull = (): void => {
       this.flush();
-      listener.onProgress(this.sink.totalRows);
+      listener.onProgress?.(this.sink.totalRows);
     };
-    this.sink = new RowSink(table.layout, { onBadRecord: listener.onBadRecord, onFull });
-    this.read = readerFor(this.sink);
+    this.sink = new RowSink(layout, { onBadRecord: listener.onBadRecord, onFull });
+    this.read = recordReader(plan, this.sink, findings);
   }
 
-  add(bytes: Uint8Array, fileNumber: number): { rows: number; rescued: number } {
+  add(bytes: Uint8Array, file: InputFile, span: Span): RowCounts {
     const { sink } = this;
     const { totalRows, rescuedRows } = sink;
-    this.runs.push({ fileNumber, start: sink.length });
-    this.read(bytes, this.files[fileNumber - 1]);
+    this.runs.push({ fileNumber: file.number, start: sink.length });
+    if (sink.rescued) sink.rescued.ending = endingOf(this.plan, file);
+    this.read(bytes, file, span);
     return { rows: sink.totalRows - totalRows, rescued: sink.rescuedRows - rescuedRows };
   }
 
-  flush(): void {
-    const { sink, table, runs } = this;
+  finish(): Chunk[] {
+    if (this.sink.length > 0) this.flush();
+    return this.chunks;
+  }
+
+  private flush(): void {
+    const { sink, runs } = this;
     const numbers = new Int32Array(sink.length);
     runs.forEach(({ fileNumber, start }, i) => numbers.fill(fileNumber, start, runs[i + 1]?.start));
-    table.db.insert(table.name, table.schema, tableFromColumns([...sink.columns(), fileNumberColumn(numbers)]));
+    this.chunks.push({ stream: streamOf([[...sink.columns(), fileNumberColumn(numbers)]]) });
     sink.clear();
     this.runs = runs.slice(-1).map(({ fileNumber }) => ({ fileNumber, start: 0 }));
   }

@@ -1,103 +1,101 @@
 /** Parquet columns bind by name. A column that is unknown or of another type is rescued, if rescue is on. */
-import { Table, type Data, type RecordBatch } from "apache-arrow";
+import type { Data } from "apache-arrow";
 import { canWiden } from "@/lib/delta/widening";
 import type { Findings } from "@/lib/formats/findings";
 import { jsonWriter } from "@/lib/formats/json/write";
-import { quoteJson } from "@/lib/formats/json/quote";
 import { noteNameInOtherCase } from "@/lib/formats/notes/columns";
 import { OptionSet } from "@/lib/formats/options";
-import { conformSql } from "@/lib/formats/parquet/conform";
 import { readParquet } from "@/lib/formats/parquet/read";
-import { columnBuilder, tableFromColumns } from "@/lib/sql/runtime/arrow-builder";
+import { RescuedData, rescueKey, type RescueEnding } from "@/lib/formats/rescue";
+import type { RowLayout } from "@/lib/formats/row-sink";
+import { columnBuilder, tableFromColumns, type BytesBuilder } from "@/lib/sql/runtime/arrow-builder";
 import { readRows } from "@/lib/sql/runtime/arrow-reader";
-import { sqlLiteral } from "@/lib/sql/runtime/literal";
-import { columnName } from "@/lib/sql/runtime/physical";
-import { field, findField, INT, isNested, sameName, sameType, STRING, structOf } from "@/lib/sql/types/data-type";
+import { findField, isNested, sameName, sameType, STRING, structOf } from "@/lib/sql/types/data-type";
 import type { DataType, Field, StructType } from "@/lib/sql/types/data-type";
 import { simpleString } from "@/lib/sql/types/text";
-import { fileNumberColumn, type Loader, type RowTable } from "./row-table";
-import { failedRead } from "./visit";
+import { readerOptions, type ReadPlan } from "../read-plan";
+import {
+  endingOf,
+  fileNumberColumn,
+  streamOf,
+  type Chunk,
+  type InputFile,
+  type Loader,
+  type RowCounts,
+} from "./loader";
+import { failedRead } from "./open-each";
 
-const FLUSH_ROWS = 500_000;
+const CHUNK_ROWS = 500_000;
 
-/** Consecutive files of one schema, which go into DuckDB together. */
+/** Consecutive files of one schema, which make one chunk. */
 interface Group {
   key: string;
   schema: StructType;
   /** For each wanted column, its position in the files, or -1. */
   positions: number[];
   rescuedPositions: number[];
-  batches: RecordBatch[];
+  batches: Data[][];
   rows: number;
 }
 
 export class ParquetLoader implements Loader {
   private group?: Group;
+  private readonly chunks: Chunk[] = [];
 
   constructor(
-    private readonly table: RowTable,
-    private readonly knownFields: Field[],
-    private readonly options: OptionSet,
+    private readonly plan: ReadPlan,
+    private readonly layout: RowLayout,
     private readonly findings: Findings,
   ) {}
 
-  add(bytes: Uint8Array, fileNumber: number): { rows: number; rescued: number } {
+  add(bytes: Uint8Array, file: InputFile): RowCounts {
     if (bytes.length === 0) return { rows: 0, rescued: 0 };
-    const { layout } = this.table;
+    const { layout } = this;
     const needsAll = layout.rescues || this.findings.watchesDrift;
     const { schema, rows } = readParquet(bytes, needsAll ? undefined : layout.fields.map(({ name }) => name));
     const key = simpleString(schema);
-    if (this.group?.key !== key || this.group.rows >= FLUSH_ROWS) this.flush();
+    if (this.group?.key !== key || this.group.rows >= CHUNK_ROWS) this.flush();
     const group = (this.group ??= this.bind(key, schema));
     let rescued = 0;
-    for (const batch of rows.batches) {
-      const columns = batch.data.children.slice(0, schema.fields.length);
-      if (group.rescuedPositions.length > 0) {
-        const column = rescuedData(group, columns);
-        rescued += column.length - column.nullCount;
+    for (const { data, numRows } of rows.batches.filter((batch) => batch.numRows > 0)) {
+      const columns = group.positions.map((at, i) => data.children[at] ?? nulls(layout.fields[i].type, numRows));
+      if (layout.keepsCorruptRecords) columns.push(nulls(STRING, numRows));
+      if (layout.rescues) {
+        const column = rescuedData(group, data, endingOf(this.plan, file));
+        rescued += numRows - column.nullCount;
         columns.push(column);
       }
-      columns.push(fileNumberColumn(new Int32Array(batch.numRows).fill(fileNumber)));
-      group.batches.push(...tableFromColumns(columns).batches);
+      group.batches.push([...columns, fileNumberColumn(new Int32Array(numRows).fill(file.number))]);
     }
     group.rows += rows.numRows;
     return { rows: rows.numRows, rescued };
   }
 
-  flush(): void {
-    const { group, table } = this;
+  finish(): Chunk[] {
+    this.flush();
+    return this.chunks;
+  }
+
+  private flush(): void {
+    const { group } = this;
     this.group = undefined;
     if (!group?.rows) return;
-    const { db, layout } = table;
-    const { fields } = group.schema;
-    const hasRescued = group.rescuedPositions.length > 0;
-    const staged = structOf([...fields, ...(hasRescued ? [field("", STRING)] : []), field("", INT)]);
-    const rows = new Table(group.batches[0].schema, group.batches);
-    const columns = layout.fields.map(({ type }, i) => {
-      const position = group.positions[i];
-      return position < 0 ? sqlLiteral(null, type) : conformSql(columnName(position), fields[position].type, type);
-    });
-    if (layout.rescues) columns.push(hasRescued ? columnName(fields.length) : "NULL");
-    columns.push(columnName(staged.fields.length - 1));
-    if (columns.every((sql, i) => sql === columnName(i))) return db.insert(table.name, staged, rows);
-    const name = db.createTable(staged, rows);
-    try {
-      db.execute(`INSERT INTO ${table.name} SELECT ${columns.join(", ")} FROM ${name}`);
-    } finally {
-      db.drop(name);
-    }
+    const { fields } = this.layout;
+    const types = fields.map(({ type }, i) => group.schema.fields[group.positions[i]]?.type ?? type);
+    const isAsAsked = types.every((type, i) => sameType(type, fields[i].type));
+    this.chunks.push({ stream: streamOf(group.batches), foundTypes: isAsAsked ? undefined : types });
   }
 
   private bind(key: string, schema: StructType): Group {
     const { findings } = this;
-    const { fields, rescues } = this.table.layout;
-    const isCaseSensitive = rescues && this.options.flag("readerCaseSensitive");
+    const { fields, rescues } = this.layout;
+    const isCaseSensitive = rescues && readerOptions("parquet", this.plan.options).flag("readerCaseSensitive");
     const positions = fields.map(() => -1);
     const rescuedPositions: number[] = [];
     const unknown: string[] = [];
     for (const [position, { name, type }] of schema.fields.entries()) {
       const index = fields.findIndex((each) => sameName(each.name, name));
-      if (index < 0 && this.knownFields.some((each) => sameName(each.name, name))) continue;
+      if (index < 0 && this.plan.schema.fields.some((each) => sameName(each.name, name))) continue;
       const unknownBefore = unknown.length;
       if (index < 0) unknown.push(name);
       else if (isCaseSensitive && fields[index].name !== name)
@@ -133,19 +131,27 @@ export class ParquetLoader implements Loader {
   }
 }
 
-function rescuedData({ schema, rescuedPositions }: Group, columns: Data[]): Data {
+function nulls(type: DataType, length: number): Data {
+  const builder = columnBuilder(type);
+  while (builder.length < length) builder.appendNull();
+  return builder.finish();
+}
+
+function rescuedData({ schema, rescuedPositions }: Group, batch: Data, ending: RescueEnding): Data {
+  if (rescuedPositions.length === 0 && !ending.members) return nulls(STRING, batch.length);
   const fields = rescuedPositions.map((position) => schema.fields[position]);
   const options = new OptionSet({}, ["jsonWriter"]);
-  const writers = fields.map(({ type }) => jsonWriter(type, options));
-  const builder = columnBuilder(STRING);
-  for (const row of readRows(
-    tableFromColumns(rescuedPositions.map((position) => columns[position])),
-    structOf(fields),
-  )) {
-    const members = row.flatMap((value, i) =>
-      value === null ? [] : `${quoteJson(fields[i].name)}:${writers[i](value)}`,
-    );
-    builder.append(members.length > 0 ? `{${members}` : null);
+  const members = fields.map(({ name, type }) => ({ key: rescueKey(name), write: jsonWriter(type, options) }));
+  const columns = rescuedPositions.map((position) => batch.children[position]);
+  const [rescued, builder] = [new RescuedData(), columnBuilder(STRING) as BytesBuilder];
+  rescued.ending = ending;
+  for (const row of readRows(tableFromColumns(columns, batch.length), structOf(fields))) {
+    for (const [i, { key, write }] of members.entries()) {
+      if (row[i] === null) continue;
+      rescued.begin(key);
+      rescued.pushJson(write(row[i]));
+    }
+    rescued.moveTo(builder);
   }
   return builder.finish();
 }

@@ -1,0 +1,120 @@
+/** Cuts a load into jobs for the threads, and puts their results together in the order of the files. */
+import { SparkError } from "@/lib/common/errors";
+import type { Findings } from "@/lib/formats/findings";
+import { hasRootCause } from "@/lib/formats/notes/columns";
+import type { Context } from "@/lib/session/context";
+import type { InputFile, RowCounts } from "./parse/loader";
+import { PARSE_FILES, type Parsed, type ParseRequest } from "./parse/parse-files";
+import { readerOptions, type ReadPlan } from "./read-plan";
+import { inGroups, readContents } from "./visit";
+
+/** A job is about this much input. A smaller one costs more to hand over than it saves. */
+const JOB_BYTES = 1024 * 1024;
+/** A larger file is shared between the threads, each of which needs a copy of it. */
+const SHARED_FILE_BYTES = 4 * 1024 * 1024;
+const PROGRESS_EVERY_MS = 200;
+
+export interface AllParsed extends Pick<Parsed, "chunks" | "badRecords" | "corruptFiles" | "missingFiles"> {
+  rowCount: number;
+  /** In the order of the files that were given. */
+  rowsByFile: RowCounts[];
+}
+
+export async function parseAll(
+  context: Context,
+  files: InputFile[],
+  { plan, wanted }: Pick<ParseRequest, "plan" | "wanted">,
+  findings: Findings,
+): Promise<AllParsed> {
+  const progress = new Progress(context, files.length);
+  const groups = [...inGroups(files, JOB_BYTES)];
+  // With no files, one empty job still checks the options and the schema.
+  if (groups.length === 0) groups.push([]);
+  const jobs: Promise<Parsed>[] = [];
+  for (const [place, group] of groups.entries()) {
+    if (progress.hasFailed) break;
+    const request = { plan, wanted, watchesDrift: findings.watchesDrift, files: group };
+    const contents = await readContents(context, group);
+    const isShared = group.some(({ size }) => size > SHARED_FILE_BYTES) && hasRecordOnEachLine(plan);
+    const count = isShared ? context.threads.count : 1;
+    for (let index = 0; index < count; index++) {
+      const isLastShare = index === count - 1;
+      const job = context.threads.run(
+        PARSE_FILES,
+        { ...request, contents, share: { index, count } },
+        { isFollowed: place < groups.length - 1 || !isLastShare, onProgress: (rows) => progress.report(rows) },
+      );
+      job.then((parsed) => progress.add(parsed, isLastShare ? group.length : 0)).catch(() => undefined);
+      jobs.push(job);
+    }
+  }
+  const all = combine(await Promise.all(jobs), files, findings);
+  progress.finish();
+  return all;
+}
+
+function hasRecordOnEachLine({ format, options }: ReadPlan): boolean {
+  const set = readerOptions(format, options);
+  const isByLine = format === "text" ? !set.flag("wholeText") : !set.flag("multiLine");
+  return format !== "parquet" && format !== "binaryFile" && isByLine && !set.has("lineSep");
+}
+
+function combine(parts: Parsed[], files: InputFile[], findings: Findings): AllParsed {
+  const rowsByFile = files.map(() => ({ rows: 0, rescued: 0 }));
+  for (const { noticed, failure, counts } of parts) {
+    findings.absorb(hasRootCause(findings) ? { ...noticed, notes: [] } : noticed);
+    if (failure) throw SparkError.fromData(failure);
+    for (const { file, rows, rescued } of counts) {
+      rowsByFile[file].rows += rows;
+      rowsByFile[file].rescued += rescued;
+    }
+  }
+  return {
+    chunks: parts.flatMap(({ chunks }) => chunks),
+    badRecords: parts.flatMap(({ badRecords }) => badRecords),
+    corruptFiles: [...new Set(parts.flatMap(({ corruptFiles }) => corruptFiles))],
+    missingFiles: [...new Set(parts.flatMap(({ missingFiles }) => missingFiles))],
+    rowCount: rowsByFile.reduce((sum, { rows }) => sum + rows, 0),
+    rowsByFile,
+  };
+}
+
+/** Tells the page about a read that takes long enough to watch, and lets Stop end it. */
+class Progress {
+  hasFailed = false;
+  private files = 0;
+  private rows = 0;
+  private shownRows = 0;
+  private reportedAt = Date.now();
+  private hasReported = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly totalFiles: number,
+  ) {}
+
+  add({ counts, failure }: Parsed, files: number): void {
+    this.hasFailed ||= failure !== undefined;
+    this.files += files;
+    for (const { rows } of counts) this.rows += rows;
+    if (!this.hasFailed) this.report(0);
+  }
+
+  /** `rowsUnderWay` belong to a job that has not ended. */
+  report(rowsUnderWay: number): void {
+    this.context.checkStopped();
+    this.shownRows = Math.max(this.shownRows, this.rows + rowsUnderWay);
+    if (Date.now() - this.reportedAt >= PROGRESS_EVERY_MS) this.emit();
+  }
+
+  finish(): void {
+    this.context.checkStopped();
+    if (this.hasReported) this.emit();
+  }
+
+  private emit(): void {
+    const { context, files, totalFiles, shownRows: rows } = this;
+    context.emit({ kind: "loadProgress", cellId: context.cellId, files, totalFiles, rows });
+    [this.reportedAt, this.hasReported] = [Date.now(), true];
+  }
+}
