@@ -1,13 +1,22 @@
 /** Digests of files' contents. Only notes and the picture use them: what loads is decided by path. */
-import { bytesToHex } from "@noble/hashes/utils.js";
+import { bytesToHex, concatBytes } from "@noble/hashes/utils.js";
 import type { DataFile } from "@/lib/files/listing";
 import type { FileEntry, FileStore } from "@/lib/storage/file-store";
 
 const DIGEST_BYTES = 8;
 
+/** The browser copies what it digests, and a copy this small fits in memory that it has used before. */
+const PIECE_BYTES = 256 * 1024;
+
+/** For more than one piece, it is the fingerprint of the pieces' digests. */
 async function fingerprintOf(bytes: Uint8Array): Promise<string> {
-  const digest = await crypto.subtle.digest("SHA-1", bytes as Uint8Array<ArrayBuffer>);
-  return bytesToHex(new Uint8Array(digest, 0, DIGEST_BYTES));
+  const digests = await Promise.all(
+    Array.from({ length: Math.ceil(bytes.length / PIECE_BYTES) || 1 }, async (_, i) => {
+      const piece = bytes.subarray(i * PIECE_BYTES, (i + 1) * PIECE_BYTES) as Uint8Array<ArrayBuffer>;
+      return new Uint8Array(await crypto.subtle.digest("SHA-1", piece));
+    }),
+  );
+  return digests.length > 1 ? fingerprintOf(concatBytes(...digests)) : bytesToHex(digests[0].subarray(0, DIGEST_BYTES));
 }
 
 /** The same store, noting in `fingerprints` each file that is read through it, so that none is read twice. */

@@ -13,7 +13,7 @@ import { hasColumnMapping } from "./properties";
 import { physicalSchema, type TableShape } from "./schema";
 
 /** A file ends at about this much Arrow. It bounds memory, and what one changed row makes MERGE rewrite. */
-const FILE_ARROW_BYTES = 16 * 1024 * 1024;
+const FILE_ARROW_BYTES = 12 * 1024 * 1024;
 
 export interface NewFile {
   add: AddFile;

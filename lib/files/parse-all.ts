@@ -41,7 +41,7 @@ export async function parseAll(
       const isLastShare = index === count - 1;
       const job = context.threads.run(
         PARSE_FILES,
-        { ...request, contents, share: { index, count } },
+        { ...request, contents: isLastShare ? contents : structuredClone(contents), share: { index, count } },
         { isFollowed: place < groups.length - 1 || !isLastShare, onProgress: (rows) => progress.report(rows) },
       );
       job.then((parsed) => progress.add(parsed, isLastShare ? group.length : 0)).catch(() => undefined);

@@ -3,13 +3,15 @@ import { tableFromIPC, type Data, type Table } from "apache-arrow";
 import { retyped } from "@/lib/formats/parquet/arrow-data";
 import { conformSql } from "@/lib/formats/parquet/conform";
 import type { RowLayout } from "@/lib/formats/row-sink";
+import { tableFromBatches } from "@/lib/sql/runtime/arrow-builder";
 import type { Database } from "@/lib/sql/runtime/database";
 import { arrowType, columnName, duckType } from "@/lib/sql/runtime/physical";
 import { field, INT, STRING, structOf, type Field } from "@/lib/sql/types/data-type";
-import { streamOf, type Chunk } from "./parse/loader";
+import type { Chunk } from "./parse/loader";
 
-/** Small batches go into DuckDB together, as each insert has its own cost. */
-const INSERT_BYTES = 2 * 1024 * 1024;
+/** DuckDB takes in a whole row group of this many rows without copying it again. */
+const INSERT_ROWS = 122_880;
+const INSERT_BYTES = 24 * 1024 * 1024;
 
 interface Copy {
   table: string;
@@ -57,16 +59,17 @@ export class ParsedRows {
 
   private copy(columns: number[]): Copy {
     const { db } = this;
-    const copy: Copy = { table: db.createTable(structOf(columns.map((column) => this.fields[column]))), columns: [] };
+    const schema = structOf(columns.map((column) => this.fields[column]));
+    const copy: Copy = { table: db.createTable(schema), columns: [] };
     this.copies.push(copy);
-    let waiting: Data[][] = [];
-    let bytes = 0;
+    let [waiting, rows, bytes] = [[] as Data[][], 0, 0];
     for (const batch of this.batches) {
       waiting.push(columns.map((column) => batch[column]));
+      rows += batch[0].length;
       for (const column of columns) bytes += batch[column].byteLength;
-      if (bytes < INSERT_BYTES && batch !== this.batches.at(-1)) continue;
-      db.insertIpc(copy.table, streamOf(waiting));
-      [waiting, bytes] = [[], 0];
+      if (rows < INSERT_ROWS && bytes < INSERT_BYTES && batch !== this.batches.at(-1)) continue;
+      db.insert(copy.table, schema, tableFromBatches(waiting));
+      [waiting, rows, bytes] = [[], 0, 0];
     }
     // Only now, so that a copy that failed part-way serves no query.
     copy.columns = columns;

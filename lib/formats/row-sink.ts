@@ -24,11 +24,9 @@ export interface RowListener {
   onRow?(start: number): void;
 }
 
-/** Rows are handed on after about this much input, so memory does not grow with the file. */
-const CHUNK_BYTES = 32 * 1024 * 1024;
-/** DuckDB takes in a whole row group without copying it again. */
-const CHUNK_ROWS = 122_880;
-const CHUNK_VALUES = 4_000_000;
+/** Rows are handed on in small chunks, so that the builders use the same memory again and again. */
+const CHUNK_BYTES = 2 * 1024 * 1024;
+const CHUNK_ROWS = 16_384;
 
 export class RowSink {
   readonly builders: ColumnBuilder[];
@@ -40,7 +38,6 @@ export class RowSink {
   totalRows = 0;
   rescuedRows = 0;
   private readonly rescuedColumn?: BytesBuilder;
-  private readonly chunkRows: number;
   private pendingBytes = 0;
 
   constructor(
@@ -48,7 +45,6 @@ export class RowSink {
     private readonly listener: RowListener = {},
   ) {
     this.builders = layout.fields.map(({ type }) => columnBuilder(type));
-    this.chunkRows = Math.min(CHUNK_ROWS, Math.ceil(CHUNK_VALUES / (layout.fields.length + 1)));
     if (layout.keepsCorruptRecords) this.corruptRecords = columnBuilder(STRING) as BytesBuilder;
     if (layout.rescues) {
       this.rescued = new RescuedData();
@@ -74,7 +70,7 @@ export class RowSink {
     this.listener.onRow?.(start);
     this.totalRows++;
     this.pendingBytes += end - start;
-    if (++this.length >= this.chunkRows || this.pendingBytes >= CHUNK_BYTES) this.listener.onFull?.();
+    if (++this.length >= CHUNK_ROWS || this.pendingBytes >= CHUNK_BYTES) this.listener.onFull?.();
   }
 
   /** Ends a record from which nothing could be read. */

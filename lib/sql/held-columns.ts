@@ -113,8 +113,8 @@ async function partValues(
   if (wanted.length === 0 || held.batches.length === 0) return new Map();
   const parts: number[] = [];
   for (const batch of held.batches) {
-    for (let row = 0; row < batch.parts.length; row++)
-      if (batch.parts[row] !== parts[parts.length - 1]) parts.push(batch.parts[row]);
+    const distinct = batch.parts[0] === batch.parts.at(-1) ? [batch.parts[0]] : new Set(batch.parts);
+    for (const part of distinct) if (part !== parts.at(-1)) parts.push(part);
   }
   const query = narrowed(
     split.query,

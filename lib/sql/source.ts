@@ -32,7 +32,7 @@ export interface Source {
 }
 
 export interface HeldRows extends Pick<Source, "scan"> {
-  /** `columns` has each needed one by its number, apart from `partColumns`. `parts` has the part of each row. */
+  /** `columns` has each needed one by its number, apart from `partColumns`. `parts` has the part of each row, ascending. */
   batches: { columns: (Data | undefined)[]; parts: Int32Array }[];
   /** As `scan`, for `partColumns` alone, with one row for each of `parts`. */
   scanParts(parts: number[], ...demand: Parameters<Source["scan"]>): Promise<Scan>;

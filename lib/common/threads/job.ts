@@ -1,10 +1,13 @@
+import { toSparkError, type ErrorData } from "../errors";
+
 /** Work that needs nothing but its input, so that any thread can do it. Input and output must survive `postMessage`. */
 export interface Job<Input, Output> {
   name: string;
   /** `onProgress` is heard only when the job runs on the thread that asked for it. */
   run(input: Input, onProgress?: (amount: number) => void): Output;
-  /** The arrays of a result that can move to another thread without a copy. */
-  movable(output: Output): Uint8Array[];
+  /** The arrays that move between the threads without a copy. Each must have its buffer to itself. */
+  movedIn(input: Input): Uint8Array[];
+  movedOut(output: Output): Uint8Array[];
 }
 
 /** Either end of the line between the engine and a helper thread. */
@@ -18,10 +21,10 @@ export interface Order {
   input: unknown;
 }
 
-/** A helper answers its orders in turn. It gives no output for a job that threw. */
-export interface Delivery {
-  output?: unknown;
-}
+/** A helper answers its orders in turn. */
+export type Delivery = { output: unknown } | { failure: ErrorData };
+
+export const buffersOf = (arrays: Uint8Array[]): ArrayBuffer[] => arrays.map(({ buffer }) => buffer as ArrayBuffer);
 
 /**
  * A helper's one shared number: how many more orders it can take. The engine reads it in the middle
@@ -37,13 +40,14 @@ export function serveJobs(line: Line<Delivery, Order>, room: Room, jobs: Job<nev
   line.onmessage = ({ data }) => {
     try {
       const job = jobs.find(({ name }) => name === data.name);
-      const output = job?.run(data.input as never);
-      line.postMessage({ output }, job?.movable(output).map(({ buffer }) => buffer as ArrayBuffer) ?? []);
+      if (!job) throw new Error(`There is no job named ${data.name}`);
+      const output = job.run(data.input as never);
+      line.postMessage({ output }, buffersOf(job.movedOut(output)));
       Atomics.add(room, 0, 1);
-    } catch {
+    } catch (error) {
       // Its state is unknown now, so it takes no more orders.
       Atomics.store(room, 0, -ORDERS_AT_ONCE);
-      line.postMessage({}, []);
+      line.postMessage({ failure: toSparkError(error).toData() }, []);
     }
   };
   Atomics.store(room, 0, ORDERS_AT_ONCE);

@@ -1,5 +1,6 @@
 /** Shares large jobs between the engine's own thread and helpers on other cores. */
-import type { Delivery, Job, Line, Order, Room } from "./job";
+import { SparkError, toSparkError } from "../errors";
+import { buffersOf, type Delivery, type Job, type Line, type Order, type Room } from "./job";
 
 /** Starts a thread that calls `serveJobs`. `onLost` says that it will answer no more. */
 export type StartHelper = (room: Room, onLost: () => void) => Line<Order, Delivery>;
@@ -19,7 +20,8 @@ class Helper {
   constructor(start: StartHelper) {
     this.line = start(this.shared, () => {
       this.isLost = true;
-      for (const deliver of this.waiting.splice(0)) deliver({});
+      const failure = toSparkError("A helper thread ended.").toData();
+      for (const deliver of this.waiting.splice(0)) deliver({ failure });
     });
     this.line.onmessage = ({ data }) => this.waiting.shift()?.(data);
   }
@@ -29,8 +31,8 @@ class Helper {
     return this.isLost ? 0 : Atomics.load(this.shared, 0);
   }
 
-  order(order: Order): Promise<Delivery> {
-    this.line.postMessage(order, []);
+  order(order: Order, moved: Uint8Array[]): Promise<Delivery> {
+    this.line.postMessage(order, buffersOf(moved));
     Atomics.sub(this.shared, 0, 1);
     return new Promise((deliver) => this.waiting.push(deliver));
   }
@@ -47,12 +49,14 @@ export class Threads {
     return this.starters.length + 1;
   }
 
-  /** With no helper free, the job runs before this returns. `input` must not change until the result is there. */
+  /** With no helper free, the job runs before this returns. The caller gives up `input`. */
   run<Input, Output>(job: Job<Input, Output>, input: Input, { isFollowed, onProgress }: Placement): Promise<Output> {
     const helper = isFollowed ? this.leastBusy() : undefined;
     if (!helper) return Promise.resolve(job.run(input, onProgress));
-    // A job that failed there is done again here, which raises its real error.
-    const result = helper.order({ name: job.name, input }).then(({ output }) => (output as Output) ?? job.run(input));
+    const result = helper.order({ name: job.name, input }, job.movedIn(input)).then((delivery) => {
+      if ("failure" in delivery) throw SparkError.fromData(delivery.failure);
+      return delivery.output as Output;
+    });
     // The caller may fail for another reason before it asks for this result.
     result.catch(() => undefined);
     return result;

@@ -1,7 +1,7 @@
-import { Int32, makeData, Table, tableToIPC, type Data } from "apache-arrow";
+import { Int32, makeData, tableToIPC, type Data } from "apache-arrow";
 import type { Span } from "@/lib/formats/lines";
 import { rescueEnding, type RescueEnding } from "@/lib/formats/rescue";
-import { tableFromColumns } from "@/lib/sql/runtime/arrow-builder";
+import { tableFromBatches } from "@/lib/sql/runtime/arrow-builder";
 import type { DataType } from "@/lib/sql/types/data-type";
 import { asUri } from "../file-details";
 import type { DataFile } from "../listing";
@@ -38,7 +38,4 @@ export const endingOf = ({ pathPrefix }: ReadPlan, file: InputFile): RescueEndin
 
 export const fileNumberColumn = (numbers: Int32Array): Data => makeData({ type: new Int32(), data: numbers });
 
-export function streamOf(batches: Data[][]): Uint8Array {
-  const tables = batches.map((columns) => tableFromColumns(columns));
-  return tableToIPC(new Table(tables.flatMap((table) => table.batches)), "stream");
-}
+export const streamOf = (batches: Data[][]): Uint8Array => tableToIPC(tableFromBatches(batches), "stream");

@@ -66,5 +66,6 @@ function parseFiles(request: ParseRequest, onProgress?: (rows: number) => void):
 export const PARSE_FILES: Job<ParseRequest, Parsed> = {
   name: "parseFiles",
   run: parseFiles,
-  movable: ({ chunks }) => chunks.map(({ stream }) => stream),
+  movedIn: ({ contents }) => contents.filter((bytes) => bytes !== undefined),
+  movedOut: ({ chunks }) => chunks.map(({ stream }) => stream),
 };

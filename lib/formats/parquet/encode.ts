@@ -1,5 +1,6 @@
 import { Compression, EnabledStatistics, Table, WriterPropertiesBuilder, writeParquet } from "parquet-wasm/esm";
 import type { Job } from "@/lib/common/threads/job";
+import { usingScratch } from "@/lib/common/threads/scratch";
 
 const CODECS = {
   snappy: Compression.SNAPPY,
@@ -17,15 +18,13 @@ export interface ParquetFile {
 }
 
 export interface Encoding {
-  /** Arrow IPC. */
+  /** Arrow IPC, in scratch memory. */
   stream: Uint8Array;
   codec?: ParquetCodec;
-  /** The names of columns that hold few distinct values. */
-  repetitive?: string[];
 }
 
-export function encodeStream({ stream, codec = "snappy", repetitive = [] }: Encoding): ParquetFile {
-  const table = Table.fromIPCStream(stream);
+export function encodeStream({ stream, codec = "snappy" }: Encoding): ParquetFile {
+  const table = usingScratch(stream, (bytes) => Table.fromIPCStream(bytes));
   let rowCount = 0;
   for (const batch of table.recordBatches()) {
     rowCount += batch.numRows;
@@ -36,13 +35,14 @@ export function encodeStream({ stream, codec = "snappy", repetitive = [] }: Enco
     .setStatisticsEnabled(EnabledStatistics.None)
     // Snappy removes most of the same repetition in a third of the time.
     .setDictionaryEnabled(false)
-    .setWriteBatchSize(2048);
-  const tuned = repetitive.reduce((builder, name) => builder.setColumnDictionaryEnabled(name, true), properties);
-  return { bytes: writeParquet(table, tuned.build()), rowCount };
+    .setWriteBatchSize(2048)
+    .build();
+  return { bytes: writeParquet(table, properties), rowCount };
 }
 
 export const ENCODE_PARQUET: Job<Encoding, ParquetFile> = {
   name: "encodeParquet",
   run: encodeStream,
-  movable: ({ bytes }) => [bytes],
+  movedIn: () => [],
+  movedOut: ({ bytes }) => [bytes],
 };

@@ -1,6 +1,7 @@
-import { concatBytes } from "@noble/hashes/utils.js";
 import * as arrow from "apache-arrow";
 import { VectorAssembler } from "apache-arrow/visitor/vectorassembler";
+import { joinInScratch } from "@/lib/common/threads/scratch";
+import { streamInScratch } from "@/lib/sql/runtime/arrow-ipc";
 import { arrowType } from "@/lib/sql/runtime/physical";
 import type { DataType, Field, StructType } from "@/lib/sql/types/data-type";
 import { retyped, toBatch } from "./arrow-data";
@@ -18,9 +19,8 @@ export function writeParquet(schema: StructType, rows: arrow.Table, codec?: Parq
   return encodeStream({ ...encodingOf(schema, batches), codec }).bytes;
 }
 
-/** Text may come as a dictionary, if it does so in every batch. */
 function encodingOf(schema: StructType, batches: arrow.Data[][]): Encoding {
-  const fields = schema.fields.map((field, i) => withDictionaries(namedField(field), batches[0]?.[i]));
+  const fields = schema.fields.map(namedField);
   const named = new arrow.Schema(fields);
   const renamed = batches.map((columns) =>
     toBatch(
@@ -29,17 +29,7 @@ function encodingOf(schema: StructType, batches: arrow.Data[][]): Encoding {
       columns[0].length,
     ),
   );
-  return {
-    stream: arrow.tableToIPC(new arrow.Table(named, renamed), "stream"),
-    repetitive: fields.filter(({ type }) => arrow.DataType.isDictionary(type)).map(({ name }) => name),
-  };
-}
-
-function withDictionaries(field: arrow.Field, sample?: arrow.Data): arrow.Field {
-  if (arrow.DataType.isDictionary(sample?.type)) return field.clone({ type: sample.type });
-  if (!sample || !arrow.DataType.isStruct(field.type)) return field;
-  const children = field.type.children.map((child, i) => withDictionaries(child, sample.children[i]));
-  return field.clone({ type: new arrow.Struct(children) });
+  return { stream: streamInScratch(new arrow.Table(named, renamed)) };
 }
 
 /** What one file will hold, and whether another follows. */
@@ -90,13 +80,13 @@ export function* messagesAsFiles(
   let bytes = 0;
   for (const message of messages) {
     if (bytes >= arrowBytes) {
-      yield { stream: concatBytes(head, ...waiting), isFollowed: true };
+      yield { stream: joinInScratch([head, ...waiting]), isFollowed: true };
       [waiting, bytes] = [[], 0];
     }
     waiting.push(message);
     bytes += message.length;
   }
-  if (waiting.length > 0) yield { stream: concatBytes(head, ...waiting), isFollowed: false };
+  if (waiting.length > 0) yield { stream: joinInScratch([head, ...waiting]), isFollowed: false };
 }
 
 /** A message begins with a marker and its length, four bytes each. */

@@ -15,6 +15,12 @@ function grown<T extends Numbers>(array: T, needed: number): T {
   return larger;
 }
 
+/** Fills `array` from `start` up to `end` with copies of its first `unit` items there. */
+function repeatWithin(array: Numbers, start: number, unit: number, end: number): void {
+  for (let filled = unit; start + filled < end; filled *= 2)
+    array.copyWithin(start + filled, start, Math.min(start + filled, end - filled));
+}
+
 export abstract class ColumnBuilder {
   length = 0;
   private nullRows: number[] = [];
@@ -121,8 +127,7 @@ export class WideBuilder extends ColumnBuilder {
     this.length += count - 1;
     const end = this.length * this.width;
     if (end > this.words.length) this.words = grown(this.words, end);
-    for (let filled = this.width; start + filled < end; filled *= 2)
-      this.words.copyWithin(start + filled, start, Math.min(start + filled, end - filled));
+    repeatWithin(this.words, start, this.width, end);
   }
 
   protected presentAt(row: number): Value {
@@ -191,6 +196,16 @@ export class BytesBuilder extends VariableBuilder {
     this.endRowAt(at + end - start);
     if (end - start > SHORT) bytes.set(source.subarray(start, end), at);
     else for (let i = start; i < end; i++) bytes[at++] = source[i];
+  }
+
+  override appendMany(value: Value, count: number): void {
+    if (value === null || count === 0) return super.appendMany(value, count);
+    const start = this.end;
+    this.appendPresent(value);
+    const unit = this.end - start;
+    this.reserve(unit * (count - 1));
+    for (let made = 2; made <= count; made++) this.endRowAt(start + made * unit);
+    repeatWithin(this.bytes, start, unit, this.end);
   }
 
   /** Adds to the value that was appended last. */
@@ -346,6 +361,10 @@ export function tableFromColumns(columns: arrow.Data[], length = columns[0]?.len
   const data = arrow.makeData({ type: new arrow.Struct(schema.fields), length, nullCount: 0, children });
   return new arrow.Table(schema, [new arrow.RecordBatch(schema, data)]);
 }
+
+/** The same for several batches of columns. */
+export const tableFromBatches = (batches: arrow.Data[][]): arrow.Table =>
+  new arrow.Table(batches.flatMap((columns) => tableFromColumns(columns).batches));
 
 export function tableFromRows(schema: StructType, rows: Row[]): arrow.Table {
   const columns = schema.fields.map(({ type }, column) => {

@@ -1,8 +1,10 @@
 /** DuckDB, in its blocking build: the only one with scalar functions written in JavaScript. */
 import type { DuckDBBindings } from "@duckdb/duckdb-wasm/blocking";
-import { Float64, Int32, tableFromIPC, tableToIPC, Type, Utf8, type Table } from "apache-arrow";
+import { Float64, Int32, tableFromIPC, Type, Utf8, type Table } from "apache-arrow";
 import { messageOf } from "@/lib/common/errors";
+import { usingScratch } from "@/lib/common/threads/scratch";
 import type { StructType } from "../types/data-type";
+import { streamInScratch } from "./arrow-ipc";
 import { translateDuckError } from "./duck-errors";
 import { duckColumns } from "./physical";
 import type { ScalarFunction } from "./scalar-functions";
@@ -85,7 +87,7 @@ export class Database {
   insert(name: string, schema: StructType, rows: Table): void {
     if (rows.numRows === 0) return;
     if (schema.fields.length === 0) this.execute(`INSERT INTO ${name} SELECT NULL FROM range(${rows.numRows})`);
-    else this.insertIpc(name, tableToIPC(rows, "stream"));
+    else usingScratch(streamInScratch(rows), (stream) => this.insertIpc(name, stream));
   }
 
   /** Appends rows that are already an Arrow IPC stream. */
