@@ -7,9 +7,10 @@ import type { EngineEvent } from "@/lib/session/events";
 import { installFunctions } from "@/lib/sql/functions/install";
 import type { Database } from "@/lib/sql/runtime/database";
 import type { Session } from "@/lib/sql/session";
-import type { WireValue } from "@/lib/sql/values/value";
-import { fromWire, toWire } from "@/lib/sql/values/wire";
 import type { WorkspaceStore } from "@/lib/storage/workspace-store";
+import { packColumn } from "./columns/pack";
+import { PartWriter } from "./columns/parts";
+import { ColumnReader } from "./columns/unpack";
 import { REQUESTS, type EngineMethod, type EngineParams, type EngineResult } from "./protocol";
 import { resolveRelation } from "./resolve";
 
@@ -17,7 +18,8 @@ import { resolveRelation } from "./resolve";
 export interface Surroundings {
   helpers?: StartHelper[];
   emit(event: EngineEvent): void;
-  callPython(callback: number, args: Json[], cellId?: string): Promise<Json>;
+  /** `bytes` is passed after `args`. */
+  callPython(callback: number, args: Json[], cellId?: string, bytes?: Uint8Array): Promise<Json | Uint8Array>;
 }
 
 /** Who is asking. */
@@ -70,11 +72,12 @@ export class Engine {
       note: (note) => emit({ kind: "note", cellId, note }),
       resolve: resolveRelation,
       findFunction: findCatalogFunction,
-      callPython: (callback, args) => callPython(callback, args, cellId),
+      callPython: async (callback, args) => (await callPython(callback, args, cellId)) as Json,
       async callUdf({ callback }, { types, columns, rowCount, returnType }) {
-        const wire = columns.map((column, i) => column.map((value) => toWire(value, types[i])));
-        const results = await callPython(callback, [types, wire, rowCount, returnType] as Json[], cellId);
-        return (results as WireValue[]).map((value) => fromWire(value, returnType));
+        const parts = new PartWriter();
+        columns.forEach((column, i) => packColumn(parts, column, types[i]));
+        const results = await callPython(callback, [types, rowCount, returnType] as Json[], cellId, parts.finish());
+        return new ColumnReader(results as Uint8Array).column(returnType, rowCount);
       },
       checkStopped() {
         if (isStopped?.()) throw stopped();

@@ -1,11 +1,18 @@
 /** Python's end of its line to the engine. Every call blocks; callbacks run while it waits. */
 import { stopped, type SparkError } from "@/lib/common/errors";
 import { engineLost } from "@/lib/kernel/errors";
-import { MAIL, type EngineToPython, type Port, type PythonToEngine, type Run } from "@/lib/engine/worker/messages";
+import {
+  MAIL,
+  type EngineToPython,
+  type Mail,
+  type Port,
+  type PythonToEngine,
+  type Run,
+} from "@/lib/engine/worker/messages";
 import type { Signals } from "@/lib/engine/worker/signals";
 
-/** Takes a `Callback` as JSON text and gives its `Outcome` as JSON text. */
-type RunCallback = (callback: string) => string;
+/** Takes a `Callback` as JSON text. Gives bytes, or an `Outcome` as JSON text. */
+type RunCallback = (callback: string, attachment?: Uint8Array) => string | Uint8Array;
 
 type WithoutTicket<Message> = Message extends unknown ? Omit<Message, "ticket"> : never;
 
@@ -34,11 +41,11 @@ export class EngineLine {
   }
 
   /** Gives bytes, or an `Outcome` as JSON text. */
-  call(method: string, params: unknown): string | Uint8Array {
+  call(method: string, params: unknown, bytes?: Uint8Array): string | Uint8Array {
     const id = ++this.calls;
     try {
-      const mail = this.afterCallbacks(this.exchange({ kind: "call", id, method, params, run: this.run }), id);
-      return typeof mail === "string" ? mail.slice(1) : mail;
+      const mail = this.afterCallbacks(this.exchange({ kind: "call", id, method, params, bytes, run: this.run }), id);
+      return mail.bytes ?? mail.text.slice(1);
     } catch (error) {
       if (!(error instanceof EngineReplaced)) throw error;
       const cause: SparkError = this.isStopped ? stopped() : engineLost();
@@ -69,17 +76,17 @@ export class EngineLine {
   }
 
   /** Runs callbacks for as long as the mail is one, and gives the first mail that is not. */
-  private afterCallbacks(first: string | Uint8Array, id?: number): string | Uint8Array {
+  private afterCallbacks(first: Mail, id?: number): Mail {
     let mail = first;
-    while (typeof mail === "string" && mail.startsWith(MAIL.callback)) {
-      // `Callback` begins with its id, and a UDF's arguments are too many to parse twice.
-      const done = { id: parseInt(mail.slice('c{"id":'.length, 30), 10), outcome: this.runCallback(mail.slice(1)) };
+    while (mail.text.startsWith(MAIL.callback)) {
+      const callback = mail.text.slice(1);
+      const done = { id: JSON.parse(callback).id, outcome: this.runCallback(callback, mail.bytes) };
       mail = this.exchange({ kind: "receive", id, done });
     }
     return mail;
   }
 
-  private exchange(message: WithoutTicket<PythonToEngine>): string | Uint8Array {
+  private exchange(message: WithoutTicket<PythonToEngine>): Mail {
     this.awaitMail(message);
     return this.signals.collect(() => this.awaitMail({ kind: "more" }));
   }

@@ -1,5 +1,6 @@
 /** The Python worker's message loop, apart from where Pyodide comes from. */
 import type { PyodideInterface } from "pyodide";
+import type { PyBuffer } from "pyodide/ffi";
 import { messageOf } from "@/lib/common/errors";
 import type { Port } from "@/lib/engine/worker/messages";
 import { Signals } from "@/lib/engine/worker/signals";
@@ -13,11 +14,17 @@ import { OutputSender } from "./output-sender";
 interface Runner {
   start(host: object): void;
   run_step(step: string, notebookPath: string): RunOutcome;
-  run_callback(callback: string): string;
+  run_callback(callback: string, attachment?: Uint8Array): string | PyBuffer;
 }
 
 type Page = Port<PythonToPage, PageToPython>;
 type Handler = (message: PageToPython) => void;
+
+function takeBytes(proxy: PyBuffer): Uint8Array {
+  const bytes: Uint8Array = proxy.toJs();
+  proxy.destroy();
+  return bytes;
+}
 
 export function servePython(
   page: Page,
@@ -43,14 +50,17 @@ function start(page: Page, pyodide: PyodideInterface, signals: Signals): Handler
   const { PythonError } = pyodide.ffi;
   const runner: Runner = pyodide.pyimport("_lab.runner");
   const output = new OutputSender((cellId, each) => page.postMessage({ kind: "output", cellId, output: each }));
-  const line = new EngineLine(signals, (callback) => runner.run_callback(callback));
+  const line = new EngineLine(signals, (callback, attachment) => {
+    const outcome = runner.run_callback(callback, attachment);
+    return typeof outcome === "string" ? outcome : takeBytes(outcome);
+  });
   const files = mountWorkspace(pyodide, (method, params) => line.call(method, params));
   const cellId = (): string => line.run.cellId ?? "";
 
   runner.start({
-    call(method: string, params: string) {
+    call(method: string, params: string, attachment?: PyBuffer) {
       output.flush();
-      const outcome = line.call(method, params);
+      const outcome = line.call(method, params, attachment?.toJs());
       files.forgetFolders();
       // The error in `outcome` reports the Stop. A second interrupt would land in the code that handles it.
       if (line.isStopped && typeof outcome === "string" && outcome.startsWith('{"error"')) signals.set("interrupt", 0);

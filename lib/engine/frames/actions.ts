@@ -8,20 +8,20 @@ import { analyze, collect, toArrow, toTableData } from "@/lib/sql/query";
 import { readColumn } from "@/lib/sql/runtime/arrow-reader";
 import { showText, type ShowOptions } from "@/lib/sql/show";
 import type { TableData } from "@/lib/sql/table-data";
-import { INT, type StructType } from "@/lib/sql/types/data-type";
-import type { WireValue } from "@/lib/sql/values/value";
-import { toWire } from "@/lib/sql/values/wire";
+import { INT } from "@/lib/sql/types/data-type";
+import { packColumn } from "../columns/pack";
+import { PartWriter } from "../columns/parts";
 import { isEager } from "./open";
 
 interface Frame {
   relation: Relation;
 }
 
-/** By column, which Python turns into rows far more quickly than it could convert each row. */
+/** A header of JSON, then the columns. */
 export async function collectColumns(
   context: Context,
   { relation, firstCollectedAt }: Frame & { firstCollectedAt?: number },
-): Promise<{ collectedAt: number; schema: StructType; columns: WireValue[][]; count: number }> {
+): Promise<Uint8Array> {
   // On classic compute, collect() plans a DataFrame once, and its clock stops then.
   const collectedAt = (isEager(context) ? firstCollectedAt : undefined) ?? Date.now();
   const count = literal(LIMITS.collectRows + 1, INT);
@@ -29,11 +29,13 @@ export async function collectColumns(
   const table = await toArrow(context, query);
   if (table.numRows > LIMITS.collectRows)
     throw limitExceeded("The result of collect()", countOf(LIMITS.collectRows, "row"));
-  const columns = query.schema.fields.map(({ type }, i) => {
+  const parts = new PartWriter();
+  parts.addText(JSON.stringify({ collectedAt, schema: query.schema, count: table.numRows }));
+  query.schema.fields.forEach(({ type }, i) => {
     const vector = table.getChildAt(i);
-    return vector ? readColumn(vector, type).map((value) => toWire(value, type)) : [];
+    packColumn(parts, vector ? readColumn(vector, type) : [], type);
   });
-  return { collectedAt, schema: query.schema, columns, count: table.numRows };
+  return parts.finish();
 }
 
 export async function countRows(context: Context, { relation }: Frame): Promise<number> {

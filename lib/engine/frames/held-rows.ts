@@ -1,10 +1,17 @@
-/** The rows of a large `createDataFrame`, kept in DuckDB so that they cross from Python only once. */
+/** The rows of `createDataFrame`. Many are kept in DuckDB, so that they cross from Python only once. */
 import type { Context } from "@/lib/session/context";
+import type { Relation } from "@/lib/sql/plan/relation";
 import { columnBuilder, tableFromColumns } from "@/lib/sql/runtime/arrow-builder";
 import type { Database } from "@/lib/sql/runtime/database";
 import type { StructType } from "@/lib/sql/types/data-type";
-import type { WireValue } from "@/lib/sql/values/value";
-import { fromWire } from "@/lib/sql/values/wire";
+import { toWire } from "@/lib/sql/values/wire";
+import { ColumnReader } from "../columns/unpack";
+
+interface PythonRows {
+  schema: StructType;
+  count: number;
+  bytes: Uint8Array;
+}
 
 /** Python names these tables, so that its plans stay good when it has to fill a new engine. */
 const TABLE_NAME = /^local_[\da-f]{32}$/;
@@ -17,14 +24,20 @@ function heldIn(db: Database): Set<string> {
   return held;
 }
 
-export function holdRows(
-  { db }: Context,
-  { table, schema, columns }: { table: string; schema: StructType; columns: WireValue[][] },
-): null {
+/** Rows that are few enough to be part of a plan. */
+export function inlineRows(_: Context, { schema, count, bytes }: PythonRows): Relation {
+  const types = schema.fields.map(({ type }) => type);
+  // A decimal that does not fit fails only when it is read, so it stays text.
+  const rows = new ColumnReader(bytes, (text) => text).records(types, count);
+  return { kind: "local", schema, rows: rows.map((row) => row.map((value, i) => toWire(value, types[i]))) };
+}
+
+export function holdRows({ db }: Context, { table, schema, count, bytes }: PythonRows & { table: string }): null {
   if (!TABLE_NAME.test(table)) throw new Error(`Bad name for held rows: ${table}`);
-  const data = schema.fields.map(({ type }, i) => {
+  const reader = new ColumnReader(bytes);
+  const data = schema.fields.map(({ type }) => {
     const builder = columnBuilder(type);
-    for (const value of columns[i]) builder.append(fromWire(value, type));
+    for (const value of reader.column(type, count)) builder.append(value);
     return builder.finish();
   });
   db.execute(`ALTER TABLE ${db.createTable(schema, tableFromColumns(data))} RENAME TO ${table}`);

@@ -1,5 +1,6 @@
 /** What SQL cells and the `pyspark` package ask of the engine. */
 import { dropTemporaryView, isCached, refreshByPath } from "@/lib/commands/cache";
+import { notSupported } from "@/lib/common/errors";
 import { nearMiss } from "@/lib/common/suggest";
 import type { Context } from "@/lib/session/context";
 import { allFunctions, findFunction, namesOf } from "@/lib/sql/functions/registry";
@@ -9,14 +10,14 @@ import type { Expression, PythonUdf } from "@/lib/sql/plan/expression";
 import { expressionText } from "@/lib/sql/plan/expression-text";
 import type { Name, Relation } from "@/lib/sql/plan/relation";
 import type { Statement } from "@/lib/sql/plan/statement";
-import { describe } from "@/lib/sql/query";
+import { columnOrigins, describe } from "@/lib/sql/query";
 import { lookUp } from "@/lib/sql/session";
 import type { StructType } from "@/lib/sql/types/data-type";
 import { quoteIfNeeded, sqlTypeName, treeString } from "@/lib/sql/types/text";
 import { collectColumns, countRows, displayRows, showRows } from "../frames/actions";
-import { holdRows, settleRows } from "../frames/held-rows";
+import { holdRows, inlineRows, settleRows } from "../frames/held-rows";
 import { frequentItems, inputFiles, semantics } from "../frames/inspect";
-import { isEager, openFrame, openResult } from "../frames/open";
+import { isEager, keptVariables, openFrame, openResult } from "../frames/open";
 import { queryTable, runSql, runSqlCell } from "../frames/sql-text";
 
 function functionSignatures(): { name: string; parameters: Parameter[]; help: string }[] {
@@ -43,12 +44,18 @@ export const dataframeRequests = {
 
   openFrame: (context: Context, { relation }: { relation: Relation }) => openFrame(context, relation),
   analyzeFrame: (context: Context, { relation }: { relation: Relation }) => describe(context, relation),
-  checkFrame: (context: Context, { relation }: { relation: Relation }) =>
-    isEager(context) ? describe(context, relation) : null,
+  checkFrame: async (context: Context, { relation }: { relation: Relation }) =>
+    isEager(context) ? { ...(await describe(context, relation)), variables: keptVariables(context) } : null,
+  columnOrigins: (context: Context, { relation }: { relation: Relation }) => columnOrigins(context, relation),
+  observedMetrics: ({ session }: Context, { observation }: { observation: string }) =>
+    lookUp(session.observations, observation) ?? null,
+  refusal: (_: Context, { feature, advice }: { feature: string; advice: string }) =>
+    notSupported(feature, advice).toData(),
   collectColumns,
   countRows,
   showRows,
   displayRows,
+  inlineRows,
   holdRows,
   settleRows,
   isCached,

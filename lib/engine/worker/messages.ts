@@ -50,16 +50,16 @@ export const ASK_PAGE = "askPage";
 
 /** Each message is answered by exactly one `Mail` in the mailbox. */
 export type PythonToEngine =
-  /** `params` is JSON text when it comes from Python itself. */
-  | { kind: "call"; ticket: number; id: number; method: string; params: unknown; run: Run }
+  /** `params` is JSON text when it comes from Python itself, and `bytes` is then one more parameter. */
+  | { kind: "call"; ticket: number; id: number; method: string; params: unknown; bytes?: Uint8Array; run: Run }
   /** Waits on for call `id` after a callback; with no id, asks for a callback if one is waiting. */
   | { kind: "receive"; ticket: number; id?: number; done?: CallbackDone }
   | { kind: "more"; ticket: number };
 
 export interface CallbackDone {
   id: number;
-  /** The JSON text of an `Outcome`. */
-  outcome: string;
+  /** A result that is bytes, or the JSON text of an `Outcome`. */
+  outcome: string | Uint8Array;
 }
 
 export type EngineToPython = { kind: "callbackWaiting" };
@@ -71,5 +71,11 @@ export interface Callback {
   cellId?: string;
 }
 
-/** Mail is bytes, for a result that is bytes, or text: one of these letters, then JSON. */
+export interface Mail {
+  /** One of the letters of `MAIL`, then JSON. */
+  text: string;
+  /** A result that is bytes, or a callback's last argument. */
+  bytes?: Uint8Array;
+}
+
 export const MAIL = { outcome: "o", callback: "c", nothing: "n" } as const;

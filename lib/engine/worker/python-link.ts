@@ -9,6 +9,7 @@ import {
   type Callback,
   type CallbackDone,
   type EngineToPython,
+  type Mail,
   type Outcome,
   type Port,
   type PythonToEngine,
@@ -25,8 +26,11 @@ const pythonGone = (): SparkError =>
 
 export class PythonLink {
   private readonly outcomes = new Map<number, Outcome>();
-  private readonly callbacks: Callback[] = [];
-  private readonly awaited = new Map<number, { resolve(result: Json): void; reject(error: unknown): void }>();
+  private readonly callbacks: Mail[] = [];
+  private readonly awaited = new Map<
+    number,
+    { resolve(result: Json | Uint8Array): void; reject(error: unknown): void }
+  >();
   private callbackCount = 0;
   private waiting?: { ticket: number; id?: number };
   private unsent: Uint8Array = new Uint8Array();
@@ -39,10 +43,11 @@ export class PythonLink {
     port.onmessage = ({ data }) => this.receive(data);
   }
 
-  call(handle: number, args: Json[], cellId?: string): Promise<Json> {
+  call(handle: number, args: Json[], cellId?: string, bytes?: Uint8Array): Promise<Json | Uint8Array> {
     const id = ++this.callbackCount;
-    const result = new Promise<Json>((resolve, reject) => this.awaited.set(id, { resolve, reject }));
-    this.callbacks.push({ id, handle, args, cellId });
+    const result = new Promise<Json | Uint8Array>((resolve, reject) => this.awaited.set(id, { resolve, reject }));
+    const callback: Callback = { id, handle, args, cellId };
+    this.callbacks.push({ text: MAIL.callback + JSON.stringify(callback), bytes });
     this.deliver();
     return result;
   }
@@ -58,7 +63,8 @@ export class PythonLink {
     switch (message.kind) {
       case "call": {
         const params = typeof message.params === "string" ? JSON.parse(message.params) : message.params;
-        this.waiting = message;
+        if (message.bytes) params.bytes = message.bytes;
+        this.waiting = { ticket: message.ticket, id: message.id };
         void this.answer(message.method, params, message.run).then((outcome) => {
           this.outcomes.set(message.id, outcome);
           this.deliver();
@@ -71,12 +77,12 @@ export class PythonLink {
         this.deliver();
         return message.done && this.settle(message.done);
       case "more":
-        this.unsent = this.signals.post(message.ticket, this.unsent);
+        this.unsent = this.signals.postMore(message.ticket, this.unsent);
     }
   }
 
-  private settle({ id, outcome: text }: CallbackDone): void {
-    const outcome: Outcome<Json> = JSON.parse(text);
+  private settle({ id, outcome: sent }: CallbackDone): void {
+    const outcome: Outcome<Json | Uint8Array> = typeof sent === "string" ? JSON.parse(sent) : { result: sent };
     const caller = this.awaited.get(id);
     this.awaited.delete(id);
     if ("error" in outcome) caller?.reject(SparkError.fromData(outcome.error));
@@ -94,16 +100,14 @@ export class PythonLink {
     this.unsent = this.signals.post(waiting.ticket, mail);
   }
 
-  private nextMail(id: number | undefined): string | Uint8Array | undefined {
+  private nextMail(id: number | undefined): Mail | undefined {
     const outcome = id === undefined ? undefined : this.outcomes.get(id);
     if (outcome && id !== undefined) {
       this.outcomes.delete(id);
       return "result" in outcome && outcome.result instanceof Uint8Array
-        ? outcome.result
-        : MAIL.outcome + JSON.stringify(outcome);
+        ? { text: MAIL.outcome, bytes: outcome.result }
+        : { text: MAIL.outcome + JSON.stringify(outcome) };
     }
-    const callback = this.callbacks.shift();
-    if (callback) return MAIL.callback + JSON.stringify(callback);
-    return id === undefined ? MAIL.nothing : undefined;
+    return this.callbacks.shift() ?? (id === undefined ? { text: MAIL.nothing } : undefined);
   }
 }

@@ -47,8 +47,7 @@ export function serveEngine(page: Port<EngineToPage, PageToEngine>, host: Engine
     const engine = new Engine(store, db, session, {
       helpers: host.helpers,
       emit: (event) => page.postMessage({ kind: "event", event }),
-      callPython: (handle, args, cellId) =>
-        python?.call(handle, args, cellId) ?? Promise.reject(new Error("No Python")),
+      callPython: (...call) => python?.call(...call) ?? Promise.reject(new Error("No Python")),
     });
     store.onChange = () => {
       changeNotice ??= setTimeout(() => {

@@ -3,6 +3,7 @@
  * Stop, and the engine's answers to Python, go through here.
  */
 import { decodeText, encodeText } from "@/lib/common/text";
+import type { Mail } from "./messages";
 
 const SLOTS = {
   /** Pyodide's interrupt buffer. */
@@ -18,7 +19,8 @@ const SLOTS = {
   /** The ticket that the mailbox answers, so that a late answer from a replaced engine is not mistaken. */
   mailTicket: 6,
   mailLength: 7,
-  mailIsBinary: 8,
+  /** How many of the mail's bytes come before its text, or -1 if it is text alone. */
+  mailAttached: 8,
 };
 
 const HEADER_BYTES = 64;
@@ -69,23 +71,31 @@ export class Signals {
   }
 
   /** Puts the start of `mail` in the mailbox and returns what did not fit. */
-  post(ticket: number, mail: string | Uint8Array): Uint8Array {
-    const bytes = typeof mail === "string" ? encodeText(mail) : mail;
+  post(ticket: number, { text, bytes }: Mail): Uint8Array {
+    const encoded = encodeText(text);
+    const whole = new Uint8Array((bytes?.length ?? 0) + encoded.length);
+    whole.set(bytes ?? []);
+    whole.set(encoded, whole.length - encoded.length);
+    this.set("mailLength", whole.length);
+    this.set("mailAttached", bytes?.length ?? -1);
+    return this.postMore(ticket, whole);
+  }
+
+  postMore(ticket: number, bytes: Uint8Array): Uint8Array {
     this.mailbox.set(bytes.subarray(0, MAILBOX_BYTES));
-    this.set("mailLength", bytes.length);
-    this.set("mailIsBinary", Number(typeof mail !== "string"));
     this.announce("mailTicket", ticket);
     return bytes.subarray(MAILBOX_BYTES);
   }
 
   /** Takes the posted mail. `awaitMore` must block until the next part of a long one is posted. */
-  collect(awaitMore: () => void): string | Uint8Array {
-    const isBinary = this.get("mailIsBinary") === 1;
+  collect(awaitMore: () => void): Mail {
+    const attached = this.get("mailAttached");
     const bytes = new Uint8Array(this.get("mailLength"));
     for (let at = 0; at < bytes.length; at += MAILBOX_BYTES) {
       if (at > 0) awaitMore();
       bytes.set(this.mailbox.subarray(0, Math.min(MAILBOX_BYTES, bytes.length - at)), at);
     }
-    return isBinary ? bytes : decodeText(bytes);
+    if (attached < 0) return { text: decodeText(bytes) };
+    return { text: decodeText(bytes.subarray(attached)), bytes: bytes.subarray(0, attached) };
   }
 }

@@ -1,6 +1,6 @@
 import { notSupported } from "@/lib/common/errors";
 import type { PlanOf } from "../analyzer/typed-plan";
-import { tableFromRows } from "../runtime/arrow-builder";
+import { columnBuilder, tableFromColumns } from "../runtime/arrow-builder";
 import { readColumn } from "../runtime/arrow-reader";
 import { columnName } from "../runtime/physical";
 import { field, structOf } from "../types/data-type";
@@ -54,8 +54,9 @@ export async function compilePythonUdf(
   // One batch is always on its way, so that Python works while the engine stores the last answers.
   for (let start = 0, results = send(0); results;) {
     const next = send((start += BATCH_ROWS));
-    const rows = (await results).map((result) => [result]);
-    context.db.insert(answers, schema, tableFromRows(schema, rows));
+    const builder = columnBuilder(value.type);
+    for (const result of await results) builder.append(result);
+    context.db.insert(answers, schema, tableFromColumns([builder.finish()]));
     results = next;
   }
   const paired = { ...input, from: `${input.from} POSITIONAL JOIN ${answers}` };

@@ -55,7 +55,7 @@ function mapChildren<From, To>(children: From[], type: DataType, convert: (child
   }
 }
 
-function decimalFromText(text: string, { precision, scale }: DecimalType): bigint {
+export function decimalFromText(text: string, { precision, scale }: DecimalType): bigint {
   const parsed = parseDecimal(text);
   const unscaled = parsed && rescale(parsed.unscaled, parsed.scale, scale);
   if (unscaled !== undefined && fitsPrecision(unscaled, precision)) return unscaled;

@@ -9,8 +9,12 @@ from _lab import host
 callbacks: list[Callable[..., Any]] = []
 
 
-def call(method: str, /, **params: Any) -> Any:
-    outcome = json.loads(host.current.call(method, json.dumps(params, separators=(",", ":"), allow_nan=False)))
+def call(method: str, attachment: bytes | None = None, /, **params: Any) -> Any:
+    """The engine sees `attachment` as the parameter `bytes`. The result is JSON or bytes."""
+    reply = host.current.call(method, json.dumps(params, separators=(",", ":"), allow_nan=False), attachment)
+    if not isinstance(reply, str):
+        return reply.to_bytes()
+    outcome = json.loads(reply)
     if "error" in outcome:
         # Imported here because pyspark imports this module.
         from pyspark.errors import from_engine
@@ -20,6 +24,6 @@ def call(method: str, /, **params: Any) -> Any:
 
 
 def register(function: Callable[..., Any]) -> int:
-    """Gives the handle by which the engine calls `function`, with JSON arguments and for a JSON result."""
+    """Gives the handle by which the engine calls `function`, with arguments and a result of JSON or bytes."""
     callbacks.append(function)
     return len(callbacks) - 1

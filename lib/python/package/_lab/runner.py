@@ -52,11 +52,13 @@ def run_step(step_json: str, notebook_path: str) -> str:
     return "ok"
 
 
-def run_callback(callback_json: str) -> str:
+def run_callback(callback_json: str, attachment: host.Uint8Array | None) -> str | bytes:
     callback = json.loads(callback_json)
     previous_cell = host.current.switchCell(callback.get("cellId"))
     try:
-        return json.dumps({"result": engine.callbacks[callback["handle"]](*callback["args"])}, allow_nan=False)
+        last = [] if attachment is None else [attachment.to_bytes()]
+        result = engine.callbacks[callback["handle"]](*callback["args"], *last)
+        return result if isinstance(result, bytes) else json.dumps({"result": result}, allow_nan=False)
     except BaseException as error:
         return json.dumps({"error": tracebacks.as_engine_error(error)})
     finally:

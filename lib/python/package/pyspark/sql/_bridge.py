@@ -11,15 +11,15 @@ from pyspark.sql._plan import Node, present
 class HeldRows(dict[str, Any]):
     """A staged relation. Its rows are sent once, and dropped when no plan refers to it any more."""
 
-    def __init__(self, schema: Node, columns: list[list[Any]]) -> None:
+    def __init__(self, schema: Node, columns: bytes, count: int) -> None:
         super().__init__(kind="staged", table=f"local_{uuid.uuid4().hex}", schema=schema)
-        self._columns = columns
+        self._columns, self._count = columns, count
         self.send()
         _held[self["table"]] = self
         weakref.finalize(self, _unused.append, self["table"])
 
     def send(self) -> None:
-        engine.call("holdRows", table=self["table"], schema=self["schema"], columns=self._columns)
+        engine.call("holdRows", self._columns, table=self["table"], schema=self["schema"], count=self._count)
 
 
 _held: weakref.WeakValueDictionary[str, HeldRows] = weakref.WeakValueDictionary()

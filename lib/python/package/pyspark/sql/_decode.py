@@ -1,68 +1,83 @@
-"""From the engine's `WireValue`s to Python's values."""
+"""From the engine's columns to Python's values. lib/engine/columns/layout.ts describes the parts."""
 
-import base64
 import datetime as dt
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
+from itertools import accumulate, pairwise
 from typing import Any
 
-from pyspark.errors import lacking
+from pyspark.errors import not_supported
+from pyspark.sql._parts import CLOCK_FIELDS, NUMBER_CODES, PartReader
 from pyspark.sql._plan import Node
 from pyspark.sql.types import Row, VariantVal
-from pyspark.sql.types.row import named_row, named_rows
+from pyspark.sql.types.row import named_rows
 
 EPOCH = dt.datetime(1970, 1, 1)
 EPOCH_DAY = EPOCH.toordinal()
 MICROSECOND = dt.timedelta(microseconds=1)
 
-type Decoder = Callable[[Any], Any]
-
-_DECODERS: dict[str, Decoder] = {
-    "long": int,
-    "float": float,
-    "double": float,
-    "decimal": Decimal,
-    "binary": base64.b64decode,
-    "date": lambda days: dt.date.fromordinal(days + EPOCH_DAY),
-    "timestamp": lambda micros: EPOCH + MICROSECOND * int(micros),
-    "timestampNtz": lambda micros: EPOCH + MICROSECOND * int(micros),
-    "dayTimeInterval": lambda micros: MICROSECOND * int(micros),
-    "yearMonthInterval": lacking("year-month intervals as Python values", "Cast the column to a string."),
-    "calendarInterval": lacking("calendar intervals as Python values", "Cast the column to a string."),
-    "variant": VariantVal,
-}
+_LACKING = {"yearMonthInterval": "year-month intervals", "calendarInterval": "calendar intervals"}
 
 
-def _decoder(spec: Node) -> Decoder | None:
-    """None where the wire value is already the Python one."""
+def decode_column(parts: PartReader, spec: Node, count: int) -> list[Any]:
+    is_present = bytes(parts.next())
+    present_count = count - is_present.count(0)
+    present = _decode_present(parts, spec, present_count) if present_count else []
+    if present_count == count:
+        return present
+    values = iter(present)
+    return [next(values) if flag else None for flag in is_present]
+
+
+def _decode_present(parts: PartReader, spec: Node, count: int) -> list[Any]:
     match spec["kind"]:
+        case "string":
+            return parts.next_texts()
+        case "decimal":
+            return list(map(Decimal, parts.next_texts()))
+        case "variant":
+            return list(map(VariantVal, parts.next_texts()))
+        case "date":
+            ordinals = [days + EPOCH_DAY for days in parts.next_numbers(NUMBER_CODES["date"])]
+            return list(map(dt.date.fromordinal, ordinals))
+        case "timestamp" | "timestampNtz":
+            return list(map(dt.datetime, *(parts.next_numbers("i") for _ in CLOCK_FIELDS)))
+        case "dayTimeInterval":
+            return [MICROSECOND * micros for micros in parts.next_numbers(NUMBER_CODES["dayTimeInterval"])]
+        case "binary":
+            bounds = _bounds(parts)
+            return _cut(bytes(parts.next()), bounds)
         case "array":
-            element = _decoder(spec["element"])
-            return element and (lambda values: [_decode(element, value) for value in values])
+            bounds = _bounds(parts)
+            return _cut(decode_column(parts, spec["element"], bounds[-1]), bounds)
         case "map":
-            key, value = _decoder(spec["key"]), _decoder(spec["value"])
-            return lambda pairs: {_decode(key, k): _decode(value, v) for k, v in pairs}
+            bounds = _bounds(parts)
+            keys, items = (decode_column(parts, spec[side], bounds[-1]) for side in ("key", "value"))
+            return list(map(dict, _cut(list(zip(keys, items, strict=True)), bounds)))
         case "struct":
-            names = tuple(field["name"] for field in spec["fields"])
-            decoders = [_decoder(field["type"]) for field in spec["fields"]]
-            return lambda values: named_row(names, map(_decode, decoders, values))
+            return decode_rows(parts, spec, count)
+        case kind if kind in _LACKING:
+            raise not_supported(f"{_LACKING[kind]} as Python values", "Cast the column to a string.")
         case kind:
-            return _DECODERS.get(kind)
+            return parts.next_numbers(NUMBER_CODES[kind])
 
 
-def _decode(decoder: Decoder | None, value: Any) -> Any:
-    return value if value is None or decoder is None else decoder(value)
+def _bounds(parts: PartReader) -> list[int]:
+    return list(accumulate(parts.next_numbers("i"), initial=0))
 
 
-def decode_column(spec: Node, values: list[Any]) -> list[Any]:
-    decoder = _decoder(spec)
-    if decoder is None:
-        return values
-    if None not in values:
-        return list(map(decoder, values))
-    return [None if value is None else decoder(value) for value in values]
+def _cut(whole: list[Any] | bytes, bounds: list[int]) -> list[Any]:
+    return [whole[start:end] for start, end in pairwise(bounds)]
+
+
+def decode_rows(parts: PartReader, schema: Node, count: int) -> list[Row]:
+    fields = schema["fields"]
+    with collector_paused():
+        columns = [decode_column(parts, field["type"], count) for field in fields]
+        rows = zip(*columns, strict=True) if fields else [()] * count
+        return list(named_rows(tuple(field["name"] for field in fields), rows))
 
 
 @contextmanager
@@ -75,11 +90,3 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-def decode_rows(schema: Node, columns: list[list[Any]], count: int) -> list[Row]:
-    fields = schema["fields"]
-    with collector_paused():
-        decoded = [decode_column(field["type"], column) for field, column in zip(fields, columns, strict=True)]
-        rows = zip(*decoded, strict=True) if fields else [()] * count
-        return list(named_rows(tuple(field["name"] for field in fields), rows))

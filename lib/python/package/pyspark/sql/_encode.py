@@ -1,39 +1,57 @@
-"""From Python's values to the engine's `WireValue`s, a column at a time."""
+"""From Python's values to the engine's columns. lib/engine/columns/layout.ts describes the parts."""
 
-import base64
 import datetime as dt
 import math
+import struct
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from itertools import accumulate, chain, pairwise
-from operator import itemgetter
+from itertools import chain, compress, repeat
+from operator import attrgetter
 from types import NoneType
 from typing import Any
 
 from pyspark.errors import PySparkTypeError, PySparkValueError, error
-from pyspark.sql._decode import EPOCH, EPOCH_DAY, MICROSECOND
+from pyspark.sql._decode import EPOCH_DAY, MICROSECOND
+from pyspark.sql._parts import CLOCK_FIELDS, NUMBER_CODES, PartWriter
 from pyspark.sql._plan import Node, option_text
 from pyspark.sql.types import VariantVal
 from pyspark.sql.types.nested import from_spec
 
-_SAFE_INTEGER = 2**53
 _BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
+_LONGEST_INTERVAL = MICROSECOND * (2**63 - 1)
+
+#: The Python classes that each type takes.
+_CLASSES: dict[str, tuple[type, ...]] = {
+    "boolean": (bool,),
+    **dict.fromkeys(_BITS, (int,)),
+    "float": (float,),
+    "double": (float,),
+    "decimal": (Decimal,),
+    "string": (object,),
+    "binary": (bytes, bytearray),
+    "date": (dt.date,),
+    "timestamp": (dt.datetime,),
+    "timestampNtz": (dt.datetime,),
+    "dayTimeInterval": (dt.timedelta,),
+    "variant": (VariantVal,),
+    "array": (list, tuple),
+    "map": (dict,),
+    "struct": (tuple, list, dict),
+}
+
+#: Values of the right class that fail these tests become null.
+HAS_SPARK_VALUE: dict[str, Callable[[Any], bool]] = {
+    "decimal": Decimal.is_finite,
+    "dayTimeInterval": lambda value: -_LONGEST_INTERVAL - MICROSECOND <= value <= _LONGEST_INTERVAL,
+}
 
 
-def _long(value: int) -> int | str:
-    return value if -_SAFE_INTEGER < value < _SAFE_INTEGER else str(value)
-
-
-def _double(value: float) -> float | str:
-    if math.isfinite(value):
-        return value if value or math.copysign(1, value) > 0 else "-0"
+def non_finite_text(value: float) -> str:
     return "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
 
 
-def _timestamp(value: dt.datetime) -> int | str:
-    if value.tzinfo:
-        value = value.astimezone(dt.UTC).replace(tzinfo=None)
-    return _long((value - EPOCH) // MICROSECOND)
+def in_utc(value: dt.datetime) -> dt.datetime:
+    return value.astimezone(dt.UTC).replace(tzinfo=None) if value.tzinfo else value
 
 
 def _java_text(value: object) -> str:
@@ -44,33 +62,13 @@ def _java_text(value: object) -> str:
         return "{" + ", ".join(f"{_java_text(key)}={_java_text(item)}" for key, item in value.items()) + "}"
     if isinstance(value, float) and value and not 1e-3 <= abs(value) < 1e7:
         if not math.isfinite(value):
-            return str(_double(value))
+            return non_finite_text(value)
         digits, exponent = f"{Decimal(str(value)).normalize():E}".split("E")
         return f"{digits if '.' in digits else digits + '.0'}E{int(exponent)}"
     return "null" if value is None else option_text(value)
 
 
-#: For each type, the Python classes that it takes and how to write them.
-_ATOMS: dict[str, tuple[tuple[type, ...], Callable[[Any], Any] | None]] = {
-    "boolean": ((bool,), None),
-    **{kind: ((int,), _long) for kind in _BITS},
-    "float": ((float,), _double),
-    "double": ((float,), _double),
-    "decimal": ((Decimal,), lambda value: format(value, "f") if value.is_finite() else None),
-    "string": ((object,), option_text),
-    "binary": ((bytes, bytearray), lambda value: base64.b64encode(value).decode()),
-    "date": ((dt.date,), lambda value: value.toordinal() - EPOCH_DAY),
-    "timestamp": ((dt.datetime,), _timestamp),
-    "timestampNtz": ((dt.datetime,), lambda value: _timestamp(value.replace(tzinfo=None))),
-    "dayTimeInterval": ((dt.timedelta,), lambda value: _long(value // MICROSECOND)),
-    "variant": ((VariantVal,), str),
-    "array": ((list, tuple), None),
-    "map": ((dict,), None),
-    "struct": ((tuple, list, dict), None),
-}
-
-
-def encode_column(spec: Node, values: list[Any], name: str | None, nullable: bool = True) -> list[Any]:
+def encode_column(parts: PartWriter, spec: Node, values: list[Any], name: str | None, nullable: bool = True) -> None:
     """A value of the wrong class is an error about field `name`; without a name it becomes null, as a UDF's does."""
     kind = spec["kind"]
     classes = set(map(type, values))
@@ -80,21 +78,25 @@ def encode_column(spec: Node, values: list[Any], name: str | None, nullable: boo
     wrong = {each for each in classes - {NoneType} if not _accepts(kind, each)}
     if wrong and name is not None:
         raise _unacceptable(spec, name, next(value for value in values if type(value) in wrong))
-    if not wrong and NoneType not in classes:
-        return _encode_present(spec, values, classes, name)
 
-    wrong.add(NoneType)
-    encoded = iter(
-        _encode_present(spec, [value for value in values if type(value) not in wrong], classes - wrong, name)
-    )
-    return [None if type(value) in wrong else next(encoded) for value in values]
+    is_present = b""
+    if absent := wrong | (classes & {NoneType}):
+        is_present = bytes([type(value) not in absent for value in values])
+        values = list(compress(values, is_present))
+    if (has_value := HAS_SPARK_VALUE.get(kind)) and not all(map(has_value, values)):
+        verdicts = map(has_value, values)
+        is_present = bytes([flag and next(verdicts) for flag in is_present or repeat(1, len(values))])
+        values = list(filter(has_value, values))
+    parts.add(is_present)
+    if values:
+        _encode_present(parts, spec, values, classes - absent, name)
 
 
 def _accepts(kind: str, python_class: type) -> bool:
     if python_class is bool and kind in _BITS:
         return False
-    return kind in _ATOMS and (
-        issubclass(python_class, _ATOMS[kind][0]) or (kind == "struct" and _has_attributes(python_class))
+    return kind in _CLASSES and (
+        issubclass(python_class, _CLASSES[kind]) or (kind == "struct" and _has_attributes(python_class))
     )
 
 
@@ -107,66 +109,89 @@ def _unacceptable(spec: Node, name: str, value: object) -> PySparkTypeError:
     return error(PySparkTypeError, "FIELD_DATA_TYPE_UNACCEPTABLE_WITH_NAME", text)
 
 
-def _encode_present(spec: Node, values: list[Any], classes: set[type], name: str | None) -> list[Any]:
-    kind = spec["kind"]
-    if not values:
-        return []
-    if kind == "array":
-        return _regroup(values, encode_column(spec["element"], list(chain(*values)), name, spec["containsNull"]))
-    if kind == "map":
-        keys = encode_column(spec["key"], list(chain(*values)), name, False)
-        items = encode_column(
-            spec["value"], [item for each in values for item in each.values()], name, spec["valueContainsNull"]
-        )
-        return _regroup(values, list(zip(keys, items, strict=True)))
-    if kind == "struct":
-        columns = encode_fields(spec, values, is_strict=name is not None)
-        return list(zip(*columns, strict=True)) if columns else [[] for _ in values]
-    if kind in _BITS:
-        return _encode_integers(values, _BITS[kind], name)
-    write = _java_text if kind == "string" and name is None else _ATOMS[kind][1]
-    is_ready = classes == {str} or (write is _double and all(values) and math.isfinite(sum(values)))
-    return values if write is None or is_ready else list(map(write, values))
+def _encode_present(parts: PartWriter, spec: Node, values: list[Any], classes: set[type], name: str | None) -> None:
+    match spec["kind"]:
+        case "string":
+            parts.add_texts(values if classes == {str} else list(map(option_text if name else _java_text, values)))
+        case "decimal":
+            parts.add_texts(list(map(format, values, repeat("f"))))
+        case "variant":
+            parts.add_texts(list(map(str, values)))
+        case "date":
+            parts.add_numbers(NUMBER_CODES["date"], [value.toordinal() - EPOCH_DAY for value in values])
+        case "timestamp":
+            _encode_clocks(parts, list(map(in_utc, values)) if any(map(attrgetter("tzinfo"), values)) else values)
+        case "timestampNtz":
+            _encode_clocks(parts, values)
+        case "dayTimeInterval":
+            parts.add_numbers(NUMBER_CODES["dayTimeInterval"], [value // MICROSECOND for value in values])
+        case "binary":
+            _encode_lengths(parts, values)
+            parts.add(b"".join(values))
+        case "array":
+            _encode_lengths(parts, values)
+            encode_column(parts, spec["element"], list(chain.from_iterable(values)), name, spec["containsNull"])
+        case "map":
+            _encode_lengths(parts, values)
+            encode_column(parts, spec["key"], list(chain.from_iterable(values)), name, False)
+            items = [item for each in values for item in each.values()]
+            encode_column(parts, spec["value"], items, name, spec["valueContainsNull"])
+        case "struct":
+            encode_fields(parts, spec, values, is_strict=name is not None)
+        case kind if kind in _BITS:
+            _encode_integers(parts, kind, values, name)
+        case kind:
+            parts.add_numbers(NUMBER_CODES[kind], values)
 
 
-def _encode_integers(values: list[int], bits: int, name: str | None) -> list[Any]:
-    bound = 2 ** (bits - 1)
-    low, high = min(values), max(values)
-    if low < -bound or high >= bound:
+def _encode_clocks(parts: PartWriter, values: list[dt.datetime]) -> None:
+    for field in CLOCK_FIELDS:
+        parts.add_numbers("i", list(map(attrgetter(field), values)))
+
+
+def _encode_lengths(parts: PartWriter, groups: list[Any]) -> None:
+    parts.add_numbers("i", [len(group) for group in groups])
+
+
+def _encode_integers(parts: PartWriter, kind: str, values: list[int], name: str | None) -> None:
+    try:
+        parts.add_numbers(NUMBER_CODES[kind], values)
+    except struct.error:
         if name is not None:
-            outlier = high if high >= bound else low
+            check_bounds(kind, values)
+        bound = 2 ** (_BITS[kind] - 1)
+        parts.add_numbers(NUMBER_CODES[kind], [(value + bound) % (2 * bound) - bound for value in values])
+
+
+def check_bounds(kind: str, values: list[int]) -> None:
+    bound = 2 ** (_BITS[kind] - 1)
+    for outlier in (max(values), min(values)):
+        if not -bound <= outlier < bound:
             text = f"Value for `obj` must be between {-bound} and {bound - 1} (inclusive), got {outlier}"
-            raise error(PySparkValueError, "VALUE_OUT_OF_BOUNDS", text)
-        values = [(value + bound) % (2 * bound) - bound for value in values]
-    return values if low > -_SAFE_INTEGER and high < _SAFE_INTEGER else list(map(_long, values))
+            raise error(PySparkValueError, "VALUE_OUT_OF_BOUNDS", text) from None
 
 
-def _regroup(groups: Sequence[Any], flat: list[Any]) -> list[Any]:
-    return [flat[start:end] for start, end in pairwise(accumulate(map(len, groups), initial=0))]
-
-
-def encode_fields(schema: Node, records: Sequence[Any], *, is_strict: bool = True) -> list[list[Any]]:
+def encode_fields(parts: PartWriter, schema: Node, records: Sequence[Any], *, is_strict: bool = True) -> None:
     """One column for each field, from tuples and lists (by position) or dicts and objects (by name)."""
     fields = schema["fields"]
+    for field, column in zip(fields, columns_of(records, [field["name"] for field in fields]), strict=True):
+        encode_column(parts, field["type"], column, f"field {field['name']}" if is_strict else None, field["nullable"])
+
+
+def columns_of(records: Sequence[Any], names: Sequence[str]) -> list[list[Any]]:
     classes = set(map(type, records))
+    if all(issubclass(each, dict) for each in classes):
+        return [[record.get(name) for record in records] for name in names]
     if not all(issubclass(each, tuple | list) for each in classes):
-        names = [field["name"] for field in fields]
         records = [_by_position(record, names) for record in records]
-    check_lengths(records, len(fields))
-    # Indexing a Row runs Python code; indexing a tuple does not.
-    plain = records if classes <= {tuple, list} else list(map(tuple, records))
-    return [
-        encode_column(
-            field["type"],
-            list(map(itemgetter(i), plain)),
-            f"field {field['name']}" if is_strict else None,
-            field["nullable"],
-        )
-        for i, field in enumerate(fields)
-    ]
+    for length in {len(record) for record in records} - {len(names)}:
+        text = f"Length of object ({length}) does not match with length of fields ({len(names)})."
+        raise error(PySparkValueError, "FIELD_STRUCT_LENGTH_MISMATCH", text)
+    values = list(chain.from_iterable(records))
+    return [values[i :: len(names)] for i in range(len(names))]
 
 
-def _by_position(record: Any, names: list[str]) -> Sequence[Any]:
+def _by_position(record: Any, names: Sequence[str]) -> Sequence[Any]:
     if isinstance(record, tuple | list):
         return record
     if record is None:
@@ -175,9 +200,3 @@ def _by_position(record: Any, names: list[str]) -> Sequence[Any]:
         text = f"`StructType` can not accept object `{record!r}` in type `{type(record).__name__}`."
         raise error(PySparkTypeError, "CANNOT_ACCEPT_OBJECT_IN_TYPE", text)
     return list(map((record if isinstance(record, dict) else vars(record)).get, names))
-
-
-def check_lengths(records: Sequence[Any], expected: int) -> None:
-    for length in set(map(len, records)) - {expected}:
-        text = f"Length of object ({length}) does not match with length of fields ({expected})."
-        raise error(PySparkValueError, "FIELD_STRUCT_LENGTH_MISMATCH", text)

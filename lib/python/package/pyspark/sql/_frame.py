@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Self
 
@@ -11,7 +10,8 @@ from pyspark.errors import AnalysisException, wrong_type
 from pyspark.sql._bridge import adopt, request
 from pyspark.sql._decode import decode_rows
 from pyspark.sql._local import literal
-from pyspark.sql._plan import OUTER_MARK, Node, node
+from pyspark.sql._parts import PartReader
+from pyspark.sql._plan import OUTER_MARK, Node, new_seed, node
 from pyspark.sql.types import Row, StructType
 from pyspark.sql.types.nested import from_spec
 
@@ -40,7 +40,9 @@ class Frame:
         """Classic compute reports a wrong name here; serverless compute, when the DataFrame is used."""
         frame = cls(plan)
         try:
-            frame._known_analysis = request("checkFrame", relation=frame._plan)
+            frame._known_analysis = analysis = request("checkFrame", relation=frame._plan)
+            if analysis and "variables" in analysis:
+                frame._plan["variables"] = analysis["variables"]
         except AnalysisException:
             if OUTER_MARK not in json.dumps(plan):
                 raise
@@ -89,9 +91,8 @@ class Frame:
         return cls._opened(request("executeStatement", statement=statement))
 
     def collect(self) -> list[Row]:
-        result = request("collectColumns", relation=self._plan, firstCollectedAt=self._first_collected_at)
-        self._first_collected_at = result["collectedAt"]
-        return _decoded(result)
+        rows, self._first_collected_at = _collect_at(self._plan, self._first_collected_at)
+        return rows
 
     def toLocalIterator(self, prefetchPartitions: bool = False) -> Iterator[Row]:
         return iter(self.collect())
@@ -149,13 +150,16 @@ class _Identified(dict[str, Any]):
 
     def __init__(self, plan: Node, frame_id: int) -> None:
         super().__init__(plan, id=frame_id)
-        self.setdefault("frameSeed", int.from_bytes(os.urandom(6)))
+        self.setdefault("frameSeed", new_seed())
         self._original = plan
 
 
 def _collect(plan: Node) -> list[Row]:
-    return _decoded(request("collectColumns", relation=plan))
+    return _collect_at(plan, None)[0]
 
 
-def _decoded(result: Node) -> list[Row]:
-    return decode_rows(result["schema"], result["columns"], result["count"])
+def _collect_at(plan: Node, first_collected_at: int | None) -> tuple[list[Row], int]:
+    """The rows, and the time that the query's clock showed."""
+    parts = PartReader(request("collectColumns", relation=plan, firstCollectedAt=first_collected_at))
+    header = json.loads(parts.next_text())
+    return decode_rows(parts, header["schema"], header["count"]), header["collectedAt"]

@@ -4,13 +4,12 @@ import datetime as dt
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import chain
-from operator import itemgetter
 from types import NoneType
 from typing import Any
 
 import pyspark.sql.types as t
 from pyspark.errors import PySparkTypeError, PySparkValueError, error
-from pyspark.sql._encode import check_lengths
+from pyspark.sql._encode import columns_of
 
 #: A subclass comes before its base.
 _ATOMS: list[tuple[type, t.DataType]] = [
@@ -83,13 +82,12 @@ def infer_schema(records: Sequence[Any]) -> t.StructType:
         raise error(PySparkValueError, "CANNOT_INFER_EMPTY_SCHEMA", "Can not infer schema from an empty dataset.")
     if all(issubclass(each, tuple | list) for each in set(map(type, records))):
         names = _names_in(records[0])
-        check_lengths(records, len(names))
-        plain = list(map(tuple, records))
-        columns = (list(map(itemgetter(i), plain)) for i in range(len(names)))
+        columns = columns_of(records, names)
     else:
-        names = list(dict.fromkeys(chain.from_iterable(map(_names_in, records))))
-        dicts = [_as_dict(record) for record in records]
-        columns = ([record.get(name) for record in dicts] for name in names)
+        # Of the dicts that have the same keys, one is enough to learn the names from.
+        unlike = {tuple(record) if type(record) is dict else i: record for i, record in enumerate(records)}
+        names = list(dict.fromkeys(chain.from_iterable(map(_names_in, unlike.values()))))
+        columns = columns_of([record if type(record) is dict else _as_dict(record) for record in records], names)
     return t.StructType(
         [t.StructField(name, _infer_column(column)) for name, column in zip(names, columns, strict=False)]
     )

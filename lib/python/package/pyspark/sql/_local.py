@@ -1,27 +1,61 @@
 """Plans for Python's own data: literals and local rows."""
 
-from collections.abc import Iterable, Sequence
+import base64
+import math
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
 import pyspark.sql.types as t
+from _lab import engine
 from pyspark.errors import SparkRuntimeException, error
 from pyspark.sql._bridge import HeldRows
-from pyspark.sql._decode import collector_paused
-from pyspark.sql._encode import encode_column, encode_fields
+from pyspark.sql._decode import EPOCH, EPOCH_DAY, MICROSECOND, collector_paused
+from pyspark.sql._encode import HAS_SPARK_VALUE, check_bounds, encode_fields, in_utc, non_finite_text
 from pyspark.sql._infer import atomic_type, infer_schema
-from pyspark.sql._plan import Node, node
+from pyspark.sql._parts import PartWriter
+from pyspark.sql._plan import Node
 from pyspark.sql.types.nested import parse_type
 
 #: More values than this are sent once and held by the engine, not repeated in every plan.
 _MOST_INLINE_VALUES = 500
+_SAFE_INTEGER = 2**53
+
+
+def _long(value: int) -> int | str:
+    check_bounds("long", [value])
+    return value if -_SAFE_INTEGER < value < _SAFE_INTEGER else str(int(value))
+
+
+def _double(value: float) -> float | str:
+    if math.isfinite(value):
+        return value if value or math.copysign(1, value) > 0 else "-0"
+    return non_finite_text(value)
+
+
+#: The `WireValue` of each type of literal, where that is not the value itself.
+_WIRE_FORMS: dict[str, Callable[[Any], Any]] = {
+    "long": _long,
+    "double": _double,
+    "decimal": lambda value: format(value, "f"),
+    "string": str,
+    "variant": str,
+    "binary": lambda value: base64.b64encode(value).decode(),
+    "date": lambda value: value.toordinal() - EPOCH_DAY,
+    "timestamp": lambda value: _long((in_utc(value) - EPOCH) // MICROSECOND),
+    "dayTimeInterval": lambda value: _long(value // MICROSECOND),
+}
 
 
 def literal(value: object) -> Node:
     if value is None:
         return {"kind": "literal", "type": {"kind": "null"}, "value": None}
     spec = _literal_type(value)._spec()
-    return {"kind": "literal", "type": spec, "value": encode_column(spec, [value], "lit")[0]}
+    if (has_value := HAS_SPARK_VALUE.get(spec["kind"])) and not has_value(value):
+        value = None
+    elif write := _WIRE_FORMS.get(spec["kind"]):
+        value = write(value)
+    return {"kind": "literal", "type": spec, "value": value}
 
 
 def _literal_type(value: object) -> t.DataType:
@@ -42,13 +76,13 @@ def local_relation(data: Iterable[Any], schema: t.DataType | str | Sequence[str]
         dataType = parse_type(schema) if isinstance(schema, t.DataType | str) else infer_schema(records)
         if not isinstance(dataType, t.StructType):
             dataType, records = t.StructType([t.StructField("value", dataType)]), [(value,) for value in records]
-        spec = dataType._spec()
-        columns = encode_fields(spec, records)
+        spec, parts = dataType._spec(), PartWriter()
+        encode_fields(parts, spec, records)
     if isinstance(schema, list | tuple):
         _rename(spec["fields"], schema)
-    if len(records) * len(columns) > _MOST_INLINE_VALUES:
-        return HeldRows(spec, columns)
-    return node("local", schema=spec, rows=list(zip(*columns, strict=True)) if columns else [[] for _ in records])
+    if len(records) * len(spec["fields"]) > _MOST_INLINE_VALUES:
+        return HeldRows(spec, parts.finish(), len(records))
+    return engine.call("inlineRows", parts.finish(), schema=spec, count=len(records))
 
 
 def _rename(fields: list[Node], names: Sequence[str]) -> None:

@@ -5,8 +5,9 @@ from typing import Any, Self
 from _lab import engine
 from pyspark.errors import lacking, wrong_type
 from pyspark.sql._bridge import request
-from pyspark.sql._decode import decode_column
+from pyspark.sql._decode import collector_paused, decode_column
 from pyspark.sql._encode import encode_column
+from pyspark.sql._parts import PartReader, PartWriter
 from pyspark.sql._plan import Node, node, text_of
 from pyspark.sql.column import Column, ColumnOrName, column_node
 from pyspark.sql.types import DataType, StringType
@@ -51,16 +52,21 @@ class UserDefinedFunction:
             "keywords": list(keywords),
         }
 
-    def _run(
-        self, keywords: tuple[str, ...], types: list[Node], columns: list[list[Any]], count: int, returns: Node
-    ) -> list[Any]:
+    def _run(self, keywords: tuple[str, ...], types: list[Node], count: int, returns: Node, columns: bytes) -> bytes:
         def with_keywords(*values: Any) -> Any:
             return self.func(*values[: -len(keywords)], **dict(zip(keywords, values[-len(keywords) :], strict=True)))
 
-        arguments = list(map(decode_column, types, columns))
+        received, answer = PartReader(columns), PartWriter()
+        with collector_paused():
+            arguments = [decode_column(received, spec, count) for spec in types]
         func = with_keywords if keywords else self.func
-        results = [func(*row) for row in zip(*arguments, strict=True)] if arguments else [func() for _ in range(count)]
-        return encode_column(returns, results, None)
+        results = list(map(func, *arguments)) if arguments else [func() for _ in range(count)]
+        if len(results) < count:
+            # `list` took the function's exception for the end of the rows.
+            raise StopIteration("raised by the function")
+        with collector_paused():
+            encode_column(answer, returns, results, None)
+        return answer.finish()
 
 
 class UDFRegistration:
