@@ -6,7 +6,7 @@ import type { Context } from "@/lib/session/context";
 import type { InputFile, RowCounts } from "./parse/loader";
 import { PARSE_FILES, type Parsed, type ParseRequest } from "./parse/parse-files";
 import { readerOptions, type ReadPlan } from "./read-plan";
-import { inGroups, readContents } from "./visit";
+import { inGroups, readingAhead } from "./visit";
 
 /** A job is about this much input. A smaller one costs more to hand over than it saves. */
 const JOB_BYTES = 1024 * 1024;
@@ -31,10 +31,9 @@ export async function parseAll(
   // With no files, one empty job still checks the options and the schema.
   if (groups.length === 0) groups.push([]);
   const jobs: Promise<Parsed>[] = [];
-  for (const [place, group] of groups.entries()) {
+  for await (const [group, contents] of readingAhead(context, groups)) {
     if (progress.hasFailed) break;
     const request = { plan, wanted, watchesDrift: findings.watchesDrift, files: group };
-    const contents = await readContents(context, group);
     const isShared = group.some(({ size }) => size > SHARED_FILE_BYTES) && hasRecordOnEachLine(plan);
     const count = isShared ? context.threads.count : 1;
     for (let index = 0; index < count; index++) {
@@ -42,7 +41,7 @@ export async function parseAll(
       const job = context.threads.run(
         PARSE_FILES,
         { ...request, contents: isLastShare ? contents : structuredClone(contents), share: { index, count } },
-        { isFollowed: place < groups.length - 1 || !isLastShare, onProgress: (rows) => progress.report(rows) },
+        { isFollowed: group !== groups.at(-1) || !isLastShare, onProgress: (rows) => progress.report(rows) },
       );
       job.then((parsed) => progress.add(parsed, isLastShare ? group.length : 0)).catch(() => undefined);
       jobs.push(job);

@@ -6,6 +6,8 @@ import { openEach, type Visit } from "./parse/open-each";
 
 /** Storage answers many reads at once far faster than one at a time. */
 const GROUP_FILES = 500;
+const AHEAD_GROUPS = 8;
+const AHEAD_BYTES = 32 * 1024 * 1024;
 const VISIT_BYTES = 16 * 1024 * 1024;
 
 /** The first file comes alone, as inference may need no other. */
@@ -16,9 +18,30 @@ export async function visitFiles(context: Context, files: DataFile[], request: V
 }
 
 /** Undefined for a file that has gone. */
-export function readContents(context: Context, files: DataFile[]): Promise<(Uint8Array | undefined)[]> {
+function readContents(context: Context, files: DataFile[]): Promise<(Uint8Array | undefined)[]> {
   context.checkStopped();
   return Promise.all(files.map(({ path }) => context.files.stat(path) && context.files.read(path)));
+}
+
+/** Each group with its contents. Later groups are fetched while the caller works on earlier ones. */
+export async function* readingAhead<File extends DataFile>(
+  context: Context,
+  groups: File[][],
+): AsyncGenerator<[File[], (Uint8Array | undefined)[]]> {
+  const ahead: ReturnType<typeof readContents>[] = [];
+  const bytesOf = (group: File[]): number => group.reduce((sum, { size }) => sum + size, 0);
+  let [next, bytes] = [0, 0];
+  for (const group of groups) {
+    for (; next < groups.length && bytes < AHEAD_BYTES && ahead.length < AHEAD_GROUPS; next++) {
+      const reading = readContents(context, groups[next]);
+      // The caller may stop before it comes to this group.
+      reading.catch(() => undefined);
+      ahead.push(reading);
+      bytes += bytesOf(groups[next]);
+    }
+    yield [group, (await ahead.shift()) ?? []];
+    bytes -= bytesOf(group);
+  }
 }
 
 /** A group ends with the file that brings it to `groupBytes`. */

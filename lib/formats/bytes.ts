@@ -40,8 +40,19 @@ export function hasDigit(bytes: Uint8Array, start: number, end: number): boolean
   return false;
 }
 
+/** For looking at four bytes at a time. */
+export const wordsOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** Marks the first byte of a little-endian word that is less than `limit`, and perhaps later ones. */
+export const bytesBelow = (word: number, limit: number): number => (word - limit * 0x01010101) & ~word & 0x80808080;
+
+export const bytesEqual = (word: number, byte: number): number => bytesBelow(word ^ (byte * 0x01010101), 1);
+
+/** The position in its word of the first marked byte. */
+export const firstMarked = (marks: number): number => (31 - Math.clz32(marks & -marks)) >> 3;
+
 export function isAscii(bytes: Uint8Array): boolean {
-  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const words = wordsOf(bytes);
   const wordsEnd = bytes.length & ~3;
   for (let at = 0; at < wordsEnd; at += 4) if (words.getInt32(at, true) & 0x80808080) return false;
   return bytes.subarray(wordsEnd).every((byte) => byte < 0x80);

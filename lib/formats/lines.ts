@@ -1,6 +1,6 @@
 import { sparkError } from "@/lib/common/errors";
 import { encodeText } from "@/lib/common/text";
-import { CARRIAGE_RETURN, LINE_FEED, startsWithAt } from "./bytes";
+import { bytesBelow, CARRIAGE_RETURN, firstMarked, LINE_FEED, startsWithAt, wordsOf } from "./bytes";
 import type { OptionSet } from "./options";
 
 /** The bytes of the `lineSep` option, when it is set. */
@@ -44,7 +44,7 @@ export function forEachLine(
     const at = bytes.indexOf(byte, from);
     return at < 0 ? bytes.length : at;
   };
-  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const words = wordsOf(bytes);
   for (let { start } = span; start < span.end;) {
     if (separator) {
       let end = find(separator[0], start);
@@ -64,8 +64,10 @@ function lineEnd(bytes: Uint8Array, words: DataView, start: number): number {
   const { length } = bytes;
   for (let at = start; at < length; at++) {
     for (; at + 4 < length; at += 4) {
-      const word = words.getInt32(at, true);
-      if ((word - 0x0e0e0e0e) & ~word & 0x80808080) break;
+      const marks = bytesBelow(words.getInt32(at, true), CARRIAGE_RETURN + 1);
+      if (marks === 0) continue;
+      at += firstMarked(marks);
+      break;
     }
     if (bytes[at] === LINE_FEED || bytes[at] === CARRIAGE_RETURN) return at;
   }

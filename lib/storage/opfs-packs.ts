@@ -7,6 +7,7 @@ import type { PackedContent } from "./backend";
 const SHARED_BELOW_BYTES = 256 * 1024;
 const PACK_BYTES = 2 * 1024 * 1024;
 const CACHED_PACKS = 8;
+const OPEN_AT_ONCE = 32;
 
 /** The part of `FileSystemSyncAccessHandle` that we use. TypeScript declares it only for workers. */
 interface SyncHandle {
@@ -30,16 +31,15 @@ export class OpfsPacks {
   constructor(private readonly folder: FileSystemDirectoryHandle) {}
 
   async write(contents: Uint8Array[]): Promise<PackedContent[]> {
+    const large = contents.filter(({ length }) => length >= SHARED_BELOW_BYTES);
+    const ownPlaces: PackedContent[] = [];
+    for (let at = 0; at < large.length; at += OPEN_AT_ONCE)
+      ownPlaces.push(...(await this.writeOwnPacks(large.slice(at, at + OPEN_AT_ONCE))));
     const places: PackedContent[] = [];
+    let owned = 0;
     for (const bytes of contents) {
       if (bytes.length >= SHARED_BELOW_BYTES) {
-        const pack = await this.create();
-        try {
-          places.push(append(pack, bytes));
-          pack.handle.flush();
-        } finally {
-          pack.handle.close();
-        }
+        places.push(ownPlaces[owned++]);
       } else {
         if (this.shared && this.shared.size >= PACK_BYTES) this.closeShared();
         places.push(append((this.shared ??= await this.create()), bytes));
@@ -47,6 +47,22 @@ export class OpfsPacks {
     }
     this.shared?.handle.flush();
     return places;
+  }
+
+  /** Opening them together, and writing all before flushing any, spares most of the waiting. */
+  private async writeOwnPacks(contents: Uint8Array[]): Promise<PackedContent[]> {
+    const opened = await Promise.allSettled(contents.map(() => this.create()));
+    try {
+      const packs = opened.map((each) => {
+        if (each.status === "rejected") throw each.reason;
+        return each.value;
+      });
+      const places = packs.map((pack, i) => append(pack, contents[i]));
+      for (const { handle } of packs) handle.flush();
+      return places;
+    } finally {
+      for (const each of opened) if (each.status === "fulfilled") each.value.handle.close();
+    }
   }
 
   async read({ pack, offset }: PackedContent, size: number): Promise<Uint8Array | undefined> {

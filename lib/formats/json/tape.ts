@@ -6,6 +6,7 @@
 import { limitExceeded, LIMITS } from "@/lib/common/limits";
 import { encodeText } from "@/lib/common/text";
 import { BACKSLASH, CARRIAGE_RETURN, COLON, COMMA, DOUBLE_QUOTE, isDigit, LINE_FEED, MINUS } from "../bytes";
+import { bytesBelow, bytesEqual, firstMarked, wordsOf } from "../bytes";
 import { NO_BYTES, PLUS, POINT, SPACE, startsWithAt, TAB, textAt, ZERO } from "../bytes";
 
 export const OBJECT = 0;
@@ -42,8 +43,16 @@ export const NON_FINITE_NUMBERS: [string, number][] = [
   ["-INF", -Infinity],
 ];
 
-const [OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = [0x7b, 0x7d, 0x5b, 0x5d];
-const [SINGLE_QUOTE, SLASH, STAR, LETTER_E, CAPITAL_E, LETTER_U] = [0x27, 0x2f, 0x2a, 0x65, 0x45, 0x75];
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
+const OPEN_BRACKET = 0x5b;
+const CLOSE_BRACKET = 0x5d;
+const SINGLE_QUOTE = 0x27;
+const SLASH = 0x2f;
+const STAR = 0x2a;
+const LETTER_E = 0x65;
+const CAPITAL_E = 0x45;
+const LETTER_U = 0x75;
 const WORDS: [Uint8Array, number][] = [
   [encodeText("true"), TRUE],
   [encodeText("false"), FALSE],
@@ -66,6 +75,7 @@ const FAILED = -1;
 
 export class Tape {
   bytes = NO_BYTES;
+  words = wordsOf(NO_BYTES);
   private tokens = new Int32Array(64 * STRIDE);
   private size = 0;
   private limit = 0;
@@ -75,6 +85,7 @@ export class Tape {
 
   /** Parses the first value in `bytes[start, end)`. As in Spark, whatever follows it is not looked at. */
   parse(bytes: Uint8Array, start = 0, end = bytes.length): "parsed" | "blank" | "broken" {
+    if (bytes !== this.bytes) this.words = wordsOf(bytes);
     this.bytes = bytes;
     this.limit = end;
     this.size = 0;
@@ -239,9 +250,16 @@ export class Tape {
   }
 
   private readString(opening: number, quote: number): number {
-    const { bytes, limit } = this;
+    const { bytes, words, limit } = this;
     let kind = STRING;
     for (let at = opening + 1; at < limit; at++) {
+      for (; at + 4 < limit; at += 4) {
+        const word = words.getInt32(at, true);
+        const marks = bytesBelow(word, SINGLE_QUOTE + 1) | bytesEqual(word, BACKSLASH);
+        if (marks === 0) continue;
+        at += firstMarked(marks);
+        break;
+      }
       const byte = bytes[at];
       if (STRING_STOPS[byte] === 0) continue;
       if (byte === quote) {
@@ -264,8 +282,9 @@ export class Tape {
 
   /** Returns the position after one digit or more. */
   private readDigits(start: number): number {
+    const { bytes, limit } = this;
     let at = start;
-    while (isDigit(this.peek(at))) at++;
+    while (at < limit && isDigit(bytes[at])) at++;
     return at > start ? at : FAILED;
   }
 

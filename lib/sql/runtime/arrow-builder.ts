@@ -23,7 +23,9 @@ function repeatWithin(array: Numbers, start: number, unit: number, end: number):
 
 export abstract class ColumnBuilder {
   length = 0;
-  private nullRows: number[] = [];
+  /** A set bit for each null, the reverse of Arrow's. Rows past its end are not null. */
+  private nullBits = new Uint8Array(0);
+  private nullCount = 0;
 
   constructor(protected readonly type: arrow.DataType) {}
 
@@ -37,26 +39,41 @@ export abstract class ColumnBuilder {
   }
 
   appendNull(): void {
-    this.nullRows.push(this.length);
+    const row = this.length;
+    if (row >> 3 >= this.nullBits.length) this.nullBits = grown(this.nullBits, (row >> 3) + 1);
+    this.nullBits[row >> 3] |= 1 << (row & 7);
+    this.nullCount++;
     this.appendBlank();
   }
 
   /** Forgets every row from `length` on, as when a record turns out to be malformed. */
   truncate(length: number): void {
-    while (this.nullRows.length > 0 && this.nullRows[this.nullRows.length - 1] >= length) this.nullRows.pop();
+    if (length === 0 && this.nullCount > 0) {
+      this.nullBits.fill(0, 0, (this.length + 7) >> 3);
+      this.nullCount = 0;
+    }
+    for (let row = length; row < this.length && this.nullCount > 0; row++) {
+      if (!this.isNull(row)) continue;
+      this.nullBits[row >> 3] &= ~(1 << (row & 7));
+      this.nullCount--;
+    }
     this.length = length;
   }
 
   finish(): arrow.Data {
-    const { type, length, nullRows } = this;
-    const nullBitmap = new Uint8Array(nullRows.length > 0 ? (length + 7) >> 3 : 0).fill(0xff);
-    for (const row of nullRows) nullBitmap[row >> 3] &= ~(1 << (row & 7));
-    return arrow.makeData({ type, length, nullCount: nullRows.length, nullBitmap, ...this.buffers() });
+    const { type, length, nullBits, nullCount } = this;
+    const nullBitmap = new Uint8Array(nullCount > 0 ? (length + 7) >> 3 : 0);
+    for (let at = 0; at < nullBitmap.length; at++) nullBitmap[at] = at < nullBits.length ? ~nullBits[at] : 0xff;
+    return arrow.makeData({ type, length, nullCount, nullBitmap, ...this.buffers() });
   }
 
-  /** Reads a row back. It suits a builder of few rows, such as the one that `from_json` fills. */
+  /** Reads a row back. `from_json` does so. */
   valueAt(row: number): Value {
-    return this.nullRows.includes(row) ? null : this.presentAt(row);
+    return this.isNull(row) ? null : this.presentAt(row);
+  }
+
+  private isNull(row: number): boolean {
+    return (this.nullBits[row >> 3] & (1 << (row & 7))) !== 0;
   }
 
   protected abstract presentAt(row: number): Value;
