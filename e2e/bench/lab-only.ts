@@ -2,7 +2,7 @@
 import { Lab } from "./lab";
 import { downloads, lessonAndReview } from "./lesson";
 import { duration, median, printRow, timed } from "./report";
-import { prelude } from "./workloads";
+import { prelude } from "./loads";
 
 const ORDERS = "order_id INT, store STRING, quantity INT, unit_price DECIMAL(10,2)";
 const landOrders = (folder: string, files: number, rows: number, first = 0): string =>

@@ -4,10 +4,12 @@ import { OUT } from "@/scripts/build/sources";
 import { serveSite } from "@/scripts/server.mjs";
 import { Lab } from "./lab";
 import { LAB_ONLY } from "./lab-only";
+import { prelude } from "./loads";
 import { printHeader, printRatio } from "./report";
 import { Spark } from "./spark";
 import { timeStartUp } from "./start-up";
-import { prelude, WORKLOADS, type Side, type Workload } from "./workloads";
+import type { Side, Workload } from "./workload";
+import { WORKLOADS } from "./workloads";
 
 const chosen = new RegExp(process.argv[2] ?? "", "i");
 
@@ -34,6 +36,17 @@ function cellsOf(workload: Workload, side: Side, sparkFolder: string): Cell[] {
 const withRole = <T>(cells: Cell[], values: T[], ...roles: Cell["role"][]): T[] =>
   values.filter((_, i) => roles.includes(cells[i].role));
 
+const sparkResults = new Map<string, Awaited<ReturnType<Spark["run"]>>[]>();
+
+/** The lab's Python and SQL forms of one load have the same counterpart. */
+async function runOnce(spark: Spark, cells: Cell[]): Promise<Awaited<ReturnType<Spark["run"]>>[]> {
+  const key = JSON.stringify(cells);
+  const results = sparkResults.get(key) ?? [];
+  for (const { source } of cells.slice(results.length)) results.push(await spark.run(source));
+  sparkResults.set(key, results);
+  return results;
+}
+
 async function compare(workload: Workload, url: string, spark: Spark): Promise<void> {
   const labCells = cellsOf(workload, "lab", spark.folder);
   const lab = await Lab.open(url);
@@ -45,8 +58,7 @@ async function compare(workload: Workload, url: string, spark: Spark): Promise<v
   const labText = withRole(labCells, await lab.printed().finally(() => lab.close()), "timed", "after").join("");
 
   const sparkCells = cellsOf(workload, "spark", spark.folder);
-  const results = [];
-  for (const { source } of sparkCells) results.push(await spark.run(source));
+  const results = await runOnce(spark, sparkCells);
   const sparkText = withRole(sparkCells, results, "timed", "after")
     .map(({ text }) => text)
     .join("");
