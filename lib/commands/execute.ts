@@ -11,7 +11,7 @@ import { createContainer, use } from "./define/containers";
 import { cache } from "./cache";
 import { copyInto } from "./copy-into";
 import { cloneTable, createTableCommand } from "./define/create-table";
-import { describe, describeQuery, lookUpTable } from "./inspect/describe";
+import { describe, describeColumn, describeQuery, lookUpTable } from "./inspect/describe";
 import { createFunction } from "./define/functions";
 import { describeDetail, describeHistory } from "./inspect/history";
 import { insert } from "./change/insert";
@@ -26,7 +26,8 @@ import { reset, set } from "./settings";
 import { list, show, showTable } from "./inspect/show";
 import { truncate, updateOrDelete } from "./change/update";
 import { vacuum } from "./maintain/vacuum";
-import { createView } from "./define/views";
+import { alterView, createView } from "./define/views";
+import { declareVariables, dropVariable, selectInto, setVariables } from "./variables";
 import { createSqlWidget, removeWidget } from "./widgets";
 import { write } from "./change/write";
 
@@ -63,6 +64,16 @@ async function run(context: Context, statement: Statement, extensions: Extension
       return set(context, statement);
     case "reset":
       return reset(context, statement);
+    case "declareVariables":
+      return declareVariables(context, statement);
+    case "setVariables":
+      return setVariables(context, statement);
+    case "selectInto":
+      return selectInto(context, statement);
+    case "dropVariable":
+      return dropVariable(context, statement);
+    case "describeColumn":
+      return describeColumn(context, statement);
     case "describe":
       return describe(context, statement);
     case "describeHistory":
@@ -105,6 +116,8 @@ function change(context: Context, statement: Statement): Result {
       return cloneTable(context, statement);
     case "createView":
       return createView(context, statement);
+    case "alterView":
+      return alterView(context, statement);
     case "createMaterializedView":
       return createMaterializedView(context, statement);
     case "createFunction":

@@ -104,6 +104,10 @@ export function unsetSetting(context: SettingsContext, key: string): void {
 export const listSettings = ({ session }: SettingsContext): [string, string][] => sortedEntries(session.settings);
 
 export function set(context: Context, { key, value }: StatementOf<"set">): Relation {
+  if (key !== undefined && value !== undefined && lookUp(context.session.variables, key.toLowerCase())) {
+    const text = `The feature is not supported: \`${key}\` is a VARIABLE and cannot be updated using the SET statement. Use SET VARIABLE ${key} = ... instead.`;
+    throw sparkError("UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET", text, { sqlState: "0A000" });
+  }
   if (key !== undefined && value !== undefined) setSetting(context, key, value);
   const rows = key === undefined ? listSettings(context) : [[key, getSetting(context, key) ?? "<undefined>"]];
   return resultRows("key STRING NOT NULL, value STRING NOT NULL", rows);

@@ -6,11 +6,11 @@ import { countOf } from "@/lib/common/text";
 import type { Environment, Evaluator } from "./analyzer/environment";
 import { analyzeRelation } from "./analyzer/relations/analyze";
 import { fieldOf, idsOf, outputOf, type Analyzed } from "./analyzer/scope";
-import { mapInputs, nodesOf, slotsOf, type Output, type Plan } from "./analyzer/typed-plan";
+import { mapInputs, readsStream, slotsOf, type Output, type Plan } from "./analyzer/typed-plan";
 import { Compilation } from "./compiler/compilation";
 import { compileOutput } from "./compiler/compile";
 import { compileExpression } from "./compiler/expressions";
-import type { Relation, StagedRelation } from "./plan/relation";
+import type { ColumnOrigin, Relation, StagedRelation } from "./plan/relation";
 import { noteFailure, noteLostNulls } from "./query-notes";
 import { readRows } from "./runtime/arrow-reader";
 import { duckColumns } from "./runtime/physical";
@@ -31,8 +31,7 @@ export interface Query extends Output {
 const unnamed = (types: DataType[]): StructType => structOf(types.map((type) => field("", type)));
 
 function queryOf(output: Output, schema: StructType): Query {
-  const isStreaming = nodesOf(output.plan).some((node) => node.kind === "scan" && node.source.isStreaming);
-  return { ...output, schema, isStreaming };
+  return { ...output, schema, isStreaming: readsStream(output.plan) };
 }
 
 function newEnvironment(context: QueryContext, now = Date.now()): Environment {
@@ -45,6 +44,7 @@ function newEnvironment(context: QueryContext, now = Date.now()): Environment {
     newId: () => ++ids,
     commonTables: new Map(),
     expanding: [],
+    variables: context.session.variables,
     views: [],
     depth: 0,
     frames: new Map(),
@@ -67,13 +67,18 @@ export async function isRandom(context: QueryContext, relation: Relation): Promi
   return env.tally.volatileCalls > 0;
 }
 
+export async function columnOrigins(context: QueryContext, relation: Relation): Promise<ColumnOrigin[]> {
+  const { scope } = await analyzeRelation(relation, newEnvironment(context));
+  return scope.columns.map(({ qualifier, lineage }) => ({ qualifier, lineage }));
+}
+
 const CHAINED_KINDS = new Set<Relation["kind"]>(["withColumns", "renameColumns", "drop", "project", "filter"]);
 const lastDescribed = new WeakMap<Session, { step: string; analyzed: Analyzed; env: Environment }>();
 
 /** Identifies one DataFrame call, without the calls before it. */
 function stepOf(relation: Relation): string | undefined {
   if (relation.id === undefined || !("input" in relation) || !CHAINED_KINDS.has(relation.kind)) return undefined;
-  return JSON.stringify({ ...relation, input: relation.input.id });
+  return JSON.stringify({ ...relation, input: relation.input.id, variables: undefined });
 }
 
 /**

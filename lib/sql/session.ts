@@ -1,14 +1,31 @@
-import type { PythonUdf } from "./plan/expression";
+import type { Expression, PythonUdf } from "./plan/expression";
 import type { ReadRelation, Relation } from "./plan/relation";
-import type { DataType } from "./types/data-type";
+import type { DataType, Field } from "./types/data-type";
+import type { WireValue } from "./values/value";
 
 export type Compute = "classic" | "serverless";
 
 export interface SqlFunction {
   parameters: { name: string; type: DataType; defaultText?: string }[];
   returnType?: DataType;
+  /** Set for RETURNS TABLE. Without `columns`, they are those of the body. */
+  table?: { columns?: Field[] };
   bodyText: string;
 }
+
+export const isTableFunction = (
+  callee: SqlFunction | PythonUdf,
+): callee is SqlFunction & Required<Pick<SqlFunction, "table">> => "table" in callee && callee.table !== undefined;
+
+export interface SqlVariable {
+  type: DataType;
+  value: WireValue;
+  /** What `SET VAR x = DEFAULT` evaluates. */
+  defaultValue: Expression;
+}
+
+/** By lower-case name. */
+export type Variables = Record<string, SqlVariable>;
 
 export interface Widget {
   kind: "text" | "dropdown" | "combobox" | "multiselect";
@@ -29,6 +46,9 @@ export interface Session {
   temporaryViews: Record<string, Relation>;
   /** By lower-case name. */
   temporaryFunctions: Record<string, SqlFunction | PythonUdf>;
+  variables: Variables;
+  /** The row of metrics of each `Observation` whose DataFrame has run, by its id. */
+  observations: Record<string, Relation>;
   widgets: Widget[];
   /** By `frameSeed`, with the reads of files that a write may have to refresh. */
   cachedFrames: Record<number, { reads: ReadRelation[] }>;
@@ -47,6 +67,8 @@ export function newSession(compute: Compute = "classic"): Session {
     settings: {},
     temporaryViews: {},
     temporaryFunctions: {},
+    variables: {},
+    observations: {},
     widgets: [],
     cachedFrames: {},
     cachedTables: [],

@@ -5,15 +5,18 @@ import { fullName, quoted, requireSchema } from "@/lib/catalog/names";
 import { sparkError, type SparkError } from "@/lib/common/errors";
 import type { Context } from "@/lib/session/context";
 import { parseExpression, parseName } from "@/lib/sql/parser/parse";
-import { cast, localRelation, project } from "@/lib/sql/plan/build";
+import { aliasRelation, cast, lit, localRelation, project } from "@/lib/sql/plan/build";
+import type { Relation } from "@/lib/sql/plan/relation";
 import type { StatementOf } from "@/lib/sql/plan/statement";
 import { analyze } from "@/lib/sql/query";
-import { lookUp } from "@/lib/sql/session";
+import { lookUp, type SqlFunction } from "@/lib/sql/session";
 import { field, structOf } from "@/lib/sql/types/data-type";
+import { quoteIfNeeded } from "@/lib/sql/types/text";
+import { checkNoVariables } from "./views";
 
 export async function createFunction(context: Context, statement: StatementOf<"createFunction">): Promise<void> {
   const { session, files } = context;
-  const { isTemporary, mode, parameters, returnType, bodyText } = statement;
+  const { isTemporary, mode, parameters, returnType, table, bodyText } = statement;
   const name = fullName(context, "functions", statement.name);
   if (!isTemporary) requireSchema(context, name);
   if (
@@ -24,13 +27,25 @@ export async function createFunction(context: Context, statement: StatementOf<"c
     const text = `Cannot create the routine ${quoted(parseName(statement.name))} because a routine of that name already exists.`;
     throw sparkError("ROUTINE_ALREADY_EXISTS", text, { sqlState: "42723" });
   }
-  const body = parseExpression(bodyText);
-  const row = localRelation(structOf(parameters.map((each) => field(each.name, each.type))), []);
-  const input = { kind: "alias", input: row, name: name[2] } as const;
-  await analyze(context, project(input, [returnType ? cast(body, returnType) : body]));
-  const definition = { parameters, returnType, bodyText };
+  const definition = { parameters, returnType, table, bodyText };
+  const trial = { ...context, session: { ...session, temporaryFunctions: { ...session.temporaryFunctions } } };
+  if (table) trial.session.temporaryFunctions[name[2]] = definition;
+  const query = trialQuery(name[2], definition);
+  await analyze(trial, query);
+  if (!isTemporary) await checkNoVariables(trial, name, query);
   if (isTemporary) session.temporaryFunctions = { ...session.temporaryFunctions, [name[2]]: definition };
   else await files.apply([putEntry("functions", name, { ...definition, createdAt: Date.now() })]);
+}
+
+/** A query that is valid if the function's body is. */
+function trialQuery(name: string, { parameters, returnType, table, bodyText }: SqlFunction): Relation {
+  const row = localRelation(structOf(parameters.map((each) => field(each.name, each.type))), []);
+  if (table) {
+    const args = parameters.map(({ type }) => lit(null, type));
+    return { kind: "tableFunction", name: quoteIfNeeded(name), args, namedArgs: {} };
+  }
+  const body = parseExpression(bodyText);
+  return project(aliasRelation(row, name), [returnType ? cast(body, returnType) : body]);
 }
 
 export async function dropFunction(context: Context, { name: given, ifExists }: StatementOf<"drop">): Promise<void> {

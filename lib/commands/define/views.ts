@@ -12,6 +12,7 @@ import type { ColumnDefinition, StatementOf } from "@/lib/sql/plan/statement";
 import { analyze } from "@/lib/sql/query";
 import { lookUp } from "@/lib/sql/session";
 import { sameName, structOf, type StructType } from "@/lib/sql/types/data-type";
+import { lookUpTable } from "../inspect/describe";
 import { toField } from "./create-table";
 import { refuseOnServerless } from "../serverless";
 
@@ -21,6 +22,19 @@ export function createView(context: Context, statement: CreateView): Promise<voi
   return statement.scope === "catalog"
     ? createCatalogView(context, statement)
     : createTemporaryView(context, statement);
+}
+
+export async function alterView(context: Context, { name, query, queryText }: StatementOf<"alterView">): Promise<void> {
+  const view = { kind: "createView", name, query, queryText, mode: "replace" } as const;
+  const key = temporaryViewKey(context, name);
+  if (key) {
+    const scope = key.startsWith("global_temp.") ? "globalTemporary" : "temporary";
+    return createView(context, { ...view, name: parseName(name).slice(-1), scope });
+  }
+  const { entry, comment } = await lookUpTable(context, name);
+  if (entry?.kind === "view") return createView(context, { ...view, scope: "catalog", comment });
+  const text = `'ALTER VIEW ... AS' expects a view but ${quoted(parseName(name))} is a table.`;
+  throw sparkError("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", text, { sqlState: "42809" });
 }
 
 function parseViewName(name: CreateView["name"]): string[] {
@@ -43,7 +57,6 @@ async function createTemporaryView(context: Context, statement: CreateView): Pro
   }
   const key = `${scope === "globalTemporary" ? "global_temp." : ""}${parts[0].toLowerCase()}`;
   if (lookUp(session.temporaryViews, key) && mode !== "replace") {
-    if (mode === "ifNotExists") return;
     throw sparkError(
       "TEMP_TABLE_OR_VIEW_ALREADY_EXISTS",
       `Cannot create the temporary view ${quoted(parts)} because it already exists.\n` +
@@ -87,6 +100,7 @@ async function createCatalogView(
   const isItself = (leaf: Name, inner: Context): boolean =>
     !String(leaf).includes("/") && String(fullName(inner, "tables", leaf)) === String(name);
   const found = await schemaOfView(context, query, name, earlier ? isItself : () => false);
+  await checkNoVariables(context, name, query);
   withColumnList(query, found, name, columns);
   const entry = {
     kind: "view",
@@ -172,6 +186,18 @@ export function checkNoTemporaryViews(context: Context, name: string[], query: R
       `object ${quoted(parseName(temporary.name))} of the type VIEW.`,
     { sqlState: "42K0F" },
   );
+}
+
+/** For a query that is valid in this session, and will be stored. */
+export async function checkNoVariables(context: Context, name: string[], query: Relation): Promise<void> {
+  if (Object.keys(context.session.variables).length === 0) return;
+  try {
+    await analyze({ ...context, session: { ...context.session, variables: {} } }, query);
+  } catch (cause) {
+    if (!(cause instanceof SparkError) || !cause.condition.startsWith("UNRESOLVED_COLUMN")) throw cause;
+    const text = `Cannot create the persistent object ${quoted(name)} because it references to a temporary object of the type VARIABLE.`;
+    throw sparkError("INVALID_TEMP_OBJ_REFERENCE", text, { sqlState: "42K0F", cause });
+  }
 }
 
 /** A view's tables stay the same after USE. */

@@ -1,13 +1,14 @@
 import { isDeltaEntry, readEntry, type TableEntry } from "@/lib/catalog/entries";
 import { fullName } from "@/lib/catalog/names";
 import { findEntry, openTable, tableType, temporaryViewKey } from "@/lib/catalog/tables";
+import { notSupported } from "@/lib/common/errors";
 import type { Snapshot } from "@/lib/delta/log";
 import { clusteringColumns } from "@/lib/delta/properties";
 import { FIELD_KEY, fieldText } from "@/lib/delta/schema";
 import type { Context } from "@/lib/session/context";
 import { findFunction } from "@/lib/sql/functions/registry";
 import { parseName } from "@/lib/sql/parser/parse";
-import { table } from "@/lib/sql/plan/build";
+import { col, project, table } from "@/lib/sql/plan/build";
 import type { Name, Relation } from "@/lib/sql/plan/relation";
 import type { StatementOf } from "@/lib/sql/plan/statement";
 import { analyze } from "@/lib/sql/query";
@@ -56,6 +57,14 @@ const columnRow = (field: Field): Row => [
 
 export async function describeQuery(context: Context, { query }: StatementOf<"describeQuery">): Promise<Relation> {
   return resultRows(COLUMNS, (await analyze(context, query)).schema.fields.map(columnRow));
+}
+
+export async function describeColumn(context: Context, statement: StatementOf<"describeColumn">): Promise<Relation> {
+  if (statement.column.length > 1) throw notSupported("DESCRIBE of a nested or qualified column");
+  const { fields } = (await analyze(context, project(table(statement.table), [col(...statement.column)]))).schema;
+  const [name, type, comment] = columnRow(fields[0]);
+  const rows = Object.entries({ col_name: name, data_type: type, comment: comment ?? "NULL" });
+  return resultRows("info_name STRING NOT NULL, info_value STRING NOT NULL", rows);
 }
 
 export async function describe(
@@ -135,6 +144,9 @@ async function describeContainer(context: Context, kind: Container, given: Name)
   return resultRows(columns, Object.entries({ "Catalog Name": catalog, ...details }));
 }
 
+const listed = (fields: Pick<Field, "name" | "type">[]): string =>
+  fields.map(({ name, type }) => `${name} ${sqlTypeName(type)}`).join(", ");
+
 async function describeFunction(context: Context, given: Name): Promise<string[]> {
   const label = parseName(given).join(".").toLowerCase();
   const builtIn = findFunction(label);
@@ -146,8 +158,9 @@ async function describeFunction(context: Context, given: Name): Promise<string[]
   if ("callback" in found) return [`Function: ${label}`, "Type:     PYTHON UDF"];
   return [
     `Function: ${label}`,
-    "Type:     SCALAR",
-    `Input:    ${found.parameters.map((each) => `${each.name} ${sqlTypeName(each.type)}`).join(", ") || "()"}`,
+    `Type:     ${found.table ? "TABLE" : "SCALAR"}`,
+    `Input:    ${listed(found.parameters) || "()"}`,
+    ...(found.table?.columns ? [`Returns:  ${listed(found.table.columns)}`] : []),
     ...(found.returnType ? [`Returns:  ${sqlTypeName(found.returnType)}`] : []),
     `Body:     ${found.bodyText}`,
   ];

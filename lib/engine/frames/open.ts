@@ -4,6 +4,7 @@ import { parseTable } from "@/lib/sql/parser/parse";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { Statement } from "@/lib/sql/plan/statement";
 import { describe } from "@/lib/sql/query";
+import type { Variables } from "@/lib/sql/session";
 import { structOf, type StructType } from "@/lib/sql/types/data-type";
 import { execute } from "../execute";
 import { bindNames, pinReads } from "./bind";
@@ -22,6 +23,17 @@ export interface OpenedFrame {
 /** Serverless compute looks at a DataFrame's names each time it is used; classic compute, when it is built. */
 export const isEager = ({ session }: Context): boolean => session.compute === "classic";
 
+/** The variables that a DataFrame built now keeps for life, if there are any. */
+export function keptVariables(context: Context): Variables | undefined {
+  const { variables } = context.session;
+  return isEager(context) && Object.keys(variables).length > 0 ? variables : undefined;
+}
+
+export const withVariables = (context: Context, relation: Relation): Relation => ({
+  variables: keptVariables(context),
+  ...relation,
+});
+
 export async function openFrame(
   context: Context,
   relation: Relation,
@@ -33,7 +45,10 @@ export async function openFrame(
   }
   await pinReads(context, relation);
   const analysis = isChecked ? await describe(context, relation) : undefined;
-  return { relation: isEager(context) ? bindNames(context.session, relation) : relation, analysis };
+  return {
+    relation: isEager(context) ? withVariables(context, bindNames(context.session, relation)) : relation,
+    analysis,
+  };
 }
 
 export async function openResult(context: Context, statement: Statement): Promise<OpenedFrame> {

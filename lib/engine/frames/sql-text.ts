@@ -1,4 +1,5 @@
 /** Runs SQL text: a cell, a call of `spark.sql`, or a query of the page's own. */
+import { immediateStatement, parseInSession } from "@/lib/commands/dynamic-sql";
 import { SparkError, sparkError } from "@/lib/common/errors";
 import { LIMITS } from "@/lib/common/limits";
 import type { Context } from "@/lib/session/context";
@@ -7,30 +8,42 @@ import { parseStatement, splitStatements, type Parameters } from "@/lib/sql/pars
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { Statement } from "@/lib/sql/plan/statement";
 import { analyze, toTableData } from "@/lib/sql/query";
-import { lookUp, type Session } from "@/lib/sql/session";
+import { newSeed } from "@/lib/sql/seeds";
+import { lookUp } from "@/lib/sql/session";
 import type { TableData } from "@/lib/sql/table-data";
 import { execute } from "../execute";
 import { streamRequests } from "../requests/streams";
 import { bindNames } from "./bind";
-import { openResult, type OpenedFrame } from "./open";
+import { openResult, withVariables, type OpenedFrame } from "./open";
 
 const READ_ONLY: Statement["kind"][] = [
   "query",
   "describe",
   "describeHistory",
   "describeDetail",
+  "describeColumn",
   "describeQuery",
   "show",
   "showTable",
   "list",
 ];
 
-/** `${name}` is replaced as text, by a widget's value or a setting's. */
-function substituted(text: string, { widgets, settings }: Session): string {
-  return text.replace(
-    /\$\{([^\s{}]+)\}/g,
-    (whole, name: string) => widgets.find((widget) => widget.name === name)?.value ?? lookUp(settings, name) ?? whole,
-  );
+/** `${name}` is replaced as text, by a widget's value or a setting's, or else by nothing. */
+function substituted(text: string, { session: { widgets, settings }, note }: Context): string {
+  return text.replace(/\$\{(?:(?:spark|sparkconf|hivevar|hiveconf):)?([^\s{}:]+)\}/g, (whole, name: string) => {
+    const value = widgets.find((widget) => widget.name === name)?.value ?? lookUp(settings, name);
+    if (value === undefined) {
+      note({
+        id: "unknown-substitution",
+        text: `No widget or setting is called \`${name}\`, so \`${whole}\` was replaced by nothing.`,
+      });
+    }
+    return value ?? "";
+  });
+}
+
+async function readStatement(context: Context, text: string, parameters: Parameters): Promise<Statement> {
+  return immediateStatement(context, await parseInSession(context, substituted(text, context), parameters));
 }
 
 /** Gives the last statement's rows. Each statement is parsed in its turn, as it may use a widget made by the one before. */
@@ -41,9 +54,11 @@ export async function runSqlCell(context: Context, { text }: { text: string }): 
   for (const source of sources) {
     context.checkStopped();
     const named = Object.fromEntries(session.widgets.map(({ name, value }) => [name, textLiteral(value)]));
-    const statement = parseStatement(substituted(source, session), { named });
+    const statement = await readStatement(context, source, { named });
     try {
-      const relation = await execute(context, statement);
+      const rows = await execute(context, statement);
+      // `_sqldf` is a DataFrame, so it keeps the random values and the variables that the cell showed.
+      const relation = rows && withVariables(context, { frameSeed: newSeed(), ...rows });
       result = relation && { relation, table: await shownRows(context, relation) };
     } catch (error) {
       // Among several statements, even an error with no place of its own must say which one failed.
@@ -67,7 +82,7 @@ export async function runSql(
   { text, frames = {}, ...parameters }: { text: string; frames?: Record<string, Relation> } & Parameters,
 ): Promise<OpenedFrame> {
   const { session } = context;
-  const statement = parseStatement(substituted(text, session), parameters);
+  const statement = await readStatement(context, text, parameters);
   const tables = Object.entries(frames).map(([name, query]) => ({ name, query }));
   if (tables.length === 0) return openResult(context, statement);
   if (statement.kind === "query")

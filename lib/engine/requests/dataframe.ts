@@ -5,7 +5,7 @@ import { nearMiss } from "@/lib/common/suggest";
 import type { Context } from "@/lib/session/context";
 import { allFunctions, findFunction, namesOf } from "@/lib/sql/functions/registry";
 import { parseSignature, type Parameter } from "@/lib/sql/functions/signature";
-import { parseDataType, parseName } from "@/lib/sql/parser/parse";
+import { parseName, parseSchemaOrType } from "@/lib/sql/parser/parse";
 import type { Expression, PythonUdf } from "@/lib/sql/plan/expression";
 import { expressionText } from "@/lib/sql/plan/expression-text";
 import type { Name, Relation } from "@/lib/sql/plan/relation";
@@ -64,7 +64,7 @@ export const dataframeRequests = {
   semantics,
   frequentItems,
 
-  parseType: (_: Context, { text }: { text: string }) => parseDataType(text),
+  parseType: (_: Context, { text }: { text: string }) => parseSchemaOrType(text),
   parseName: (_: Context, { name }: { name: Name }) => parseName(name),
   schemaTree: (_: Context, { schema, maxDepth }: { schema: StructType; maxDepth?: number }) =>
     treeString(schema, maxDepth || undefined),

@@ -1,5 +1,6 @@
 /** Where each kind of expression may stand, and which types each operation accepts. */
 import type { DataType } from "../types/data-type";
+import type { Environment } from "./environment";
 import { analysisError, quoteExpression, quoteName, quoteType, typeMismatch, unsupportedFeature } from "./errors";
 import type { Attribute } from "./scope";
 import { findKind, findNode, type Typed } from "./typed";
@@ -11,8 +12,11 @@ export function containsType(type: DataType, kind: DataType["kind"]): boolean {
   return type.kind === "struct" && type.fields.some((field) => containsType(field.type, kind));
 }
 
+export const isOrderable = ({ type }: Typed): boolean =>
+  !(["map", "variant", "calendarInterval"] as const).some((kind) => containsType(type, kind));
+
 export function requireOrderable(value: Typed, label: string): void {
-  if ((["map", "variant", "calendarInterval"] as const).some((kind) => containsType(value.type, kind))) {
+  if (!isOrderable(value)) {
     throw typeMismatch(
       "INVALID_ORDERING_TYPE",
       label,
@@ -73,18 +77,52 @@ export function rejectNestedGenerator(operand: Typed): void {
   );
 }
 
-export const findCorrelatedScalar = (value: Typed): Typed | undefined =>
+const findCorrelatedScalar = (value: Typed): Typed | undefined =>
   findNode(value, (node) => node.kind === "subquery" && node.form === "scalar" && node.children.length > 0);
+
+export function unsupportedSubquery(subclass: string, reason: string): Error {
+  return analysisError(
+    `UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.${subclass}`,
+    "0A000",
+    `Unsupported subquery expression: ${reason}`,
+  );
+}
+
+export const readsOuterColumn = (value: Typed): boolean =>
+  findNode(value, (node) => node.kind === "reference" && node.isOuter === true) !== undefined;
+
+/** For the keys of groups and sorts, and for windows. */
+export function rejectOuterColumns(value: Typed): void {
+  if (!readsOuterColumn(value)) return;
+  throw unsupportedSubquery(
+    "CORRELATED_REFERENCE",
+    `Expressions referencing the outer query are not supported outside of WHERE/HAVING clauses: ${quoteExpression(value)}.`,
+  );
+}
+
+/** Call before analyzing a part of a query. The result fails if that part has read a column of the outer query. */
+export function outerReadGuard({ outer }: Environment): (place: string) => void {
+  const reads = outer?.used.length;
+  return (place) => {
+    if (outer?.used.length === reads) return;
+    throw unsupportedSubquery(
+      "ACCESSING_OUTER_QUERY_COLUMN_IS_NOT_ALLOWED",
+      `Accessing outer query column is not allowed ${place}.`,
+    );
+  };
+}
+
+export function rejectCorrelatedScalar(value: Typed): void {
+  if (!findCorrelatedScalar(value)) return;
+  throw unsupportedSubquery(
+    "UNSUPPORTED_CORRELATED_SCALAR_SUBQUERY",
+    "Correlated scalar subqueries can only be used in filters, aggregations, projections, and UPDATE/MERGE/DELETE commands.",
+  );
+}
 
 /** For a select list over groups. */
 export function rejectCorrelation(value: Typed): void {
-  if (findNode(value, (node) => node.kind === "reference" && node.isOuter === true)) {
-    throw analysisError(
-      "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
-      "0A000",
-      `Unsupported subquery expression: Expressions referencing the outer query are not supported outside of WHERE/HAVING clauses: ${quoteExpression(value)}.`,
-    );
-  }
+  rejectOuterColumns(value);
   const subquery = findCorrelatedScalar(value);
   if (!subquery) return;
   throw analysisError(

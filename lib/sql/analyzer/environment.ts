@@ -1,5 +1,6 @@
 import type { WindowSpec } from "../plan/expression";
 import type { Relation } from "../plan/relation";
+import type { Variables } from "../session";
 import type { QueryContext } from "../source";
 import type { DataType, Field } from "../types/data-type";
 import type { Row, Value } from "../values/value";
@@ -29,7 +30,8 @@ export interface Environment {
   outer?: OuterQuery;
   /** The views and functions being expanded, outermost first. */
   expanding: string[];
-  /** The definition of each view expanded so far, on which cached rows depend. */
+  variables: Variables;
+  /** The definition of each view and the value of each variable read so far, on which cached rows depend. */
   views: Relation[];
   depth: number;
   /** Each place where a DataFrame occurs in the query, by its id. */

@@ -1,8 +1,9 @@
-import { containsType, rejectGenerator, requireRowValue } from "./checks";
+import { containsType, rejectGenerator, rejectOuterColumns, requireRowValue } from "./checks";
 import type { Environment } from "./environment";
 import { analysisError, quoteExpression, quoteName, quoteType, unsupportedFeature } from "./errors";
 import { groupingOutsideSets, PlanBuilder } from "./lowering";
 import { allColumnsOf, idsOf, type Analyzed } from "./scope";
+import { mergedSession } from "./sessions";
 import { signatureOf } from "./signature";
 import {
   findKind,
@@ -47,6 +48,10 @@ export class Grouper {
     };
   }
 
+  isInput(id: ColumnId): boolean {
+    return this.inputIds.has(id);
+  }
+
   isKey(id: ColumnId): boolean {
     return this.plan.keys.includes(id);
   }
@@ -71,10 +76,16 @@ export class Grouper {
     let id = this.keys.get(signature);
     if (id === undefined) {
       requireGroupable(key);
-      id = this.input.columnOf(withoutLateralAliases(key));
+      const value = withoutLateralAliases(key);
+      id = this.input.columnOf(value.kind === "sessionWindow" ? this.sessionOf(value) : value);
       this.keys.set(signature, id);
     }
     return id;
+  }
+
+  private sessionOf(period: Typed): Typed {
+    const others = this.keyValues.map(withoutLateralAliases).filter((key) => !findKind(key, "sessionWindow"));
+    return mergedSession(period, others, this.input, this.env);
   }
 
   private addResult(node: Typed, lower: () => TypedOf<"aggregate" | "grouping">): Typed {
@@ -147,6 +158,7 @@ function requireGroupable(key: Typed): void {
     );
   }
   requireRowValue(key);
+  rejectOuterColumns(key);
   if (containsType(key.type, "variant")) {
     throw analysisError(
       "GROUP_EXPRESSION_TYPE_IS_NOT_ORDERABLE",

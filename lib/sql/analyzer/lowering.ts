@@ -1,5 +1,7 @@
+import { rejectOuterColumns } from "./checks";
 import type { Environment } from "./environment";
 import { analysisError } from "./errors";
+import { signatureOf } from "./signature";
 import { exposeFileProperty } from "./source-file";
 import { addColumnsOf, mapChildren, referenceTo, standingFor, type ColumnId, type Typed, type TypedOf } from "./typed";
 import type { Definition, Plan, Slot } from "./typed-plan";
@@ -11,6 +13,9 @@ const COMPARISONS = new Set(["and", "or", "not", "=", "!=", "<=>", "<", "<=", ">
  * becomes a step of its own, so that the expressions left are plain functions of columns.
  */
 export class PlanBuilder {
+  /** One step has at most one, however often it is written. */
+  private timeWindow?: { id: ColumnId; signature: string };
+
   constructor(
     public plan: Plan,
     private readonly env: Environment,
@@ -27,6 +32,7 @@ export class PlanBuilder {
       case "window":
         return this.addWindow(node);
       case "timeWindows":
+      case "sessionWindow":
         return this.addTimeWindows(node);
       case "rowId":
         return this.add(node, (id) => ({ kind: "rowIds", input: this.plan, output: [{ id, type: node.type }] }));
@@ -91,13 +97,27 @@ export class PlanBuilder {
     return standingFor(node, referenceTo(id, node));
   }
 
-  private addTimeWindows(node: TypedOf<"timeWindows">): Typed {
-    const id = this.env.newId();
-    this.generate(node, [{ id, type: node.type }]);
-    return standingFor(node, referenceTo(id, node));
+  private addTimeWindows(node: TypedOf<"timeWindows" | "sessionWindow">): Typed {
+    const signature = signatureOf(node);
+    if (!this.timeWindow) {
+      const id = this.env.newId();
+      this.timeWindow = { id, signature };
+      if (node.kind === "timeWindows") this.generate(node, [{ id, type: node.type }]);
+      else {
+        this.filter(node.children[1]);
+        this.define(node.children[0], id);
+      }
+    }
+    if (this.timeWindow.signature === signature) return standingFor(node, referenceTo(this.timeWindow.id, node));
+    throw analysisError(
+      "_LEGACY_ERROR_TEMP_1039",
+      undefined,
+      "Multiple time/session window expressions would result in a cartesian product of rows, therefore they are currently not supported.",
+    );
   }
 
   private addWindow(node: TypedOf<"window">): Typed {
+    rejectOuterColumns(node);
     const [application, ...keys] = node.children;
     const children = [this.lower(application), ...keys.map((key) => referenceTo(this.columnOf(key), key))];
     const value = { ...node, children };

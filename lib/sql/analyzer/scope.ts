@@ -12,6 +12,8 @@ export interface Attribute extends Field {
   lineage?: string;
   /** Set for a key that USING merged away, which only `table.key` still reaches. */
   needsQualifier?: boolean;
+  /** Set when the name is only the text of an expression. */
+  isUnnamed?: boolean;
   /** The columns that hold this struct's fields one by one. */
   fieldIds?: ColumnId[];
   /** What the name stands for when it is no column: an alias or a parameter. */
@@ -26,6 +28,8 @@ export interface Scope {
   below?: Scope;
   /** Set when `below` has been grouped. */
   grouper?: Grouper;
+  /** Set when the select list over those groups has a window function. */
+  hasWindows?: boolean;
   /** Set for the aliases of the select list being read. */
   isLateral?: boolean;
 }

@@ -40,6 +40,7 @@ export function exposeFileProperty(plan: Plan, property: Property, env: Environm
     case "subquery":
     case "pythonUdf":
     case "rowIds":
+    case "observe":
     case "limit": {
       const exposed = exposeFileProperty(plan.input, property, env);
       return { plan: { ...plan, input: exposed.plan }, id: exposed.id };

@@ -4,7 +4,7 @@
  */
 import type { ExternalRelation, JoinType, Relation } from "../plan/relation";
 import type { Source } from "../source";
-import { LONG, type DataType } from "../types/data-type";
+import { LONG, type DataType, type StructType } from "../types/data-type";
 import type { WireValue } from "../values/value";
 import type { ColumnId, Direction, Typed, TypedOf } from "./typed";
 
@@ -92,6 +92,8 @@ export type Plan =
   | Unary<"rowIds", { output: [Slot] }>
   /** Keeps all of `columns`, used or not: a file's corrupt records depend on which are read. */
   | Unary<"cache", { columns: ColumnId[]; frameSeed: number; views: Relation[] }>
+  /** `metrics` is one row, computed from the same input. */
+  | Unary<"observe", { name: string; observation?: string; metrics: Output; schema: StructType }>
   | Unary<"filter", { condition: Typed }>
   /** The first row of each group of equal keys. */
   | Unary<"deduplicate", { keys: ColumnId[] }>
@@ -117,6 +119,9 @@ export function nodesOf(plan: Plan): Plan[] {
   for (const node of nodes) for (const input of inputsOf(node)) nodes.add(input);
   return [...nodes];
 }
+
+export const readsStream = (plan: Plan): boolean =>
+  nodesOf(plan).some((node) => node.kind === "scan" && node.source.isStreaming);
 
 /** Every column that a plan can yield. */
 export function slotsOf(plan: Plan): Slot[] {

@@ -25,7 +25,7 @@ export interface Frame {
 
 export type FrameEdge =
   | { kind: "unboundedPreceding" | "currentRow" | "unboundedFollowing" }
-  | { kind: "preceding" | "following"; offset: Value; type: DataType };
+  | { kind: "preceding" | "following"; offset: Value; type: DataType; label: string };
 
 /** A registry function. The children are its arguments, its WITHIN GROUP keys, then its FILTER. */
 interface Application {
@@ -64,6 +64,8 @@ type Node =
   | { kind: "grouping"; isId: boolean }
   /** The list of the windows that hold the child, a timestamp. Lengths are in microseconds. */
   | { kind: "timeWindows"; duration: bigint; slide: bigint; offset: bigint }
+  /** The children are the period from one row's time to the end of its gap, and whether that is not empty. */
+  | { kind: "sessionWindow" }
   /**
    * The children are the values that IN looks for, then the outer columns that the plan reads.
    * Spark runs IN as a join, so it is never null: `in` needs a match, and `maybeIn` (under NOT) no mismatch.

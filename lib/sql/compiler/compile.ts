@@ -9,6 +9,7 @@ import { compileCommonTable, compilePreviousLevel, compileRecursion, compileSetO
 import type { Compilation } from "./compilation";
 import { compileJoin, compileSubquery } from "./joins";
 import { compileLocal, compileRange, compileScan, compileStaged, compileValues } from "./leaves";
+import { compileObserve } from "./observe";
 import { compileExpand, compileExtend, compileGenerate } from "./projections";
 import { compilePythonUdf } from "./python-udf";
 import { compileFilter, compileLimit, compileOffset, compileRowIds, compileSort, compileTail } from "./rows";
@@ -37,6 +38,7 @@ const HANDLERS: { [Kind in Plan["kind"]]: Handler<PlanOf<Kind>> } = {
   pythonUdf: compilePythonUdf,
   rowIds: compileRowIds,
   cache: compileCache,
+  observe: compileObserve,
   filter: compileFilter,
   sort: compileSort,
   limit: compileLimit,

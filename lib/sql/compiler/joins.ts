@@ -72,7 +72,10 @@ function subquerySql(
   const names = columns.map(columnSql);
   if (form === "scalar") {
     const text = sqlString("More than one row returned by a subquery used as an expression.");
-    const tooMany = raiseSql("SCALAR_SUBQUERY_TOO_MANY_ROWS", text, { exception: "SparkException", sqlState: "21000" });
+    const tooMany = raiseSql("SCALAR_SUBQUERY_TOO_MANY_ROWS", text, {
+      exception: children.length > 0 ? "SparkRuntimeException" : "SparkException",
+      sqlState: "21000",
+    });
     return `(SELECT CASE WHEN count(*) > 1 THEN ${tooMany} ELSE first(${names[0]}) END FROM ${from})`;
   }
   const values = names.map((_, i) => compileExpression(children[i], compilation));

@@ -144,5 +144,12 @@ export function typedLiteral(name: string, text: string): Expression {
 /** `text` is what follows the word INTERVAL. */
 export function intervalLiteral(text: string): Expression {
   const { type, value } = parseInterval(text);
+  if (type.kind === "calendarInterval") {
+    throw parseError(
+      "_LEGACY_ERROR_TEMP_0029",
+      `Cannot mix year-month and day-time fields: INTERVAL ${text}.`,
+      "42601",
+    );
+  }
   return literal(value, type);
 }

@@ -8,7 +8,7 @@ import type { Statement } from "../plan/statement";
 import type { DataType, StructType } from "../types/data-type";
 import { fromSparkJson } from "../types/spark-json";
 import { parseError, tooDeep } from "./errors";
-import type { Parameters } from "./grammar/base";
+import type { Bindings, Parameters } from "./grammar/base";
 import { Grammar } from "./grammar/statements";
 import { endOf, positionOf, tokenize } from "./lexer";
 
@@ -17,7 +17,7 @@ export type { Parameters };
 /** Grammars that are not in the middle of a parse. IDENTIFIER starts one parse inside another. */
 const idle: Grammar[] = [];
 
-function parse<T>(text: string, read: (grammar: Grammar) => T, parameters: Parameters = {}): T {
+function parse<T>(text: string, read: (grammar: Grammar) => T, parameters: Bindings = {}): T {
   const grammar = idle.pop() ?? new Grammar(parseName);
   try {
     const result = grammar.parse(text, parameters, () => read(grammar));
@@ -60,11 +60,14 @@ export function splitStatements(text: string): string[] {
     });
 }
 
-export function parseStatement(text: string, parameters?: Parameters): Statement {
+export function parseStatement(text: string, parameters?: Bindings): Statement {
   const [statement] = parse(text, (grammar) => grammar.statements(1), parameters);
-  if (!statement) throw parseError("PARSE_EMPTY_STATEMENT", "Syntax error, unexpected empty statement.", "42617");
+  if (!statement) throw emptyStatement();
   return statement;
 }
+
+const emptyStatement = (): SparkError =>
+  parseError("PARSE_EMPTY_STATEMENT", "Syntax error, unexpected empty statement.", "42617");
 
 export function parseQuery(text: string, parameters?: Parameters): Relation {
   return parse(text, (grammar) => grammar.query(), parameters);
@@ -72,6 +75,7 @@ export function parseQuery(text: string, parameters?: Parameters): Relation {
 
 /** An expression, which may have an alias or be a star. */
 export function parseExpression(text: string): Expression {
+  if (text.trim() === "") throw emptyStatement();
   return parse(text, (grammar) => grammar.namedExpression());
 }
 
@@ -84,6 +88,17 @@ export function parseDataType(text: string): DataType {
     throw error instanceof SparkError
       ? error
       : parseError("PARSE_SYNTAX_ERROR", "Syntax error at or near '{'.", "42601");
+  }
+}
+
+/** As PySpark reads a schema's text: a lone word that is no type is a column which lacks its type. */
+export function parseSchemaOrType(text: string): DataType {
+  try {
+    return parseDataType(text);
+  } catch (error) {
+    const isName =
+      error instanceof SparkError && error.condition === "UNSUPPORTED_DATATYPE" && /^\s*\w+\s*$/.test(text);
+    throw isName ? parseError("PARSE_SYNTAX_ERROR", "Syntax error at or near end of input.", "42601") : error;
   }
 }
 

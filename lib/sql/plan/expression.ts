@@ -44,6 +44,10 @@ export interface Call {
   withinGroup?: Expression[];
   /** Names the column after a function of one value, as Spark names `LIKE ANY (…)`. */
   shownAs?: { name: string; value: Expression };
+  /** A struct written as `(a, b)`. */
+  isRow?: boolean;
+  /** For a random function: every use of one Python Column draws the same values. */
+  seed?: number;
 }
 
 export type JsonPathStep =

@@ -1,6 +1,7 @@
 /** Queries as written, by the SQL parser or by DataFrame calls in Python. */
 import type { Position } from "@/lib/common/errors";
 import type { Json } from "@/lib/common/json";
+import type { Variables } from "../session";
 import type { StructType } from "../types/data-type";
 import type { WireValue } from "../values/value";
 import type { Expression, TypeSpec, WindowSpec } from "./expression";
@@ -72,6 +73,8 @@ export interface SelectRelation {
   having?: Expression;
   qualify?: Expression;
   windows?: Record<string, WindowSpec>;
+  /** The pipe operator that this block stands for, which may not aggregate. */
+  pipeOperator?: string;
 }
 
 export interface CommonTable {
@@ -80,6 +83,11 @@ export interface CommonTable {
   /** MAX RECURSION LEVEL. */
   maxLevels?: number;
   query: Relation;
+}
+
+export interface ColumnOrigin {
+  qualifier?: string[];
+  lineage?: string;
 }
 
 type Input = { input: Relation };
@@ -147,7 +155,22 @@ export type Relation = (
       }
     >
   /** `isSeedRandom` marks a seed that the user did not choose, which only keeps the sample the same from run to run. */
-  | Unary<"sample", { lower: number; upper: number; withReplacement: boolean; seed?: number; isSeedRandom?: boolean }>
+  | Unary<
+      "sample",
+      {
+        lower: number;
+        upper: number;
+        withReplacement: boolean;
+        seed?: number;
+        isSeedRandom?: boolean;
+        /** `randomSplit` sorts the rows before it draws. */
+        isSplit?: boolean;
+      }
+    >
+  /** `observation` names the place in the session for the metrics. Without it nobody can read them. */
+  | Unary<"observe", { name: string; metrics: Expression[]; observation?: string }>
+  /** Rows saved from a DataFrame, whose columns still answer to its alias and to `df["x"]`. */
+  | Unary<"checkpoint", { origins: ColumnOrigin[] }>
   | Unary<"dropNulls", { subset?: string[]; how: "any" | "all"; threshold?: number }>
   /** One value for every column of its type (or of `subset`), or a value for each named column. */
   | Unary<"fillNulls", { value?: Expression; subset?: string[]; byColumn?: [name: string, value: Expression][] }>
@@ -162,5 +185,7 @@ export type Relation = (
   id?: number;
   /** A DataFrame's own random number. It seeds `rand()` and its like in this step, and names its cached rows. */
   frameSeed?: number;
+  /** The SQL variables as they were when classic compute built this DataFrame. */
+  variables?: Variables;
   position?: Position;
 };

@@ -1,6 +1,6 @@
 /** Everything that SQL text, a writer or `DeltaTable` can ask for. */
 import type { Position } from "@/lib/common/errors";
-import type { DataType } from "../types/data-type";
+import type { DataType, Field } from "../types/data-type";
 import type { Expression } from "./expression";
 import type { Name, Options, Relation, TimeTravel } from "./relation";
 
@@ -111,6 +111,13 @@ export type Statement = (
   /** No key lists the settings; no value shows one. */
   | { kind: "set"; key?: string; value?: string }
   | { kind: "reset"; key?: string }
+  | { kind: "declareVariables"; names: string[][]; orReplace: boolean; type?: DataType; defaultValue?: Expression }
+  /** An assignment without a value is `= DEFAULT`. */
+  | { kind: "setVariables"; assignments: { name: string[]; value?: Expression }[] }
+  | { kind: "selectInto"; names: string[][]; query: Relation }
+  | { kind: "dropVariable"; name: string[]; ifExists: boolean }
+  | { kind: "executeImmediate"; text: Expression; into?: string[][]; using: Expression[] }
+  | ({ kind: "alterView"; name: Name } & QueryDefinition)
   | { kind: "createCatalog" | "createSchema" | "createVolume"; name: Name; ifNotExists: boolean; comment?: string }
   | ({ kind: "createTable"; name: Name; mode: CreateMode; query?: Relation } & TableClauses)
   | {
@@ -147,6 +154,7 @@ export type Statement = (
       isTemporary: boolean;
       parameters: { name: string; type: DataType; defaultText?: string }[];
       returnType?: DataType;
+      table?: { columns?: Field[] };
       bodyText: string;
     }
   | { kind: "refresh"; name: Name; full: boolean }
@@ -183,6 +191,7 @@ export type Statement = (
   | CopyInto
   | Write
   | { kind: "describe"; target: ObjectKind; name: Name; extended: boolean }
+  | { kind: "describeColumn"; table: Name; column: string[] }
   | { kind: "describeHistory"; table: Name; limit?: number }
   | { kind: "describeDetail"; table: Name }
   | { kind: "describeQuery"; query: Relation }

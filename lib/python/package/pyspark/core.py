@@ -60,9 +60,17 @@ class SparkConf:
 
 
 class SparkContext:
+    _checkpoint_dir: ClassVar[str | None] = None
+
     @classmethod
     def getOrCreate(cls, conf: SparkConf | None = None) -> Self:
         return cls()
+
+    def setCheckpointDir(self, dirName: str) -> None:
+        SparkContext._checkpoint_dir = dirName
+
+    def getCheckpointDir(self) -> str | None:
+        return self._checkpoint_dir
 
     def setLogLevel(self, logLevel: str) -> None:
         """The lab keeps no log, at any level."""

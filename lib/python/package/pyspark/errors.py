@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from _lab import engine
 from py4j.protocol import Py4JJavaError
 
 
@@ -153,11 +154,8 @@ def wrong_type(condition: str, argument: str, expected: str, value: object) -> P
     )
 
 
-def not_supported(feature: str, advice: str = "") -> UnsupportedOperationException:
-    text = f"Bronze Lab does not support {feature}. {advice}".strip()
-    return UnsupportedOperationException(
-        f"[NOT_SUPPORTED_IN_LAB] {text} SQLSTATE: 0A000", "NOT_SUPPORTED_IN_LAB", sqlState="0A000"
-    )
+def not_supported(feature: str, advice: str = "") -> BaseException:
+    return from_engine(engine.call("refusal", feature=feature, advice=advice))
 
 
 def lacking(feature: str, advice: str = "") -> Callable[..., NoReturn]:

@@ -2,9 +2,9 @@ import { notSupported } from "@/lib/common/errors";
 import type { FunctionDefinition } from "../../functions/definition";
 import { findFunction, requireFunction } from "../../functions/registry";
 import type { Call, Expression } from "../../plan/expression";
-import { lookUp } from "../../session";
+import { isTableFunction, lookUp } from "../../session";
 import { BOOLEAN, INT } from "../../types/data-type";
-import { rejectNestedGenerator } from "../checks";
+import { readsOuterColumn, rejectNestedGenerator, unsupportedSubquery } from "../checks";
 import type { Site } from "../environment";
 import { analysisError, quoteExpression, quoteName } from "../errors";
 import { hasQualifier } from "../scope";
@@ -12,6 +12,7 @@ import { findKind, type Typed } from "../typed";
 import { analyzeEach, analyzeExpression, parsed } from "./analyze";
 import { applyFunction, type Applied, type Modifiers } from "./apply";
 import { coerce } from "./casts";
+import { fieldsOf } from "./fields";
 import { analyzeLambda } from "./lambdas";
 import { literal } from "./literals";
 import { selfJoinOperands } from "./origins";
@@ -30,16 +31,20 @@ export async function analyzeCall(node: Call, site: Site): Promise<Typed> {
       `Window function ${quoteExpression(value)} requires an OVER clause.`,
     );
   }
+  if (node.isRow) {
+    const members = fieldsOf(value).map(({ name }, i) => `${name}, ${value.children[i].label}`);
+    return { ...value, label: `named_struct(${members.join(", ")})` };
+  }
   if (!node.shownAs) return value;
   const shown = await analyzeExpression(node.shownAs.value, site);
-  return { ...value, label: `${node.shownAs.name}(${shown.label})` };
+  return { ...value, nullable: true, label: `${node.shownAs.name}(${shown.label})` };
 }
 
 /** A call that may stand before OVER. */
 export async function analyzeCallee(node: Call, site: Site, isWindowed = false): Promise<Typed> {
   const name = node.name.toLowerCase();
   const temporary = lookUp(site.env.context.session.temporaryFunctions, name);
-  if (temporary) return callUserFunction(temporary, node, site);
+  if (temporary && !isTableFunction(temporary)) return callUserFunction(temporary, node, site);
   const special = findSpecialForm(name);
   if (special) return special(node, site);
   if (!findFunction(name)) {
@@ -50,7 +55,13 @@ export async function analyzeCallee(node: Call, site: Site, isWindowed = false):
   const scopes = definition.family === "aggregate" && !isWindowed ? site.aggregateScopes : undefined;
   const usedBefore = site.env.outer?.used.length;
   const value = await analyzeBuiltIn(definition, { ...node, name }, scopes ? { ...site, scopes } : site);
-  if (!site.env.outer || value.kind !== "aggregate" || isWindowed || !readsOnlyOuterColumns(value)) return value;
+  if (!site.env.outer || value.kind !== "aggregate" || isWindowed || !readsOuterColumn(value)) return value;
+  if (!readsOnlyOuterColumns(value)) {
+    throw unsupportedSubquery(
+      "AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
+      `Found an aggregate function in a correlated predicate that has both outer and local references, which is not supported: ${value.label}.`,
+    );
+  }
   site.env.outer.used.splice(usedBefore ?? 0);
   return outerAggregate(node, site.env.outer);
 }
@@ -64,7 +75,9 @@ async function analyzeBuiltIn(definition: FunctionDefinition, node: Call, site: 
     withinGroup: node.withinGroup && (await analyzeSortKeys(node.withinGroup, site)),
     filter: node.filter && (await analyzeAggregateFilter(node.filter, site)),
   };
-  return applyFunction(node.name, definition.name === "not" ? args.map(underNot) : args, site.env, modifiers);
+  const { seed } = node;
+  const env = seed !== undefined && site.env.nextSeed ? { ...site.env, nextSeed: () => seed } : site.env;
+  return applyFunction(node.name, definition.name === "not" ? args.map(underNot) : args, env, modifiers);
 }
 
 async function analyzeArguments(definition: FunctionDefinition, node: Call, site: Site): Promise<Typed[]> {

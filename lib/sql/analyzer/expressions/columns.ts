@@ -7,6 +7,7 @@ import type { Typed } from "../typed";
 import { analyzeExpression, type ExpressionOf } from "./analyze";
 import { extractField } from "./fields";
 import { findByOrigin } from "./origins";
+import { findVariable } from "./variables";
 
 /** The functions that SQL lets you call without parentheses. */
 const BARE_FUNCTIONS = new Map([
@@ -23,7 +24,12 @@ export async function analyzeColumn({ parts, origin }: ExpressionOf<"column">, s
     origin === undefined ? findInSite(site, (scope) => findColumn(scope, parts)) : findByOrigin(parts, origin, site);
   if (found) return found;
   const bare = parts.length === 1 ? BARE_FUNCTIONS.get(parts[0].toLowerCase()) : undefined;
-  if (bare) return analyzeExpression(call(bare), site);
+  if (bare) {
+    const value = await analyzeExpression(call(bare), site);
+    return bare === "grouping_id" ? { ...value, name: parts[0] } : value;
+  }
+  const variable = findVariable(parts, site.env);
+  if (variable) return variable;
   // Spark offers equally close names in the order of their characters.
   const columns = [...(site.scopes[0]?.columns ?? [])].sort(
     (a, b) => Number(a.name > b.name) - Number(a.name < b.name),

@@ -1,3 +1,4 @@
+import { notSupported } from "@/lib/common/errors";
 import type { Expression } from "../../plan/expression";
 import { requireOrderable } from "../checks";
 import type { Site } from "../environment";
@@ -26,8 +27,9 @@ export async function analyzeSortKeys(
 ): Promise<SortKey[]> {
   const keys: SortKey[] = [];
   for (const node of nodes.map(parsed)) {
-    let child = node;
-    while (child.kind === "sortOrder") child = parsed(child.child);
+    const child = node.kind === "sortOrder" ? parsed(node.child) : node;
+    if (child.kind === "sortOrder")
+      throw notSupported("two directions for one sort key", "Use either desc() or ascending=False.");
     keys.push(sortKey(await analyzeValue(child, site), node.kind === "sortOrder" ? directionOf(node) : undefined));
   }
   return keys;

@@ -1,5 +1,4 @@
 /** Calls that look like functions but depend on the query around them. */
-import { notSupported } from "@/lib/common/errors";
 import type { Call } from "../../plan/expression";
 import { lookUp } from "../../session";
 import { BYTE, LONG, STRING } from "../../types/data-type";
@@ -8,7 +7,7 @@ import { analysisError, quoteName } from "../errors";
 import type { Typed } from "../typed";
 import { analyzeEach } from "./analyze";
 import { literal } from "./literals";
-import { analyzeTimeWindow, analyzeWindowTime } from "./time-windows";
+import { analyzeSessionWindow, analyzeTimeWindow, analyzeWindowTime } from "./time-windows";
 
 type SpecialForm = (node: Call, site: Site) => Typed | Promise<Typed>;
 
@@ -21,9 +20,7 @@ const FORMS: Record<string, SpecialForm> = {
     requireArity(node, 0);
     return { kind: "rowId", type: LONG, nullable: false, label: "monotonically_increasing_id()", children: [] };
   },
-  session_window: () => {
-    throw notSupported("session_window");
-  },
+  session_window: analyzeSessionWindow,
   input_file_name: (_, site) => fileProperty("input_file_name", "file_path", literal("", STRING), site),
   input_file_block_start: (_, site) =>
     fileProperty("input_file_block_start", "file_block_start", literal(-1n, LONG), site),

@@ -1,15 +1,15 @@
-/** `window(time, duration, slide, start)`, which puts each row in the periods that hold it. */
+/** `window` and `session_window`, which put each row in the periods that hold it. */
 import { sparkError } from "@/lib/common/errors";
 import type { Call } from "../../plan/expression";
 import { field, structOf, TIMESTAMP, type DataType } from "../../types/data-type";
 import { parseInterval } from "../../values/interval";
 import type { Environment, Site } from "../environment";
-import { analysisError, typeMismatch, unexpectedInput } from "../errors";
+import { analysisError, quoteType, typeMismatch, unexpectedInput } from "../errors";
 import type { Typed } from "../typed";
 import { analyzeEach } from "./analyze";
 import { applyFunction } from "./apply";
-import { coerce } from "./casts";
-import { extractField } from "./fields";
+import { coerce, writtenCast } from "./casts";
+import { extractField, structFrom } from "./fields";
 import { constantOf, literal } from "./literals";
 import { requireArity } from "./special-forms";
 
@@ -22,10 +22,7 @@ export async function analyzeTimeWindow(node: Call, site: Site): Promise<Typed> 
   const [column, ...lengths] = await analyzeEach(node.args, site);
   const [duration, slide = duration, offset = 0n] = lengths.map((length) => microsOf(length, env));
   const label = `window(${column.label}, ${duration}, ${slide}, ${offset})`;
-  const time = column.type.kind === "struct" ? lastInstantOf(column, env) : column;
-  if (!["timestamp", "timestampNtz", "date", "string", "null"].includes(time.type.kind)) {
-    throw unexpectedInput(label, 0, "TIMESTAMP", time);
-  }
+  const time = instantOf(column, label, env);
   if (duration <= 0n || slide <= 0n) {
     throw typeMismatch("VALUE_OUT_OF_RANGE", label, "The window duration and the slide duration must be above zero.");
   }
@@ -36,12 +33,35 @@ export async function analyzeTimeWindow(node: Call, site: Site): Promise<Typed> 
       "The slide duration must be at most the window duration, and the start time less than the slide duration.",
     );
   }
-  const instant = time.type.kind === "timestampNtz" ? time.type : TIMESTAMP;
-  const type = structOf([field("start", instant), field("end", instant)]);
-  const children = [coerce(time, instant, env)];
+  const [type, children] = [periodOf(time), [time]];
   const nullable = slide !== duration;
   return { kind: "timeWindows", duration, slide, offset, type, nullable, label: "window", name: "window", children };
 }
+
+export async function analyzeSessionWindow(node: Call, site: Site): Promise<Typed> {
+  const { env } = site;
+  requireArity(node, 2);
+  const [time, gap] = await analyzeEach(node.args, site);
+  const start = instantOf(time, `session_window(${time.label}, ${gap.label})`, env);
+  if (gap.type.kind !== "string" && gap.type.kind !== "calendarInterval") {
+    const text = `Gap duration expression used in session window must be CalendarIntervalType, but got ${quoteType(gap.type)}.`;
+    throw analysisError("_LEGACY_ERROR_TEMP_1040", undefined, text);
+  }
+  const end = applyFunction("+", [start, writtenCast(gap, { kind: "calendarInterval" }, "try")], env);
+  const type = periodOf(start);
+  const children = [{ ...structFrom([start, end]), type }, applyFunction(">", [end, start], env)];
+  return { kind: "sessionWindow", type, nullable: false, label: "session_window", name: "session_window", children };
+}
+
+function instantOf(column: Typed, label: string, env: Environment): Typed {
+  const time = column.type.kind === "struct" ? lastInstantOf(column, env) : column;
+  if (!["timestamp", "timestampNtz", "date", "string", "null"].includes(time.type.kind)) {
+    throw unexpectedInput(label, 0, "TIMESTAMP", time);
+  }
+  return time.type.kind === "timestampNtz" ? time : coerce(time, TIMESTAMP, env);
+}
+
+const periodOf = ({ type }: Typed): DataType => structOf([field("start", type), field("end", type)]);
 
 export async function analyzeWindowTime(node: Call, site: Site): Promise<Typed> {
   requireArity(node, 1);

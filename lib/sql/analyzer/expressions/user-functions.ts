@@ -37,13 +37,12 @@ export async function callUserFunction(callee: SqlFunction | PythonUdf, node: Ca
     if (Object.keys(node.namedArgs ?? {}).length > 0) throw notSupported("named arguments of a Python UDF in SQL");
     return analyzePythonUdf({ udf: callee, args: node.args }, site);
   }
-  const { env } = site;
-  const args: Typed[] = [];
-  for (const [i, arg] of argumentsInOrder(callee, node).entries()) {
-    args.push(await analyzeOperand(arg, site));
-    // Checks that the argument can become the parameter's type.
-    writtenCast(args[i], callee.parameters[i].type, castModeOf(env));
+  if (callee.table) {
+    const text = `${quoteName(parseName(node.name))} appears as a scalar expression here, but the function was defined as a table function. Move the call into the FROM clause.`;
+    throw analysisError("NOT_A_SCALAR_FUNCTION", "42887", text);
   }
+  const { env } = site;
+  const args = await analyzeUserArguments(callee, node, site);
   const values = args.map((arg, i) => coerce(arg, callee.parameters[i].type, env));
   const qualifier = parseName(node.name).slice(-1);
   const columns = callee.parameters.map(({ name, type }, i): Attribute => ({
@@ -65,6 +64,17 @@ export async function callUserFunction(callee: SqlFunction | PythonUdf, node: Ca
     (each.kind === "reference" && values[columns.findIndex(({ id }) => id === each.id)]) || mapChildren(each, inline);
   const inlined = inline(result);
   return { kind: "cast", mode: castModeOf(env), type: inlined.type, children: [inlined], ...names };
+}
+
+/** One for each parameter, in their order. */
+export async function analyzeUserArguments(callee: SqlFunction, node: Call, site: Site): Promise<Typed[]> {
+  const args: Typed[] = [];
+  for (const [i, arg] of argumentsInOrder(callee, node).entries()) {
+    args.push(await analyzeOperand(arg, site));
+    // Checks that the argument can become the parameter's type.
+    writtenCast(args[i], callee.parameters[i].type, castModeOf(site.env));
+  }
+  return args;
 }
 
 function parseBody(text: string): Expression {

@@ -1,6 +1,6 @@
 import { notSupported } from "@/lib/common/errors";
 import type { FrameBound, WindowSpec } from "../../plan/expression";
-import { isIntegral, isNumeric, sameName } from "../../types/data-type";
+import { isIntegral, isNumeric, LONG, sameName } from "../../types/data-type";
 import { requireOrderable } from "../checks";
 import type { Site } from "../environment";
 import { analysisError, quoteExpression, quoteName, quoteType, typeMismatch } from "../errors";
@@ -8,7 +8,7 @@ import type { Frame, FrameEdge, Typed, TypedOf } from "../typed";
 import type { SortKey } from "../typed-plan";
 import { analyzeExpression, parsed, type ExpressionOf } from "./analyze";
 import { analyzeCallee } from "./calls";
-import { constantOf, literal } from "./literals";
+import { constantOf } from "./literals";
 import { analyzeSortKeys, sortKeyLabel } from "./sort-keys";
 import { analyzeList } from "./stars";
 
@@ -18,6 +18,8 @@ const WHOLE_PARTITION: Frame = {
   start: { kind: "unboundedPreceding" },
   end: { kind: "unboundedFollowing" },
 };
+
+const UNORDERED_AGGREGATES = new Set(["median", "percentile_cont", "percentile_disc"]);
 
 export async function analyzeWindow(node: ExpressionOf<"window">, site: Site): Promise<Typed> {
   const child = parsed(node.child);
@@ -33,12 +35,23 @@ export async function analyzeWindow(node: ExpressionOf<"window">, site: Site): P
   const partition = await analyzeList(spec.partitionBy, site);
   partition.forEach((key) => requireOrderable(key, key.label));
   const order = await analyzeSortKeys(spec.orderBy, site);
+  const isDateRange = spec.frame?.unit === "range" && order[0]?.value.type.kind === "date";
   const written = spec.frame && {
     unit: spec.frame.unit,
-    start: await analyzeEdge(spec.frame.start, site),
-    end: await analyzeEdge(spec.frame.end, site),
+    start: await analyzeEdge(spec.frame.start, isDateRange, site),
+    end: await analyzeEdge(spec.frame.end, isDateRange, site),
   };
   if (written) requireValidFrame(written, order);
+  if (
+    UNORDERED_AGGREGATES.has(callee.function) &&
+    (order.length > 0 || (written && frameLabel({ ...written, unit: "rows" }) !== frameLabel(WHOLE_PARTITION)))
+  ) {
+    throw analysisError(
+      "INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC",
+      "42601",
+      `Cannot specify ORDER BY or a window frame for ${quoteExpression(callee)}.`,
+    );
+  }
   const frame = callee.kind === "windowFunction" ? ownFrame(callee, written, order) : (written ?? defaultFrame(order));
   const clauses = [
     partition.length > 0 ? `PARTITION BY ${partition.map(({ label }) => label).join(", ")} ` : "",
@@ -124,7 +137,7 @@ function ownFrame(callee: TypedOf<"windowFunction">, written: Frame | undefined,
   return own;
 }
 
-async function analyzeEdge(bound: FrameBound, site: Site): Promise<FrameEdge> {
+async function analyzeEdge(bound: FrameBound, isDateRange: boolean, site: Site): Promise<FrameEdge> {
   if (!("offset" in bound)) return bound;
   const value = await analyzeExpression(bound.offset, site);
   const offset = constantOf(value, site.env);
@@ -135,7 +148,13 @@ async function analyzeEdge(bound: FrameBound, site: Site): Promise<FrameEdge> {
       "A window frame's bound must be a constant.",
     );
   }
-  return { kind: bound.kind, offset, type: value.type };
+  // The offsets of Python's `rangeBetween`, which have no place in a text, are longs, and a date takes none.
+  const isLong = isDateRange && !bound.offset.position && typeof offset === "number" && isIntegral(value.type);
+  return {
+    kind: bound.kind,
+    label: value.label,
+    ...(isLong ? { offset: BigInt(offset), type: LONG } : { offset, type: value.type }),
+  };
 }
 
 /** Where an edge lies, counted from the current row. */
@@ -194,7 +213,7 @@ function requireValidFrame(frame: Frame, order: SortKey[]): void {
     const key = order[0].value.type;
     const isInterval = type.kind.endsWith("Interval");
     if (isNumeric(key) && isNumeric(type)) continue;
-    if (key.kind === "date" && isIntegral(type)) continue;
+    if (key.kind === "date" && type.kind === "int") continue;
     if (isInterval && ["date", "timestamp", "timestampNtz"].includes(key.kind)) continue;
     if (isInterval && key.kind === type.kind) throw notSupported("a RANGE frame over intervals");
     throw typeMismatch(
@@ -206,7 +225,7 @@ function requireValidFrame(frame: Frame, order: SortKey[]): void {
 }
 
 function edgeLabel(edge: FrameEdge): string {
-  if ("offset" in edge) return `${literal(edge.offset, edge.type).label} ${edge.kind.toUpperCase()}`;
+  if ("offset" in edge) return `${edge.label} ${edge.kind.toUpperCase()}`;
   return edge.kind.replace(/[A-Z]/, " $&").toUpperCase();
 }
 

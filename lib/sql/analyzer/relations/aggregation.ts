@@ -10,6 +10,7 @@ import { namedColumn } from "../expressions/columns";
 import { isStar, misplacedStar } from "../expressions/stars";
 import { Grouper } from "../grouper";
 import { referTo, type Analyzed } from "../scope";
+import { readsStream } from "../typed-plan";
 import type { RelationOf } from "./analyze";
 import { analyzeGroups, groupingInput, itemAt, ordinalOf } from "./grouping";
 import { discoverValues, pivotItems } from "./pivot";
@@ -71,6 +72,13 @@ async function aggregate(
   // Spark reads an integer literal as a position even here.
   const all = [...keys.map((key) => itemOf(key, env)), ...items];
   for (const key of written) if (ordinalOf(key) !== undefined) itemAt(all, key);
+  if (pivot && !pivot.values && readsStream(input.plan)) {
+    throw analysisError(
+      "_LEGACY_ERROR_TEMP_3063",
+      undefined,
+      "pivot is not supported on a streaming DataFrames/Datasets",
+    );
+  }
   let results = items;
   if (pivot) {
     const column = await analyzeExpression(pivot.column, site);

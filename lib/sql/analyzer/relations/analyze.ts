@@ -1,16 +1,25 @@
 /** Resolves a relation into a typed plan and its names, by the rule for its kind. */
 import type { Relation } from "../../plan/relation";
 import { seedsFrom } from "../../seeds";
+import { outerReadGuard } from "../checks";
 import type { Environment } from "../environment";
 import { placed } from "../errors";
 import { recordFrame } from "../expressions/origins";
 import { idsOf, type Analyzed } from "../scope";
 import { analyzeAggregate, analyzeNumericAggregate } from "./aggregation";
-import { analyzeAlias, analyzeDrop, analyzeRenameColumns, analyzeToDF, analyzeWithColumns } from "./columns";
+import {
+  analyzeAlias,
+  analyzeCheckpoint,
+  analyzeDrop,
+  analyzeRenameColumns,
+  analyzeToDF,
+  analyzeWithColumns,
+} from "./columns";
 import { analyzeWith } from "./common-tables";
 import { analyzeJoin } from "./joins";
 import { analyzeLocal, analyzeRead, analyzeStaged, analyzeTable, analyzeValues } from "./leaves";
 import { analyzeDropNulls, analyzeFillNulls, analyzeReplace } from "./nulls";
+import { analyzeObserve } from "./observe";
 import { analyzePivot } from "./pivot";
 import { analyzeLateralView, analyzeProject } from "./projection";
 import { analyzeDistinct, analyzeFilter, analyzeLimit, analyzePassThrough, analyzeSort } from "./rows";
@@ -66,13 +75,15 @@ const HANDLERS: { [Kind in Relation["kind"]]: Handler<RelationOf<Kind>> } = {
   crosstab: analyzeCrosstab,
   transpose: analyzeTranspose,
   passThrough: analyzePassThrough,
+  observe: analyzeObserve,
+  checkpoint: analyzeCheckpoint,
 };
 
 export async function analyzeRelation(node: Relation, parent: Environment): Promise<Analyzed> {
   if (node === parent.known?.relation) return parent.known.analyzed;
   const { frameSeed } = node;
   const isCached = frameSeed !== undefined && frameSeed in parent.context.session.cachedFrames;
-  const env = { ...parent, depth: parent.depth + 1 };
+  const env = { ...parent, depth: parent.depth + 1, variables: node.variables ?? parent.variables };
   if (isCached) env.context = { ...env.context, renewsSeeds: false };
   if (frameSeed !== undefined && !env.context.renewsSeeds) env.nextSeed = seedsFrom(frameSeed);
   // Each level of a recursion is compiled anew, and would repeat the values of the one before.
@@ -81,7 +92,9 @@ export async function analyzeRelation(node: Relation, parent: Environment): Prom
   const handler = HANDLERS[node.kind] as (node: Relation, ...rest: unknown[]) => Promise<Analyzed>;
   // Yielding first keeps a long chain of DataFrame calls off the call stack.
   await undefined;
+  const rejectOuterReads = outerReadGuard(env);
   const inputs = "input" in node ? [await analyzeRelation(node.input, env)] : [];
+  if (node.kind === "sample") rejectOuterReads("under TABLESAMPLE");
   try {
     const { plan, scope } = await handler(node, ...inputs, env);
     return {

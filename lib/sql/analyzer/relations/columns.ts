@@ -120,3 +120,7 @@ export function analyzeToDF({ names }: RelationOf<"toDF">, input: Analyzed, env:
   const { plan, scope } = withOwnIds(input, env);
   return { plan, scope: projectedScope(scope, withNames(scope, names).columns) };
 }
+
+export function analyzeCheckpoint({ origins }: RelationOf<"checkpoint">, { plan, scope }: Analyzed): Analyzed {
+  return { plan, scope: { columns: scope.columns.map((column, i) => ({ ...column, ...origins[i] })) } };
+}

@@ -1,5 +1,5 @@
 /** WITH and WITH RECURSIVE. */
-import { notSupported } from "@/lib/common/errors";
+import { notSupported, sparkError } from "@/lib/common/errors";
 import type { CommonTable } from "../../plan/relation";
 import { asNullable, sameType } from "../../types/data-type";
 import { newColumns, type Environment } from "../environment";
@@ -46,6 +46,7 @@ async function analyzePlain({ query, columns }: CommonTable, env: Environment): 
 
 async function analyzeRecursive(definition: CommonTable, env: Environment): Promise<Analyzed> {
   const { name, query } = definition;
+  const outerReads = env.outer?.used.length;
   const withoutSelf = defining(name, env, () => {
     throw invalidRecursion("PLACE", "A recursive reference must stand in the second branch of the query's UNION ALL.");
   });
@@ -72,14 +73,14 @@ async function analyzeRecursive(definition: CommonTable, env: Environment): Prom
       "The UNION operator is not yet supported within recursive common table expressions. Please use UNION ALL instead.",
     );
   }
-  if (env.outer) throw notSupported("WITH RECURSIVE inside a subquery expression");
+  if (env.outer?.used.length !== outerReads) throw notSupported("WITH RECURSIVE that reads a column of an outer query");
   const { plan, scope } = combineRows(query, anchor, step, env);
   const widened = scope.columns.findIndex(({ type }, i) => !sameType(type, fields[i].type));
   if (widened >= 0) {
-    throw analysisError(
+    throw sparkError(
       "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE",
-      "42825",
       `Failed to merge incompatible data types ${quoteType(fields[widened].type)} and ${quoteType(scope.columns[widened].type)}. Please check the data types of the columns being merged and ensure that they are compatible.`,
+      { exception: "SparkException", sqlState: "42825" },
     );
   }
   if (plan.kind !== "setOperation") throw new Error("UNION ALL gave another kind of plan.");

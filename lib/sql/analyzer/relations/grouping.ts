@@ -31,7 +31,7 @@ export async function groupingInput(input: Analyzed, grouping: Grouping, env: En
 
   // The select list may name the key, as in `window.start`.
   const value = await analyzeExpression(call, siteOf(env, scope));
-  const window = { id: env.newId(), name: "window", type: value.type, nullable: value.nullable, value };
+  const window = { id: env.newId(), name: value.label, type: value.type, nullable: value.nullable, value };
   return { plan: input.plan, scope: { ...scope, hidden: [...(scope.hidden ?? []), window] } };
 }
 

@@ -1,8 +1,8 @@
 import { notSupported } from "@/lib/common/errors";
 import type { Expression } from "../../plan/expression";
-import type { JoinType } from "../../plan/relation";
+import type { JoinType, Relation } from "../../plan/relation";
 import { BOOLEAN } from "../../types/data-type";
-import { findCorrelatedScalar, requireRowValue } from "../checks";
+import { outerReadGuard, rejectCorrelatedScalar, requireRowValue, unsupportedSubquery } from "../checks";
 import { siteOf, type Environment } from "../environment";
 import { analysisError, quoteExpression, quoteName, quoteNames, quoteType, unsupportedFeature } from "../errors";
 import { analyzeExpression } from "../expressions/analyze";
@@ -12,7 +12,7 @@ import { analyzeInner } from "../expressions/subqueries";
 import { PlanBuilder } from "../lowering";
 import { allColumnsOf, idsOf, isNamed, referTo, withNulls, type Analyzed, type Attribute, type Scope } from "../scope";
 import { addColumnsOf, conjunctsOf, findKind, mapChildren, type Typed } from "../typed";
-import type { Plan } from "../typed-plan";
+import { nodesOf, ONE_ROW, type Plan } from "../typed-plan";
 import { analyzeRelation, type RelationOf } from "./analyze";
 import { addItems, itemOf, named } from "./projection";
 
@@ -20,10 +20,12 @@ type Join = RelationOf<"join">;
 type RightSide = Analyzed & { outerColumns?: Typed[] };
 
 export async function analyzeJoin(node: Join, env: Environment): Promise<Analyzed> {
-  const left = await analyzeRelation(node.left, env);
+  const { type } = node;
+  const left = await analyzeSide(node.left, type !== "right" && type !== "full", env);
   const right = node.isLateral
-    ? await analyzeInner(node.right, siteOf(env, left.scope))
-    : await analyzeRelation(node.right, env);
+    ? await analyzeLateral(node, left, env)
+    : await analyzeSide(node.right, type === "inner" || type === "cross" || type === "right", env);
+
   const keyNames = node.isNatural ? sharedNames(left.scope, right.scope) : node.using;
   if (keyNames) return joinUsing(node, left, right, keyNames, env);
 
@@ -32,6 +34,36 @@ export async function analyzeJoin(node: Join, env: Environment): Promise<Analyze
     plan: joinPlan(node, left, right, conditions, env),
     scope: sideBySide(...sidesAfter(node.type, left.scope, right.scope)),
   };
+}
+
+async function analyzeSide(side: Relation, mayReadOuter: boolean, env: Environment): Promise<Analyzed> {
+  const rejectOuterReads = outerReadGuard(env);
+  const analyzed = await analyzeRelation(side, env);
+  if (!mayReadOuter) rejectOuterReads("on this side of an outer, semi or anti join");
+  return analyzed;
+}
+
+async function analyzeLateral(node: Join, left: Analyzed, env: Environment): Promise<RightSide> {
+  const { volatileCalls } = env.tally;
+  const right = await analyzeInner(node.right, siteOf(env, left.scope));
+  if (env.tally.volatileCalls > volatileCalls && right.outerColumns.length > 0) {
+    throw unsupportedSubquery("NON_DETERMINISTIC_LATERAL_SUBQUERIES", "A lateral subquery must be deterministic.");
+  }
+  if (node.type === "left" && !node.on && onlyGenerates(right.plan)) {
+    // Spark 4.1 drops the rows that generate nothing, against the rule for a left join.
+    throw notSupported("LEFT JOIN LATERAL over a generator without ON", "Add ON true, or use explode_outer.");
+  }
+  return right;
+}
+
+function onlyGenerates(plan: Plan): boolean {
+  const steps = nodesOf(plan).filter((step) => step !== ONE_ROW && step.kind !== "extend");
+  return (
+    steps.length === 1 &&
+    steps[0].kind === "generate" &&
+    steps[0].list.kind === "generator" &&
+    !steps[0].list.function.endsWith("_outer")
+  );
 }
 
 function sideBySide(left: Scope, right: Scope): Scope {
@@ -49,13 +81,7 @@ function sidesAfter(type: JoinType, left: Scope, right: Scope): [Scope, Scope] {
 async function analyzeCondition(node: Expression, left: Scope, right: Scope, env: Environment): Promise<Typed> {
   const condition = await analyzeExpression(node, { env, scopes: [sideBySide(left, right)], join: { left, right } });
   requireRowValue(condition);
-  if (findCorrelatedScalar(condition)) {
-    throw analysisError(
-      "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_SCALAR_SUBQUERY",
-      "0A000",
-      "Unsupported subquery expression: Correlated scalar subqueries can only be used in filters, aggregations, projections, and UPDATE/MERGE/DELETE commands.",
-    );
-  }
+  rejectCorrelatedScalar(condition);
   if (condition.type.kind === "boolean" || condition.type.kind === "null") return coerce(condition, BOOLEAN, env);
   throw analysisError(
     "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE",
@@ -65,7 +91,7 @@ async function analyzeCondition(node: Expression, left: Scope, right: Scope, env
 }
 
 const needsOwnStep = (node: Typed): boolean =>
-  findKind(node, "subquery", "pythonUdf", "let", "timeWindows") !== undefined;
+  findKind(node, "subquery", "pythonUdf", "let", "timeWindows", "sessionWindow") !== undefined;
 
 function joinPlan({ type }: Join, left: Analyzed, right: RightSide, written: Typed[], env: Environment): Plan {
   const sides = [left, right].map(({ plan, scope }) => ({
@@ -99,7 +125,10 @@ function joinPlan({ type }: Join, left: Analyzed, right: RightSide, written: Typ
   for (const condition of lowered.filter(needsOwnStep)) {
     if (type !== "inner" && type !== "cross") {
       if (!findKind(condition, "pythonUdf"))
-        throw notSupported(`a subquery that reads both sides in the condition of a ${type} join`);
+        throw unsupportedSubquery(
+          "UNSUPPORTED_CORRELATED_EXPRESSION_IN_JOIN_CONDITION",
+          "Correlated subqueries in the join predicate cannot reference both join inputs.",
+        );
       throw unsupportedFeature(
         "PYTHON_UDF_IN_ON_CLAUSE",
         `Python UDF in the ON clause of a ${type.toUpperCase()} JOIN. In case of an INNER JOIN consider rewriting to a CROSS JOIN with a WHERE clause.`,

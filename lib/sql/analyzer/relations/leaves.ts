@@ -79,7 +79,7 @@ function scanOf(source: Source, relation: ExternalRelation, env: Environment): A
 
 function expandStoredView({ query, qualifier, namespace }: View, env: Environment): Promise<Analyzed> {
   const session = { ...env.context.session, ...namespace, temporaryViews: {}, temporaryFunctions: {} };
-  return expandView(query, qualifier, { ...env, context: { ...env.context, session } });
+  return expandView(query, qualifier, { ...env, variables: {}, context: { ...env.context, session } });
 }
 
 async function expandView(query: Relation, name: string[], env: Environment): Promise<Analyzed> {
@@ -139,7 +139,17 @@ function requireInlineRow(row: Typed[], index: number, width: number): void {
   const invalid = row.find(
     (value) =>
       isVolatile(value) ||
-      findKind(value, "reference", "aggregate", "window", "generator", "pythonUdf", "grouping", "timeWindows"),
+      findKind(
+        value,
+        "reference",
+        "aggregate",
+        "window",
+        "generator",
+        "pythonUdf",
+        "grouping",
+        "timeWindows",
+        "sessionWindow",
+      ),
   );
   if (invalid) {
     throw invalidInlineTable(

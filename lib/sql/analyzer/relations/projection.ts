@@ -62,7 +62,8 @@ export function projectGroups(
   const builder = new PlanBuilder(grouper.plan, env);
   if (having) builder.filter(having());
   const columns = addItems(builder, grouped, env);
-  return { plan: builder.plan, scope: { columns, below: input, grouper } };
+  const hasWindows = items.some(({ value }) => findKind(value, "window"));
+  return { plan: builder.plan, scope: { columns, below: input, grouper, hasWindows } };
 }
 
 /** Analyzes a select list, in which an item may use the aliases before it. */
@@ -121,7 +122,11 @@ export function addItems(builder: PlanBuilder, items: Item[], env: Environment):
   // Generators multiply the rows, so they come after windows and before plain values.
   for (const { id, value } of items) {
     if (value.kind === "generator" || isPlainColumn(value)) continue;
-    if (findKind(value, "lateralAlias") && findKind(value, "window", "subquery", "pythonUdf", "timeWindows")) flush();
+    if (
+      findKind(value, "lateralAlias") &&
+      findKind(value, "window", "subquery", "pythonUdf", "timeWindows", "sessionWindow")
+    )
+      flush();
     const lowered = builder.lower(value);
     pending.push({ id, value: lowered });
   }
@@ -147,7 +152,8 @@ function columnOf({ id, value }: Item): Attribute {
       ? attribute
       : { ...attribute, name, needsQualifier: false };
   }
-  return { id, name, type: value.type, nullable: value.nullable, metadata: value.metadata };
+  const isUnnamed = value.name === undefined && value.castName === undefined;
+  return { id, name, type: value.type, nullable: value.nullable, metadata: value.metadata, isUnnamed };
 }
 
 function generatedColumns(value: Typed, names: string[], env: Environment): Attribute[] {

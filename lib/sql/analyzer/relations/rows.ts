@@ -1,31 +1,55 @@
 /** The operations that choose and order rows, and leave the columns alone. */
 import type { Expression } from "../../plan/expression";
-import { rejectGenerator, rejectWindow, requireComparableRows, requireRowValue } from "../checks";
+import {
+  rejectCorrelatedScalar,
+  rejectGenerator,
+  rejectOuterColumns,
+  rejectWindow,
+  requireComparableRows,
+  requireRowValue,
+  unsupportedSubquery,
+} from "../checks";
 import { siteOf, type Environment, type Site } from "../environment";
 import { analysisError, placed, quoteExpression, quoteType, typeMismatch } from "../errors";
-import { analyzeExpression } from "../expressions/analyze";
+import { analyzeExpression, parsed } from "../expressions/analyze";
 import { missingAmong, unresolvedIn } from "../expressions/columns";
 import { constantOf } from "../expressions/literals";
 import { analyzeSortKeys, directionOf, sortKey } from "../expressions/sort-keys";
-import { analyzeList } from "../expressions/stars";
+import { isStar } from "../expressions/stars";
 import type { Grouper } from "../grouper";
 import { PlanBuilder } from "../lowering";
 import { idsOf, isNamed, referTo, type Analyzed, type Scope } from "../scope";
-import { findKind, type Typed } from "../typed";
+import { findKind, findNode, type Typed } from "../typed";
 import type { RelationOf } from "./analyze";
 import { ordinalOf } from "./grouping";
 
 /** Analyzes a filter's or a sort's expression, which may reach below the projections under it. */
-async function analyzeAbove(scope: Scope, node: Expression, env: Environment): Promise<Typed> {
+async function analyzeAbove(scope: Scope, node: Expression, env: Environment, isSort = false): Promise<Typed> {
   const site: Site = siteOf(env, scope);
   let grouper: Grouper | undefined;
   for (let level = scope; level.below && !grouper; level = level.below) {
     site.scopes.push(level.below);
     grouper = level.grouper;
-    if (grouper) site.aggregateScopes = [level.below, scope];
+    if (grouper) site.aggregateScopes = isSort ? [scope, level.below] : [level.below, scope];
   }
   const value = await analyzeExpression(node, site);
+  if (grouper && isSort) requireSortableGroups(value, scope, grouper);
   return grouper ? grouper.rewrite(value, (column) => unresolvedIn(scope, [column.label])) : value;
+}
+
+/** In a sort, Spark cannot place an aggregate over a select list that has a window, or over one of its aliases. */
+function requireSortableGroups(key: Typed, scope: Scope, grouper: Grouper): void {
+  if (scope.hasWindows) requireRowValue(key);
+  const isAlias = (node: Typed): boolean => node.kind === "reference" && !node.isOuter && !grouper.isInput(node.id);
+  const aggregate = findNode(key, (node) => node.kind === "aggregate" && findNode(node, isAlias) !== undefined);
+  const alias = aggregate && findNode(aggregate, isAlias);
+  if (!alias) return;
+  const hidesColumn = scope.below?.columns.some((column) => isNamed(column, alias.label));
+  throw analysisError(
+    `MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_${hidesColumn ? "APPEAR_IN_OPERATION" : "MISSING_FROM_INPUT"}`,
+    "XX000",
+    `Resolved attribute(s) ${quoteExpression(alias)} missing from the input of ${quoteExpression(aggregate)}: in ORDER BY, that name means the column of the result. Sort by the name alone, or rename the column.`,
+  );
 }
 
 export function asCondition(value: Typed): Typed {
@@ -46,6 +70,12 @@ export async function filterRows({ plan, scope }: Analyzed, node: Expression, en
   rejectWindow(condition, "WHERE");
   rejectGenerator(condition);
   const aggregate = findKind(condition, "aggregate");
+  if (aggregate && findNode(condition, (node) => node.kind === "let" && node.children[0] === aggregate)) {
+    throw unsupportedSubquery(
+      "CORRELATED_REFERENCE",
+      `An aggregate of the outer query can only be used under HAVING: ${aggregate.label}.`,
+    );
+  }
   if (aggregate) {
     throw analysisError(
       "INVALID_WHERE_CONDITION",
@@ -65,7 +95,7 @@ export async function analyzeSort(
 ): Promise<Analyzed> {
   const analyzeKey = async (node: Expression): Promise<Typed> => {
     const position = ordinalOf(node);
-    if (position === undefined) return analyzeAbove(scope, node, env);
+    if (position === undefined) return analyzeAbove(scope, node, env, true);
     const size = scope.columns.length;
     if (position >= 1 && position <= size) return referTo(scope.columns[position - 1]);
     const text = `ORDER BY position ${position} is not in select list (valid range is [1, ${size}]).`;
@@ -77,6 +107,14 @@ export async function analyzeSort(
   const builder = new PlanBuilder(plan, env);
   const keys = written.map((key) => {
     requireRowValue(key.value);
+    rejectOuterColumns(key.value);
+    rejectCorrelatedScalar(key.value);
+    if (findNode(key.value, (node) => node.kind === "subquery" && node.form !== "scalar")) {
+      throw unsupportedSubquery(
+        "UNSUPPORTED_IN_EXISTS_SUBQUERY",
+        "IN/EXISTS predicate subqueries cannot be used in ORDER BY.",
+      );
+    }
     return { ...key, value: builder.lower(key.value) };
   });
   return { plan: keys.length > 0 ? { kind: "sort", input: builder.plan, keys } : plan, scope };
@@ -123,7 +161,8 @@ export async function analyzePassThrough(
   input: Analyzed,
   env: Environment,
 ): Promise<Analyzed> {
-  const values = node.expressions.map((each) => (each.kind === "sortOrder" ? each.child : each));
-  await analyzeList(values, siteOf(env, input.scope));
+  for (const key of node.expressions.map((each) => parsed(each.kind === "sortOrder" ? each.child : each))) {
+    if (!isStar(key)) await analyzeAbove(input.scope, key, env);
+  }
   return input;
 }

@@ -1,11 +1,13 @@
 import { notSupported, sparkError } from "@/lib/common/errors";
 import { DOUBLE, INT, LONG } from "../../types/data-type";
+import { isOrderable } from "../checks";
 import type { Environment } from "../environment";
 import { applyFunction } from "../expressions/apply";
 import { caseOf, type Branch } from "../expressions/conditionals";
 import { literal } from "../expressions/literals";
+import { sortKey } from "../expressions/sort-keys";
 import { PlanBuilder } from "../lowering";
-import type { Analyzed } from "../scope";
+import { referTo, type Analyzed } from "../scope";
 import type { Typed } from "../typed";
 import type { RelationOf } from "./analyze";
 
@@ -25,7 +27,9 @@ export function analyzeSample(node: RelationOf<"sample">, { plan, scope }: Analy
     throw notSupported("a seed for sampling with replacement");
   if (fraction > MAX_MEAN_COPIES) throw notSupported(`a sampling fraction above ${MAX_MEAN_COPIES}`);
 
-  const builder = new PlanBuilder(plan, env);
+  const sortable = node.isSplit ? scope.columns.map((column) => referTo(column)).filter(isOrderable) : [];
+  const keys = sortable.map((column) => sortKey(column));
+  const builder = new PlanBuilder(keys.length > 0 ? { kind: "sort", input: plan, keys } : plan, env);
   const draw = builder.lower(applyFunction("rand", seed === undefined ? [] : [literal(BigInt(seed), LONG)], env));
   const bound = (operator: string, limit: number): Typed =>
     applyFunction(operator, [draw, literal(limit, DOUBLE)], env);

@@ -1,6 +1,6 @@
 /** One SQL query block: FROM, WHERE, GROUP BY, HAVING, the select list, QUALIFY, DISTINCT. */
 import type { Expression } from "../../plan/expression";
-import { rejectGenerator, rejectWindow } from "../checks";
+import { outerReadGuard, rejectGenerator, rejectWindow } from "../checks";
 import type { Environment, Site } from "../environment";
 import { analysisError } from "../errors";
 import { analyzeExpression } from "../expressions/analyze";
@@ -26,11 +26,18 @@ import { asCondition, distinctRows, filterRows } from "./rows";
 type Select = RelationOf<"select">;
 
 export async function analyzeSelect(node: Select, env: Environment): Promise<Analyzed> {
+  const rejectOuterReads = outerReadGuard(env);
   const from = node.from ? await analyzeRelation(node.from, env) : { plan: ONE_ROW, scope: EMPTY_SCOPE };
   const filtered = node.where ? await filterRows(from, node.where, env) : from;
+  if (node.groupBy && !["plain", "all"].includes(node.groupBy.kind))
+    rejectOuterReads("under ROLLUP, CUBE or GROUPING SETS");
   const input = node.groupBy ? await groupingInput(filtered, node.groupBy, env) : filtered;
   const site: Site = { env, scopes: [input.scope], windows: node.windows };
   const items = await analyzeItems(node.items, site);
+  if (node.pipeOperator && hasAggregate(items)) {
+    const text = `Non-grouping expression is provided as an argument to the |> ${node.pipeOperator} pipe operator but contains an aggregate function; use |> AGGREGATE instead.`;
+    throw analysisError("PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION", "0A000", text);
+  }
   const isGrouped = node.groupBy || node.having || hasAggregate(items);
   const projected = isGrouped ? await selectGroups(node, input, items, site) : projectItems(input, items, env);
   const result = node.qualify ? await qualify(projected, node.qualify, site) : projected;

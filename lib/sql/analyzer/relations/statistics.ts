@@ -52,7 +52,7 @@ function statisticOf(statistic: string, column: Typed, keepsScale: boolean, env:
   const percentage = /^[\d.]+%$/.test(name) ? Number(name.slice(0, -1)) : NaN;
   const ranked = number.type.kind === "decimal" && !keepsScale ? coerce(number, DOUBLE, env) : number;
   if (percentage <= 100) return applyFunction("percentile_approx", [ranked, literal(percentage / 100, DOUBLE)], env);
-  throw sparkError("_LEGACY_ERROR_TEMP_2114", `${statistic} is not a recognised statistic.`, {
+  throw sparkError("UNRECOGNIZED_STATISTIC", `${statistic} is not a recognised statistic.`, {
     exception: "IllegalArgumentException",
   });
 }

@@ -3,6 +3,7 @@ import { nearMiss } from "@/lib/common/suggest";
 import { findFunction } from "../../functions/registry";
 import { HISTORY_FUNCTION } from "../../parser/grammar/queries";
 import type { Expression } from "../../plan/expression";
+import { isTableFunction, lookUp } from "../../session";
 import { field, isNumeric, LONG } from "../../types/data-type";
 import { newColumns, siteOf, type Environment } from "../environment";
 import { analysisError, ordinal, quoteExpression, quoteName, quoteType } from "../errors";
@@ -10,11 +11,13 @@ import { analyzeEach } from "../expressions/analyze";
 import { coerce } from "../expressions/casts";
 import { constantOf } from "../expressions/literals";
 import { requireArity } from "../expressions/special-forms";
+import { findCatalogFunction } from "../expressions/user-functions";
 import { EMPTY_SCOPE, type Analyzed } from "../scope";
 import { ONE_ROW } from "../typed-plan";
 import type { RelationOf } from "./analyze";
 import { analyzeExternal, folded } from "./leaves";
 import { project } from "./projection";
+import { callTableFunction } from "./user-table-functions";
 
 /** The functions whose rows come from the layers above. */
 const SOURCE_FUNCTIONS = ["read_files", "cloud_files", "cloud_files_state", "table_changes", HISTORY_FUNCTION];
@@ -34,13 +37,19 @@ function unknownFunction(name: string): Error {
 
 export async function analyzeTableFunction(node: RelationOf<"tableFunction">, env: Environment): Promise<Analyzed> {
   const name = node.name.toLowerCase();
+  const temporary = lookUp(env.context.session.temporaryFunctions, name);
+  if (temporary && isTableFunction(temporary)) return callTableFunction(temporary, node, env);
   if (name === "range") return analyzeRange(node, env);
   if (findFunction(name)?.family === "generator") {
     const args = [...node.args, ...Object.values(node.namedArgs)];
     const { plan, scope } = await project({ plan: ONE_ROW, scope: EMPTY_SCOPE }, [{ kind: "call", name, args }], env);
     return { plan, scope: { columns: scope.columns } };
   }
-  if (!SOURCE_FUNCTIONS.includes(name)) throw unknownFunction(name);
+  if (!SOURCE_FUNCTIONS.includes(name)) {
+    const stored = await findCatalogFunction(node.name, siteOf(env));
+    if (!stored) throw unknownFunction(name);
+    return callTableFunction(stored, node, env);
+  }
   const fold = async (arg: Expression): Promise<Expression> => (arg.kind === "scalarSubquery" ? arg : folded(arg, env));
   const args = await Promise.all(node.args.map(fold));
   const named = await Promise.all(

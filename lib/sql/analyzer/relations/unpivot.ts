@@ -3,7 +3,7 @@ import { field, STRING, type Field } from "../../types/data-type";
 import { requireRowValue } from "../checks";
 import { newColumns, siteOf, type Environment } from "../environment";
 import { analysisError, quoteName, quoteType } from "../errors";
-import { applyFunction, combine } from "../expressions/apply";
+import { applyFunction } from "../expressions/apply";
 import { coerce } from "../expressions/casts";
 import { literal } from "../expressions/literals";
 import { analyzeList } from "../expressions/stars";
@@ -55,8 +55,12 @@ export async function analyzeUnpivot(
   ]);
   builder.plan = { kind: "expand", input: builder.plan, rows, output };
   if (!node.includeNulls) {
-    const tests = output.slice(1).map((column) => applyFunction("isnotnull", [referTo(column)], env));
-    builder.filter(combine("or", tests, env));
+    const first = applyFunction(
+      "coalesce",
+      output.slice(1).map((column) => referTo(column)),
+      env,
+    );
+    builder.filter(applyFunction("isnotnull", [first], env));
   }
   return { plan: builder.plan, scope: { columns: [...kept, ...output] } };
 }

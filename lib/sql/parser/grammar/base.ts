@@ -1,6 +1,6 @@
 /**
  * The grammar is a chain of classes, one for each topic: base, names, types, operators, primaries,
- * calls, relations, queries, tables, definitions, changes, statements. Each choice is a Chevrotain rule
+ * calls, relations, queries, tables, definitions, changes, variables, statements. Each choice is a Chevrotain rule
  * that looks at its alternatives' opening words only, and the sequences between choices are plain
  * methods. So nothing backtracks, and there is little to analyze at start-up.
  */
@@ -14,6 +14,13 @@ import { endOf, keyword, positionOf, tokenize, VOCABULARY } from "../lexer";
 export interface Parameters {
   named?: Record<string, Expression>;
   positional?: Expression[];
+  /** Set when some arguments of EXECUTE IMMEDIATE have no name, so that `:name` cannot be used. */
+  hasUnnamed?: boolean;
+}
+
+export interface Bindings extends Parameters {
+  /** The text of an IDENTIFIER whose argument only the session can evaluate. */
+  evaluateName?(argument: Expression): string;
 }
 
 const phrases = new Map<string, string[]>();
@@ -26,8 +33,9 @@ function wordsOf(phrase: string): string[] {
 
 export abstract class BaseGrammar extends EmbeddedActionsParser {
   protected source = "";
-  protected parameters: Parameters = {};
+  protected parameters: Bindings = {};
   protected positionalsUsed = 0;
+  protected parameterMarks = new Set<"?" | ":">();
   private closers = new Map<number, number>();
   private consumed = 0;
   private depth = 0;
@@ -39,9 +47,10 @@ export abstract class BaseGrammar extends EmbeddedActionsParser {
   private root = this.RULE("root", (read: () => void) => this.ACTION(read));
 
   /** Reads all of `source` with `read`. */
-  parse<T>(source: string, parameters: Parameters, read: () => T): T {
+  parse<T>(source: string, parameters: Bindings, read: () => T): T {
     const { tokens, closers } = tokenize(source);
     Object.assign(this, { source, parameters, closers, positionalsUsed: 0, consumed: 0, depth: 0 });
+    this.parameterMarks.clear();
     this.input = tokens;
     const results: T[] = [];
     this.root(() => {

@@ -1,4 +1,5 @@
 /** CREATE statements. */
+import { sparkError } from "@/lib/common/errors";
 import type { CreateMode, QueryDefinition, Statement, StatementOf } from "../../plan/statement";
 import { parseError } from "../errors";
 import { TableGrammar } from "./tables";
@@ -103,7 +104,7 @@ export abstract class DefinitionGrammar extends TableGrammar {
     return { kind: "createTable", name, mode, ...clauses, query };
   }
 
-  private queryDefinition(): QueryDefinition {
+  protected queryDefinition(): QueryDefinition {
     const [query, queryText] = this.required("AS", () => this.withText(() => this.query()));
     return { query, queryText };
   }
@@ -111,6 +112,13 @@ export abstract class DefinitionGrammar extends TableGrammar {
   private createView(modifiers: Modifiers): Statement {
     const mode = this.mode(modifiers);
     const name = this.name();
+    if (mode === "ifNotExists" && modifiers.scope !== "catalog") {
+      throw parseError(
+        "_LEGACY_ERROR_TEMP_0053",
+        "It is not allowed to define a TEMPORARY view with IF NOT EXISTS.",
+        "42601",
+      );
+    }
     const { columns } = this.tableElements({ needsTypes: false });
     if (this.at("WITH SCHEMA") || this.at("WITH METRICS")) this.refuse(`views ${this.peek()} ${this.peek(2)}`);
     const { comment, format, options = {} } = this.tableClauses();
@@ -162,7 +170,9 @@ export abstract class DefinitionGrammar extends TableGrammar {
     const name = this.name();
     if (this.at("AS")) this.refuse("functions written in Java or Scala");
     const parameters = this.listInParentheses(() => this.functionParameter(), { mayBeEmpty: true });
-    if (this.at("RETURNS TABLE")) this.refuse("functions that return a table");
+    const table = this.after("RETURNS TABLE", () => ({
+      columns: this.at("(") ? this.inParentheses(() => this.fields().fields) : undefined,
+    }));
     const returnType = this.after("RETURNS", () => this.dataType());
     while (!this.accept("RETURN")) {
       if (this.at("LANGUAGE PYTHON")) this.refuse("CREATE FUNCTION … LANGUAGE PYTHON", "Use spark.udf.register.");
@@ -170,7 +180,14 @@ export abstract class DefinitionGrammar extends TableGrammar {
       else if (!this.acceptAny("LANGUAGE SQL", "DETERMINISTIC", "NOT DETERMINISTIC", "CONTAINS SQL", "READS SQL DATA"))
         this.fail();
     }
-    const isQuery = this.at("SELECT") || this.at("WITH");
+    const isQuery = table ? this.atQuery() : this.at("SELECT") || this.at("WITH");
+    if (table && !isQuery) {
+      throw sparkError(
+        "USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_BODY_MUST_BE_A_QUERY",
+        "User defined function is invalid: the body of a SQL table function must be a query.",
+        { sqlState: "42601" },
+      );
+    }
     const bodyText = isQuery ? `(${this.withText(() => this.query())[1]})` : this.expressionText();
     return {
       kind: "createFunction",
@@ -179,6 +196,7 @@ export abstract class DefinitionGrammar extends TableGrammar {
       isTemporary: modifiers.scope !== "catalog",
       parameters,
       returnType,
+      table,
       bodyText,
     };
   }

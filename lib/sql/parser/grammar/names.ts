@@ -59,8 +59,9 @@ export abstract class NameGrammar extends BaseGrammar {
 
   protected identifierClause(): string[] {
     this.expect("IDENTIFIER");
-    const text = constantText(this.inParentheses(() => this.expression()));
-    if (text === undefined) this.refuse("IDENTIFIER of anything but strings and parameters joined with ||");
+    const argument = this.inParentheses(() => this.expression());
+    const text = constantText(argument) ?? this.parameters.evaluateName?.(argument);
+    if (text === undefined) this.refuse("IDENTIFIER of a computed name in this place");
     return this.nameInText(text);
   }
 
@@ -72,7 +73,19 @@ export abstract class NameGrammar extends BaseGrammar {
     const position = this.position();
     const isPositional = this.accept("?");
     const name = isPositional ? `_${this.LA(0).startOffset}` : this.required(":", () => this.identifier());
-    const { positional = [], named = {} } = this.parameters;
+    this.parameterMarks.add(isPositional ? "?" : ":");
+    if (this.parameterMarks.size > 1) {
+      const text = "Parameterized query must either use positional, or named parameters, but not both.";
+      throw sparkError("INVALID_QUERY_MIXED_QUERY_PARAMETERS", text, { sqlState: "42613", position });
+    }
+    const { positional = [], named = {}, hasUnnamed } = this.parameters;
+    if (hasUnnamed && !isPositional) {
+      throw sparkError(
+        "ALL_PARAMETERS_MUST_BE_NAMED",
+        "Using name parameterized queries requires all parameters to be named.",
+        { sqlState: "07001", position },
+      );
+    }
     const value = isPositional ? positional.at(this.positionalsUsed++) : lookUp(named, name);
     if (value) return { ...value };
     throw sparkError(

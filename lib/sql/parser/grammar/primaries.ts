@@ -83,7 +83,7 @@ export abstract class PrimaryGrammar extends OperatorGrammar {
     if (this.at("->", this.pastCloser(1))) return this.lambda(this.identifierList());
     if (this.atQueryInParentheses()) return { kind: "scalarSubquery", query: this.inParentheses(() => this.query()) };
     const members = this.listInParentheses(() => this.namedExpression());
-    if (members.length > 1) return { ...call("struct"), args: members };
+    if (members.length > 1) return { ...call("struct"), args: members, isRow: true };
     return members[0].kind === "alias" ? this.fail() : members[0];
   }
 
@@ -93,7 +93,9 @@ export abstract class PrimaryGrammar extends OperatorGrammar {
 
   /** A column, a qualified star, a call, a lambda or a typed literal. */
   private named(): Expression {
-    if (NEVER_COLUMNS.has(this.peek()) && !this.atOperandEnd(2)) this.fail();
+    // Spark reads `SELECT FROM t` as the column FROM under the alias t.
+    const isFirstItem = this.at("FROM") && this.LA(0).payload === "SELECT";
+    if (NEVER_COLUMNS.has(this.peek()) && !this.atOperandEnd(2) && !isFirstItem) this.fail();
     if (this.at("->", 2)) return this.lambda([this.identifier()]);
     if (this.atToken(Word) && this.atToken(Text, 2)) {
       if (this.at("TIME")) this.refuse("the TIME type");

@@ -1,5 +1,6 @@
 /** Queries: WITH, SELECT, set operations, ordering and pipe operators. */
 import { sparkError } from "@/lib/common/errors";
+import { unionAll } from "../../plan/build";
 import type { Expression, WindowSpec } from "../../plan/expression";
 import type { CommonTable, Grouping, Relation, SelectRelation } from "../../plan/relation";
 import { sameName } from "../../types/data-type";
@@ -48,8 +49,13 @@ export abstract class QueryGrammar extends RelationGrammar {
   ]);
 
   private pipeOperator = this.choice<Relation, [Relation]>("pipeOperator", (input) => [
-    this.on("SELECT", () => this.select(input)),
-    this.on("EXTEND", () => ({ kind: "select", from: input, items: [STAR, ...this.namedExpressions()] })),
+    this.on("SELECT", () => ({ ...this.select(input), pipeOperator: "SELECT" })),
+    this.on("EXTEND", () => ({
+      kind: "select",
+      from: input,
+      items: [STAR, ...this.namedExpressions()],
+      pipeOperator: "EXTEND",
+    })),
     this.on("SET", () => this.pipeSet(input)),
     this.on("DROP", () => ({
       kind: "select",
@@ -132,9 +138,14 @@ export abstract class QueryGrammar extends RelationGrammar {
 
   private organized(query: Relation): Relation {
     let input = query;
-    if (this.accept("DISTRIBUTE BY")) input = { kind: "passThrough", input, expressions: this.expressions() };
-    if (this.acceptAny("ORDER BY", "SORT BY", "CLUSTER BY")) {
+    const isDistributed = this.accept("DISTRIBUTE BY");
+    if (isDistributed) input = { kind: "passThrough", input, expressions: this.expressions() };
+    if (isDistributed ? this.accept("SORT BY") : this.acceptAny("ORDER BY", "SORT BY", "CLUSTER BY")) {
       input = { kind: "sort", input, order: this.acceptAll() ? { all: true, ...this.direction() } : this.sortKeys() };
+      if (!isDistributed && ["SORT BY", "CLUSTER BY", "DISTRIBUTE BY"].some((clause) => this.at(clause))) {
+        const text = "The feature is not supported: Combination of ORDER BY/SORT BY/DISTRIBUTE BY/CLUSTER BY.";
+        throw parseError("UNSUPPORTED_FEATURE.COMBINATION_QUERY_RESULT_CLAUSES", text, "0A000", this.position());
+      }
     }
     if (query.kind === "select" && this.at("WINDOW")) query.windows = { ...query.windows, ...this.windows() };
     const limit = this.accept("LIMIT") && !this.accept("ALL") ? this.expression() : undefined;
@@ -157,7 +168,9 @@ export abstract class QueryGrammar extends RelationGrammar {
 
   private fromFirst(): Relation {
     const from = this.from();
-    return this.accept("SELECT") ? this.select(from) : from;
+    const selects: Relation[] = [];
+    while (this.accept("SELECT")) selects.push(this.select(from));
+    return selects.length > 0 ? selects.reduce(unionAll) : from;
   }
 
   private select(input?: Relation): SelectRelation {
@@ -249,7 +262,7 @@ export abstract class QueryGrammar extends RelationGrammar {
     const word = this.at("(", 2) && this.acceptAny("ROLLUP", "CUBE");
     if (word)
       return { kind: word === "CUBE" ? "cube" : "rollup", sets: this.listInParentheses(() => this.groupingSet()) };
-    if (this.at("( )")) return { kind: "plain", sets: [this.groupingSet()] };
+
     if (!this.accept("GROUPING SETS")) return { kind: "plain", sets: [[this.expression()]] };
     const member = (): Expression[][] =>
       this.at("(") ? [this.groupingSet()] : this.boundedSets(this.nested(() => this.groupingItem()));

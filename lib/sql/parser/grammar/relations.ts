@@ -78,6 +78,14 @@ export abstract class RelationGrammar extends CallGrammar {
     const [, type] = JOINS.find(([phrase]) => this.accept(phrase)) ?? [];
     if (!type) return isNatural ? this.fail() : undefined;
     const isLateral = this.accept("LATERAL");
+    if (isNatural && (isLateral || type === "cross")) {
+      const text = `The join types NATURAL and ${isLateral ? "LATERAL" : "CROSS"} are incompatible.`;
+      throw parseError("INCOMPATIBLE_JOIN_TYPES", text, "42613", position);
+    }
+    if (isLateral && !["inner", "cross", "left"].includes(type)) {
+      const text = `The ${type.toUpperCase()} JOIN with LATERAL correlation is not allowed. Use an INNER or LEFT OUTER JOIN instead.`;
+      throw parseError("INVALID_LATERAL_JOIN_TYPE", text, "42613", position);
+    }
     const join = { kind: "join", left, right: this.relation(), type, isNatural, isLateral, position } as const;
     if (isNatural) return join;
     if (this.accept("USING")) return { ...join, using: this.identifierList() };
@@ -86,7 +94,10 @@ export abstract class RelationGrammar extends CallGrammar {
 
   protected relation(): Relation {
     const source = this.placed(() => this.nested(this.tableSource));
-    const relation = this.sampled(this.aliased(this.sampled(source)));
+    // No word is reserved, so a clause that the text leaves empty is an alias.
+    if (this.atStatementEnd(2) && ["WHERE", "HAVING", "LIMIT", "OFFSET"].includes(this.peek()))
+      return { kind: "alias", input: source, name: this.identifier() };
+    const relation = this.aliased(source.kind === "tableFunction" ? source : this.sampled(source));
     if (this.at("WATERMARK")) this.refuse("watermarks");
     return relation;
   }
@@ -171,6 +182,9 @@ export abstract class RelationGrammar extends CallGrammar {
     const sample = this.inParentheses((): Relation | number => {
       if (this.accept("BUCKET")) return this.integer() / this.required("OUT OF", () => this.integer());
       if (this.at("PERCENT", 2)) return this.percentage();
+      if (/^\d+[BKMG]$/.test(this.peek())) {
+        throw parseError("_LEGACY_ERROR_TEMP_0015", "TABLESAMPLE(byteLengthLiteral) is not supported.", "0A000");
+      }
       const count = this.expression();
       this.expect("ROWS");
       return { kind: "limit", input, count };

@@ -1,7 +1,7 @@
 /** The choice of statement, and the commands that inspect, maintain and configure. */
 import type { ObjectKind, Statement, StatementOf } from "../../plan/statement";
 import { Backquoted, Text } from "../lexer";
-import { ChangeGrammar } from "./changes";
+import { VariableGrammar } from "./variables";
 
 const OBJECT_KINDS: [phrase: string, kind: ObjectKind][] = [
   ["CATALOG", "catalog"],
@@ -28,28 +28,23 @@ const LISTINGS: [phrase: string, target: StatementOf<"show">["target"]][] = [
   ["ALL FUNCTIONS", "functions"],
 ];
 const LACKING_STATEMENTS =
-  "GRANT,REVOKE,DENY,APPLY CHANGES,AUTO CDC,ANALYZE,CONVERT TO DELTA,FSCK,MSCK,REPAIR,REORG,GENERATE,UNDROP,SYNC,LOAD DATA,DECLARE,EXECUTE IMMEDIATE,BEGIN,CALL,SET VAR,SET VARIABLE,SET TAG,ADD JAR,ADD FILE,PUT,GET,START TRANSACTION,COMMIT,ROLLBACK".split(
+  "GRANT,REVOKE,DENY,APPLY CHANGES,AUTO CDC,ANALYZE,CONVERT TO DELTA,FSCK,MSCK,REPAIR,REORG,GENERATE,UNDROP,SYNC,LOAD DATA,BEGIN,CALL,SET TAG,ADD JAR,ADD FILE,PUT,GET,START TRANSACTION,COMMIT,ROLLBACK".split(
     ",",
   );
 const LACKING_LISTINGS =
   "GRANTS,GRANT,USERS,GROUPS,SHARES,PROVIDERS,RECIPIENTS,CONNECTIONS,EXTERNAL LOCATIONS,STORAGE CREDENTIALS,TABLE EXTENDED,USER FUNCTIONS,SYSTEM FUNCTIONS,CURRENT,PROCEDURES".split(
     ",",
   );
-const LACKING_OBJECTS = [
-  "EXTERNAL LOCATION",
-  "STORAGE CREDENTIAL",
-  "CONNECTION",
-  "SHARE",
-  "PROCEDURE",
-  "TEMPORARY VARIABLE",
-];
+const LACKING_OBJECTS = ["EXTERNAL LOCATION", "STORAGE CREDENTIAL", "CONNECTION", "SHARE", "PROCEDURE"];
 
-export class Grammar extends ChangeGrammar {
+export class Grammar extends VariableGrammar {
   private statement = this.choice<Statement>("statement", () => [
     this.on("WITH", () => this.underCommonTables()),
     this.on("CREATE", () => this.create()),
     this.on("REPLACE TABLE", () => this.createTable({ or: "OR REPLACE", scope: "catalog" })),
     this.on("ALTER", () => this.alter()),
+    this.on("DROP TEMPORARY VARIABLE", () => this.dropVariable()),
+    this.on("DROP TEMPORARY VAR", () => this.dropVariable()),
     this.on("DROP", () => this.drop()),
     this.on("COMMENT ON", () => this.comment()),
     this.on("INSERT", () => this.insert((query) => query)),
@@ -68,6 +63,15 @@ export class Grammar extends ChangeGrammar {
     this.on("LIST", () => ({ kind: "list", path: this.text(), limit: this.after("LIMIT", () => this.integer()) })),
     this.on("EXPLAIN", () => this.explain()),
     ...LACKING_STATEMENTS.map((phrase) => this.lacking<Statement>(phrase)),
+    this.on("DECLARE", () => this.declare()),
+    ...["SET VAR", "SET VARIABLE"].map((phrase) =>
+      this.on(
+        phrase,
+        () => this.setVariables(),
+        () => this.atIdentifier(3) || this.at("(", 3),
+      ),
+    ),
+    this.on("EXECUTE IMMEDIATE", () => this.executeImmediate()),
     this.on("USE", () => this.use()),
     this.on(
       "SET CATALOG",
@@ -178,7 +182,7 @@ export class Grammar extends ChangeGrammar {
     const target = this.objectKind("ALTER") ?? this.fail();
     if (target !== "table" && target !== "view") this.refuse(`ALTER ${word}`);
     const name = this.wholeTable();
-    if (this.at("AS")) this.refuse("ALTER VIEW … AS", "Use CREATE OR REPLACE VIEW.");
+    if (target === "view" && this.at("AS")) return { kind: "alterView", name, ...this.queryDefinition() };
     return { kind: "alterTable", name, change: this.tableChange() };
   }
 
@@ -252,7 +256,11 @@ export class Grammar extends ChangeGrammar {
     const target = this.objectKind("DESCRIBE") ?? "table";
     const extended = Boolean(this.acceptAny("EXTENDED", "FORMATTED"));
     const name = this.wholeTable();
-    if (this.atIdentifier()) this.refuse(this.at("AS JSON") ? "DESCRIBE … AS JSON" : "DESCRIBE of one column");
+    if (this.at("AS JSON")) this.refuse("DESCRIBE … AS JSON");
+    if (target === "table" && this.atIdentifier()) {
+      if (extended) this.refuse("DESCRIBE EXTENDED of one column");
+      return { kind: "describeColumn", table: name, column: this.name() };
+    }
     return { kind: "describe", target, name, extended };
   }
 

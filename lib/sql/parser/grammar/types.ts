@@ -69,13 +69,15 @@ export abstract class TypeGrammar extends NameGrammar {
     return this.at("INTERVAL") && ["year", "month", ...DAY_TIME_UNITS].includes(this.peek(2).toLowerCase());
   }
 
-  private fields(): StructType {
+  protected fields(): StructType {
     return types.structOf(this.list(() => this.field()));
   }
 
   private field(): Field {
     const name = this.strictIdentifier();
     this.accept(":");
+    // In `order id int`, the word too many is the fault, and not the type `id`.
+    if (this.atIdentifier(2) && SIMPLE_TYPES.has(this.peek(2))) this.fail("", this.LA(2));
     const field = types.field(name, this.dataType(), !this.accept("NOT NULL"));
     return this.accept("COMMENT") ? { ...field, metadata: { comment: this.text() } } : field;
   }

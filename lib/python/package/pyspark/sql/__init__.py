@@ -5,6 +5,7 @@ from pyspark.sql.catalog import Catalog
 from pyspark.sql.column import Column
 from pyspark.sql.dataframe import DataFrame
 from pyspark.sql.group import GroupedData
+from pyspark.sql.observation import Observation
 from pyspark.sql.readwriter import DataFrameReader, DataFrameWriter, DataFrameWriterV2
 from pyspark.sql.session import SparkSession
 from pyspark.sql.stat import DataFrameNaFunctions, DataFrameStatFunctions
@@ -12,7 +13,6 @@ from pyspark.sql.types import Row
 from pyspark.sql.window import Window, WindowSpec
 
 SQLContext = lacking("SQLContext", "Use `spark`.")
-Observation = lacking("Observation", "Use agg.")
 
 __all__ = [
     "Observation",

@@ -1,5 +1,6 @@
 """Plans are the JSON that lib/sql/plan describes, held as dicts."""
 
+import os
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,6 +15,9 @@ OUTER_MARK = "isOuterReference"
 #: The fields that users fill with a str, or with a list of str. The engine trusts their types.
 _REQUIRED_TEXT = {"name", "path", "row", "table", "text"}
 _TEXT = _REQUIRED_TEXT | {"clusterBy", "format", "location", "mode", "partitionBy", "statistics", "subset", "zOrderBy"}
+
+#: PySpark seeds these when their Column is made.
+_DRAWN_ONCE = {"rand", "randn", "randstr", "shuffle", "uniform", "uuid"}
 
 
 def text_of(value: object, argument: str) -> str:
@@ -37,7 +41,11 @@ def node(kind: str, /, **fields: Any) -> Node:
 
 
 def call(name: str, /, *args: Node, **fields: Any) -> Node:
-    return node("call", name=name, args=list(args), **fields)
+    return node("call", name=name, args=list(args), seed=new_seed() if name in _DRAWN_ONCE else None, **fields)
+
+
+def new_seed() -> int:
+    return int.from_bytes(os.urandom(6))
 
 
 def spread(args: Iterable[Any]) -> list[Any]:

@@ -143,6 +143,8 @@ class Transforms(Frame):
 
     def join(self, other: Frame, on: Any = None, how: str | None = None) -> Self:
         keys = [] if on is None else spread([on])
+        if on is not None and not keys:
+            raise IndexError("list index out of range: `on` names no column. Use crossJoin to pair all rows.")
         using = keys if keys and all(isinstance(key, str) for key in keys) else None
         conditions = [] if using else [strict_node(key, "on") for key in keys]
         condition = reduce(lambda left, right: call("and", left, right), conditions) if conditions else None
@@ -155,6 +157,9 @@ class Transforms(Frame):
 
     def lateralJoin(self, other: Frame, on: Column | None = None, how: str | None = None) -> Self:
         condition = None if on is None else strict_node(on, "on")
+        if _join_type(how) not in ("inner", "cross", "left"):
+            text = f"Unsupported join type '{how}'. Supported join types include: 'inner', 'left', 'cross'."
+            raise error(AnalysisException, "UNSUPPORTED_JOIN_TYPE", text)
         return self._checked(
             node("join", left=self._plan, right=plan_of(other), type=_join_type(how), on=condition, isLateral=True)
         )
@@ -198,7 +203,10 @@ class Transforms(Frame):
         return self._then("transpose", index=None if indexColumn is None else column_node(indexColumn))
 
     def transform[Result](self, func: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
-        return func(self, *args, **kwargs)
+        result = func(self, *args, **kwargs)
+        if not isinstance(result, Frame):
+            raise AssertionError(f"The function should return a DataFrame, got {type(result).__name__}.")
+        return result
 
     def sample(self, withReplacement: Any = None, fraction: Any = None, seed: int | None = None) -> Self:
         if isinstance(withReplacement, float):
@@ -226,7 +234,7 @@ class Transforms(Frame):
         shared_seed = _seed(seed)
         bounds = pairwise(total / sum(weights) for total in accumulate(weights, initial=0))
         return [
-            self._then("sample", lower=lower, upper=upper, withReplacement=False, seed=shared_seed)
+            self._then("sample", lower=lower, upper=upper, withReplacement=False, seed=shared_seed, isSplit=True)
             for lower, upper in bounds
         ]
 

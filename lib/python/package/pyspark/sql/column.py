@@ -132,7 +132,9 @@ class Column:
             return Column(
                 node("inSubquery", values=self._node["args"] if is_struct else [self._node], query=cols[0]._plan)
             )
-        return Column(call("in", self._node, *map(value_node, spread(cols))))
+        # As in PySpark, a tuple is one value, and no literal can hold it.
+        values = cols if cols and isinstance(cols[0], tuple) else spread(cols)
+        return Column(call("in", self._node, *(literal(v) if isinstance(v, tuple) else value_node(v) for v in values)))
 
     def substr(self, startPos: "int | Column", length: "int | Column") -> "Column":
         if type(startPos) is not type(length):

@@ -1,13 +1,24 @@
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Self
 
+from py4j.protocol import Py4JJavaError
 from pyspark.core import RDD_ADVICE, StorageLevel
-from pyspark.errors import IllegalArgumentException, PySparkAttributeError, error, lacking, wrong_type
+from pyspark.errors import (
+    IllegalArgumentException,
+    PySparkAttributeError,
+    PySparkTypeError,
+    PySparkValueError,
+    error,
+    lacking,
+    wrong_type,
+)
 from pyspark.sql._bridge import request
 from pyspark.sql._frame import PANDAS_ADVICE
-from pyspark.sql._plan import Node, node, spread
-from pyspark.sql.column import Column, column_node
+from pyspark.sql._json_rows import JsonRows
+from pyspark.sql._plan import Node, call, node, spread
+from pyspark.sql.column import Column, ColumnOrName, column_node
 from pyspark.sql.group import GroupedData
+from pyspark.sql.observation import Observation
 from pyspark.sql.stat import Statistics
 
 if TYPE_CHECKING:
@@ -99,7 +110,13 @@ class DataFrame(Statistics):
         keys = cols if isinstance(numPartitions, int) else (numPartitions, *cols)
         return self._then("passThrough", expressions=[column_node(col) for col in spread(keys)])
 
-    repartitionByRange = repartitionById = repartition
+    def repartitionByRange(self, numPartitions: Any, *cols: Any) -> Self:
+        if isinstance(numPartitions, int) and not cols:
+            raise error(PySparkValueError, "CANNOT_BE_EMPTY", "At least one partition-by expression must be specified.")
+        return self.repartition(numPartitions, *cols)
+
+    def repartitionById(self, numPartitions: int, partitionIdCol: ColumnOrName) -> Self:
+        return self.repartition(numPartitions, partitionIdCol)
 
     def coalesce(self, numPartitions: int) -> Self:
         return self.repartition(numPartitions)
@@ -131,7 +148,33 @@ class DataFrame(Statistics):
         return self._storage_level != StorageLevel.NONE
 
     def localCheckpoint(self, eager: bool = True, storageLevel: StorageLevel | None = None) -> "DataFrame":
-        return self.sparkSession.createDataFrame(self.collect(), self.schema)
+        rows = self.sparkSession.createDataFrame(self.collect(), self.schema)
+        return rows._then("checkpoint", origins=request("columnOrigins", relation=self._plan))
+
+    def checkpoint(self, eager: bool = True) -> "DataFrame":
+        if self.sparkSession.sparkContext.getCheckpointDir() is None:
+            text = "Checkpoint directory has not been set in the SparkContext. Call setCheckpointDir first."
+            raise Py4JJavaError(text, "_LEGACY_ERROR_TEMP_3016")
+        return self.localCheckpoint(eager)
+
+    def observe(self, observation: Observation | str, *exprs: Column) -> Self:
+        if not exprs:
+            raise error(PySparkValueError, "CANNOT_BE_EMPTY", "At least one exprs must be specified.")
+        if not all(isinstance(expr, Column) for expr in exprs):
+            raise error(PySparkTypeError, "NOT_LIST_OF_COLUMN", "Argument `exprs` should be a list[Column].")
+        metrics = [expr._node for expr in exprs]
+        if isinstance(observation, str):
+            return self._then("observe", name=observation, metrics=metrics)
+        if not isinstance(observation, Observation):
+            raise AssertionError("observation should be an Observation or a str")
+        observation._attach()
+        return self._then("observe", name=observation._name, metrics=metrics, observation=observation._id)
+
+    def toJSON(self, use_unicode: bool = True) -> JsonRows:
+        if self.isStreaming:
+            self.count()  # Fails, as every action on a stream does.
+        texts = self.select(Column(call("to_json", call("struct", node("star")))))
+        return JsonRows(texts, str if use_unicode else str.encode)
 
     @property
     def _jdf(self) -> SimpleNamespace:
@@ -195,18 +238,16 @@ class DataFrame(Statistics):
 
         return MergeIntoWriter(self, table, condition)
 
-    asTable = lacking("DataFrame.asTable")
-    checkpoint = lacking("DataFrame.checkpoint", "Use localCheckpoint(), or write a table.")
+    asTable = lacking("Python table functions (DataFrame.asTable)")
     dropDuplicatesWithinWatermark = lacking("watermarks (dropDuplicatesWithinWatermark)", "Use dropDuplicates.")
     executionInfo = property(lacking("DataFrame.executionInfo"))
     mapInArrow = lacking("DataFrame.mapInArrow", PANDAS_ADVICE)
     mapInPandas = lacking("DataFrame.mapInPandas", PANDAS_ADVICE)
-    observe = lacking("DataFrame.observe", "Use agg.")
     pandas_api = lacking("DataFrame.pandas_api", PANDAS_ADVICE)
     plot = property(lacking("DataFrame.plot", "Use display(df), whose grid draws charts."))
     rdd = property(lacking("RDDs (DataFrame.rdd)", RDD_ADVICE))
+    sql_ctx = property(lacking("SQLContext", "Use `df.sparkSession`."))
     toArrow = lacking("DataFrame.toArrow", PANDAS_ADVICE)
-    toJSON = lacking("RDDs (DataFrame.toJSON)", 'Use to_json(struct("*")).')
     toPandas = lacking("DataFrame.toPandas", PANDAS_ADVICE)
     withWatermark = lacking(
         "watermarks (withWatermark)", "Aggregate in complete or update mode, or use dropDuplicates."

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from pyspark.errors import UnsupportedOperationException, error, lacking
+from pyspark.sql._bridge import request
 from pyspark.sql._frame import PANDAS_ADVICE
 from pyspark.sql._plan import Node, call, present, text_of
 from pyspark.sql.column import Column, column_node, value_node
@@ -9,6 +10,7 @@ from pyspark.sql.column import Column, column_node, value_node
 if TYPE_CHECKING:
     from pyspark.sql.dataframe import DataFrame
 
+_KINDS = {"plain": "GroupBy", "rollup": "RollUp", "cube": "Cube", "sets": "GroupingSets"}
 _SHORTHANDS = {"mean": "avg", "average": "avg", "std": "stddev", "size": "count"}
 
 
@@ -30,6 +32,14 @@ class GroupedData:
         self._df = df
         self._grouping = grouping
         self._pivot = pivot
+
+    def __repr__(self) -> str:
+        keys = ", ".join(request("expressionText", expression=key) for key in self._grouping["keys"])
+        fields = [f"{name}: {kind}" for name, kind in self._df.dtypes]
+        more = len(fields) - 2
+        rest = f" ... {more} more field{'s' if more > 1 else ''}" if more > 0 else ""
+        kind = "Pivot" if self._pivot else _KINDS[self._grouping["kind"]]
+        return f"GroupedData[grouping expressions: [{keys}], value: [{', '.join(fields[:2])}{rest}], type: {kind}]"
 
     def agg(self, *exprs: Column | dict[str, str]) -> "DataFrame":
         if len(exprs) == 1 and isinstance(exprs[0], dict):

@@ -13,6 +13,7 @@ from pyspark.sql.conf import RuntimeConfig
 from pyspark.sql.dataframe import DataFrame
 from pyspark.sql.readwriter import DataFrameReader
 from pyspark.sql.streaming import DataStreamReader, StreamingQueryManager
+from pyspark.sql.tvf import TableValuedFunction
 from pyspark.sql.types import DataType
 from pyspark.sql.udf import UDFRegistration
 
@@ -88,6 +89,7 @@ class SparkSession:
     catalog = Catalog()
     conf = RuntimeConfig()
     streams = StreamingQueryManager()
+    tvf = TableValuedFunction()
     udf = UDFRegistration()
     version = "4.1.2"
     _active: ClassVar["SparkSession | None"] = None
@@ -143,10 +145,7 @@ class SparkSession:
         return DataFrame(plan, {"schema": plan["schema"], "isStreaming": False})
 
     def range(self, start: int, end: int | None = None, step: int = 1, numPartitions: int | None = None) -> DataFrame:
-        bounds = (0, start, step) if end is None else (start, end, step)
-        return DataFrame._checked(
-            node("tableFunction", name="range", args=[literal(int(each)) for each in bounds], namedArgs={})
-        )
+        return self.tvf.range(start, end, step)
 
     def stop(self) -> None:
         """Stops the streams. The notebook's session itself goes on."""
@@ -168,6 +167,5 @@ class SparkSession:
     client = property(lacking("SparkSession.client"))
     dataSource = property(lacking("Python data sources"))
     profile = property(lacking("SparkSession.profile"))
-    tvf = property(lacking("SparkSession.tvf", "Call the table function in spark.sql."))
     udtf = property(lacking("Python table functions"))
     _jvm = _jsparkSession = _jsc = property(lacking("access to the JVM"))

@@ -8,6 +8,7 @@ from pyspark.sql._local import literal
 from pyspark.sql._plan import Node, call, names_of, node, spread, text_of
 from pyspark.sql._transforms import Transforms
 from pyspark.sql.column import Column, ColumnOrName, column_node, value_node
+from pyspark.sql.types import NumericType
 
 type Subset = str | list[str] | tuple[str, ...] | None
 
@@ -89,6 +90,7 @@ class Statistics(Transforms):
 
     def _pairwise(self, name: str, col1: str, col2: str, undefined: float) -> float:
         """Unlike the SQL aggregates, these count a null as zero."""
+        self._require_numbers([col1, col2])
         args = [call("coalesce", _as_double(col)._node, literal(0.0)) for col in (col1, col2)]
         [result] = self._aggregates([call(name, *args)])
         return undefined if result is None else result
@@ -96,6 +98,7 @@ class Statistics(Transforms):
     def approxQuantile(
         self, col: str | list[str] | tuple[str, ...], probabilities: list[float], relativeError: float
     ) -> Any:
+        self._require_numbers(spread([col]))
         accuracy = literal(min(round(1 / relativeError), 2**31 - 1) if relativeError else 2**31 - 1)
         fractions = value_node([float(each) for each in probabilities])
         numbers = [call("nanvl", _as_double(name)._node, literal(None)) for name in spread([col])]
@@ -104,6 +107,12 @@ class Statistics(Transforms):
             for each in self._aggregates([call("percentile_approx", n, fractions, accuracy) for n in numbers])
         ]
         return results[0] if isinstance(col, str) else results
+
+    def _require_numbers(self, names: list[str]) -> None:
+        for field in self.select(*names).schema:
+            if not isinstance(field.dataType, NumericType):
+                kind = field.dataType.simpleString()
+                raise IllegalArgumentException(f"requirement failed: `{field.name}` must be numeric, but is {kind}.")
 
     def _aggregates(self, items: list[Node]) -> tuple[Any, ...]:
         return self._then("aggregate", grouping=node("plain", keys=[]), items=items).collect()[0]

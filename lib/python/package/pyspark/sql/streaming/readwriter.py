@@ -62,7 +62,10 @@ class DataStreamWriter(Writer):
         return self
 
     def queryName(self, queryName: str) -> Self:
-        self._stream["queryName"] = str(queryName)
+        if not isinstance(queryName, str) or not queryName.strip():
+            text = f"Value for `queryName` must be a non-empty string, got '{queryName}'."
+            raise error(PySparkValueError, "VALUE_NOT_NON_EMPTY_STR", text)
+        self._stream["queryName"] = queryName
         return self
 
     def trigger(

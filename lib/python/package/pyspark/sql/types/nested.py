@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any, Self
 
-from pyspark.errors import PySparkAssertionError, PySparkIndexError, PySparkKeyError, error
+from pyspark.errors import PySparkIndexError, PySparkKeyError, PySparkValueError, UnsupportedOperationException, error
 from pyspark.sql._bridge import request
 from pyspark.sql._plan import Node, present
 from pyspark.sql.types import atomic
@@ -14,7 +14,7 @@ from pyspark.sql.types.atomic import DataType
 def _checked(dataType: DataType) -> DataType:
     if isinstance(dataType, DataType):
         return dataType
-    raise PySparkAssertionError(f"dataType {dataType} should be an instance of {DataType}")
+    raise AssertionError(f"dataType {dataType} should be an instance of {DataType}")
 
 
 class ArrayType(DataType):
@@ -61,7 +61,7 @@ class MapType(DataType):
 class StructField(DataType):
     def __init__(self, name: str, dataType: DataType, nullable: bool = True, metadata: Node | None = None) -> None:
         if not isinstance(name, str):
-            raise PySparkAssertionError(f"field name {name} should be a string")
+            raise AssertionError(f"field name {name} should be a string")
         self.name = name
         self.dataType = _checked(dataType)
         self.nullable = nullable
@@ -95,7 +95,7 @@ class StructType(DataType):
     def __init__(self, fields: list[StructField] | None = None) -> None:
         self.fields = list(fields or [])
         if not all(isinstance(field, StructField) for field in self.fields):
-            raise PySparkAssertionError("fields should be a list of StructField")
+            raise AssertionError("fields should be a list of StructField")
 
     @property
     def names(self) -> list[str]:
@@ -114,7 +114,7 @@ class StructType(DataType):
         if isinstance(field, str):
             if data_type is None:
                 raise ValueError("Must specify DataType if passing name of struct_field to create.")
-            field = StructField(field, parse_type(data_type), nullable, metadata)
+            field = StructField(field, _by_json_name(data_type), nullable, metadata)
         self.fields.append(field)
         return self
 
@@ -196,6 +196,17 @@ def from_spec(spec: Node) -> Any:
 
 def _from_json(value: Node) -> Any:
     return parse_type(json.dumps(value))
+
+
+def _by_json_name(dataType: DataType | str) -> DataType:
+    """`StructType.add` takes the names of a schema's JSON, such as `integer`, and not those of SQL."""
+    if not isinstance(dataType, str):
+        return dataType
+    try:
+        return _from_json({"type": "array", "elementType": dataType, "containsNull": True}).elementType
+    except UnsupportedOperationException:
+        text = f"Unable to parse datatype {dataType}. Write a name such as 'integer' or 'long', or pass a DataType."
+        raise error(PySparkValueError, "CANNOT_PARSE_DATATYPE", text) from None
 
 
 def parse_type(dataType: DataType | str) -> DataType:
