@@ -24,12 +24,26 @@ export function fileInput(stream: FileStream): StreamInput {
     columns: { kind: "source", schema: plan.schema, hidden: [METADATA_FIELD], isStreaming: true },
     async open(context, place) {
       const selection = selectionOf(kind, path, plan.options);
-      const settings = readSettings(context, stream, selection.root);
+      let settings: Settings;
+      try {
+        settings = readSettings(context, stream, selection.root);
+      } catch (error) {
+        if (kind === "cloudFiles") throw error;
+        return failingReader(`FileStreamSource[dbfs:${path}]`, error);
+      }
       noteStateInSource(context, selection, place.folder);
       const log = await FileLog.open(context, place.folder, entriesUpTo(place.position));
       return new FileReader(context, stream, selection, settings, log, place);
     },
   };
+}
+
+/** Spark checks a plain file stream's options once the query has started, so it is the query that fails. */
+function failingReader(description: string, error: unknown): InputReader {
+  const fail = (): never => {
+    throw error;
+  };
+  return { description, startRecords: [], discover: fail, take: fail, read: fail, metrics: () => ({}) };
 }
 
 class FileReader implements InputReader {

@@ -6,7 +6,16 @@ import type { Database } from "@/lib/sql/runtime/database";
 import { sqlLiteral, sqlString } from "@/lib/sql/runtime/literal";
 import { columnName, fieldName } from "@/lib/sql/runtime/physical";
 import { raiseSql } from "@/lib/sql/runtime/raise";
-import { field, LONG, STRING, structOf, TIMESTAMP, type DataType, type Field } from "@/lib/sql/types/data-type";
+import {
+  arrayOf,
+  field,
+  LONG,
+  STRING,
+  structOf,
+  TIMESTAMP,
+  type DataType,
+  type Field,
+} from "@/lib/sql/types/data-type";
 import { sqlTypeName } from "@/lib/sql/types/text";
 import type { Value } from "@/lib/sql/values/value";
 import { nameOf } from "@/lib/storage/path";
@@ -30,6 +39,9 @@ export const METADATA_FIELD: Field = field(
   structOf(METADATA.map(([name, type]) => field(name, type, false))),
   false,
 );
+
+/** Up to this many files, their values cost less written in the SQL than put in a table. */
+const LISTED_FILES = 20;
 
 /** Builds the SQL for one scan. `fileNumber` is the SQL of a row's position in `files`. */
 export class FileColumns {
@@ -99,6 +111,7 @@ export class FileColumns {
   private perFile(type: DataType, valueOf: (file: DataFile) => Value): string {
     const values = this.files.map(valueOf);
     if (values.every((value) => value === values[0])) return sqlLiteral(values[0] ?? null, type);
+    if (values.length <= LISTED_FILES) return `${sqlLiteral(values, arrayOf(type))}[${this.fileNumber} + 1]`;
     return `per_file_${this.stored.push({ type, values }) - 1}[${this.fileNumber} + 1]`;
   }
 }

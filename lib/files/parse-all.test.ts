@@ -9,7 +9,7 @@ import { readRows } from "@/lib/sql/runtime/arrow-reader";
 import { testEngine, type TestEngine } from "@/lib/testing/engine";
 import { tableFromIPC } from "apache-arrow";
 import { PARSE_FILES } from "./parse/parse-files";
-import { loadFiles, type ReadPlan } from "./read";
+import { fileSource, loadFiles, type ReadPlan } from "./read";
 
 const planOf = (format, options = {}): ReadPlan => ({
   format,
@@ -121,4 +121,20 @@ describe("with helper threads", () => {
     };
     await expect(load(lab, [dying], planOf("csv"))).rejects.toThrow("A helper thread ended");
   });
+});
+
+test("a read with a limit passes over a fault after that many rows", async () => {
+  const lab = await testEngine();
+  await lab.put("/in/0.csv", `${"1,a\n".repeat(300_000)}x,b\n`);
+  await lab.put("/in/1.csv", "y,b\n".repeat(300_000));
+  const plan = {
+    ...planOf("csv", { mode: "FAILFAST" }),
+    schema: parseSchema("id INT, s STRING"),
+    rescuedColumn: undefined,
+  };
+  const source = fileSource(lab.context, lab.files.list("/in"), plan);
+  const { sql, release } = await source.scan(new Set([0]), undefined, { limit: 300_000 });
+  expect(lab.context.db.query(`SELECT count(c0) FROM ${sql}`).getChildAt(0)?.get(0)).toBe(300_000n);
+  release?.();
+  await expect(source.scan(new Set([0]), undefined, { limit: 300_001 })).rejects.toThrow(/FAILED_READ_FILE.*0\.csv/);
 });

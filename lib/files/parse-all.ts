@@ -3,7 +3,7 @@ import { SparkError } from "@/lib/common/errors";
 import type { Findings } from "@/lib/formats/findings";
 import { hasRootCause } from "@/lib/formats/notes/columns";
 import type { Context } from "@/lib/session/context";
-import type { InputFile, RowCounts } from "./parse/loader";
+import type { Chunk, InputFile, RowCounts } from "./parse/loader";
 import { PARSE_FILES, type Parsed, type ParseRequest } from "./parse/parse-files";
 import { readerOptions, type ReadPlan } from "./read-plan";
 import { inGroups, readingAhead } from "./visit";
@@ -20,10 +20,11 @@ export interface AllParsed extends Pick<Parsed, "chunks" | "badRecords" | "corru
   rowsByFile: RowCounts[];
 }
 
+/** With a `limit` it may stop at any row after that many, and a fault there goes unnoticed, as in Spark. */
 export async function parseAll(
   context: Context,
   files: InputFile[],
-  { plan, wanted }: Pick<ParseRequest, "plan" | "wanted">,
+  { plan, wanted, limit = Infinity }: Pick<ParseRequest, "plan" | "wanted"> & { limit?: number },
   findings: Findings,
 ): Promise<AllParsed> {
   const progress = new Progress(context, files.length);
@@ -32,7 +33,7 @@ export async function parseAll(
   if (groups.length === 0) groups.push([]);
   const jobs: Promise<Parsed>[] = [];
   for await (const [group, contents] of readingAhead(context, groups)) {
-    if (progress.hasFailed) break;
+    if (progress.hasFailed || (jobs.length > 0 && progress.rows >= limit)) break;
     const request = { plan, wanted, watchesDrift: findings.watchesDrift, files: group };
     const isShared = group.some(({ size }) => size > SHARED_FILE_BYTES) && hasRecordOnEachLine(plan);
     const count = isShared ? context.threads.count : 1;
@@ -41,13 +42,16 @@ export async function parseAll(
       const job = context.threads.run(
         PARSE_FILES,
         { ...request, contents: isLastShare ? contents : structuredClone(contents), share: { index, count } },
-        { isFollowed: group !== groups.at(-1) || !isLastShare, onProgress: (rows) => progress.report(rows) },
+        {
+          isFollowed: (group !== groups.at(-1) && limit === Infinity) || !isLastShare,
+          onProgress: (rows) => progress.report(rows),
+        },
       );
       job.then((parsed) => progress.add(parsed, isLastShare ? group.length : 0)).catch(() => undefined);
       jobs.push(job);
     }
   }
-  const all = combine(await Promise.all(jobs), files, findings);
+  const all = combine(await Promise.all(jobs), files, findings, limit);
   progress.finish();
   return all;
 }
@@ -58,22 +62,27 @@ function hasRecordOnEachLine({ format, options }: ReadPlan): boolean {
   return format !== "parquet" && format !== "binaryFile" && isByLine && !set.has("lineSep");
 }
 
-function combine(parts: Parsed[], files: InputFile[], findings: Findings): AllParsed {
+function combine(parts: Parsed[], files: InputFile[], findings: Findings, limit: number): AllParsed {
   const rowsByFile = files.map(() => ({ rows: 0, rescued: 0 }));
-  for (const { noticed, failure, counts } of parts) {
+  const chunks: Chunk[] = [];
+  let rowCount = 0;
+  for (const { noticed, failure, counts, chunks: own } of parts) {
+    if (chunks.length > 0 && rowCount >= limit) break;
+    chunks.push(...own);
+    for (const chunk of own) rowCount += chunk.rowCount;
     findings.absorb(hasRootCause(findings) ? { ...noticed, notes: [] } : noticed);
-    if (failure) throw SparkError.fromData(failure);
+    if (failure && rowCount < limit) throw SparkError.fromData(failure);
     for (const { file, rows, rescued } of counts) {
       rowsByFile[file].rows += rows;
       rowsByFile[file].rescued += rescued;
     }
   }
   return {
-    chunks: parts.flatMap(({ chunks }) => chunks),
+    chunks,
     badRecords: parts.flatMap(({ badRecords }) => badRecords),
     corruptFiles: [...new Set(parts.flatMap(({ corruptFiles }) => corruptFiles))],
     missingFiles: [...new Set(parts.flatMap(({ missingFiles }) => missingFiles))],
-    rowCount: rowsByFile.reduce((sum, { rows }) => sum + rows, 0),
+    rowCount,
     rowsByFile,
   };
 }
@@ -81,8 +90,8 @@ function combine(parts: Parsed[], files: InputFile[], findings: Findings): AllPa
 /** Tells the page about a read that takes long enough to watch, and lets Stop end it. */
 class Progress {
   hasFailed = false;
+  rows = 0;
   private files = 0;
-  private rows = 0;
   private shownRows = 0;
   private reportedAt = Date.now();
   private hasReported = false;

@@ -1,11 +1,11 @@
 /** Files into rows. `spark.read`, file streams, Auto Loader, COPY INTO and `read_files` all come through here. */
-import { sparkError } from "@/lib/common/errors";
+import { notSupported, sparkError, SparkError } from "@/lib/common/errors";
 import { Findings, type Drift } from "@/lib/formats/findings";
 import { lineNumbers } from "@/lib/formats/lines";
 import { noteDroppedFields } from "@/lib/formats/notes/columns";
 import { RowSink } from "@/lib/formats/row-sink";
 import type { Context } from "@/lib/session/context";
-import type { Source } from "@/lib/sql/source";
+import type { RowUse, Source } from "@/lib/sql/source";
 import { writeBadRecords } from "./bad-records";
 import { METADATA_FIELD } from "./file-columns";
 import type { DataFile } from "./listing";
@@ -31,14 +31,18 @@ const everyColumn = ({ schema }: ReadPlan): number[] => [...schema.fields.keys()
 /** Reads the files at each scan, and only the columns that it needs. */
 export function fileSource(context: Context, files: DataFile[], plan: ReadPlan): Source {
   const { corrupt } = columnRoles(plan);
-  async function read(needed: ReadonlySet<number>): Promise<LoadedRows> {
+  async function read(needed: ReadonlySet<number>, { limit, isFiltered }: RowUse = {}): Promise<LoadedRows> {
     const wanted = everyColumn(plan).filter((index) => needed.has(index));
     if (wanted.length === 1 && plan.schema.fields[wanted[0]] === corrupt) throw onlyCorruptRecords();
-    return (await load(context, files, plan, wanted, new Findings())).rows;
+    try {
+      return (await load(context, files, plan, wanted, new Findings(), { limit })).rows;
+    } catch (error) {
+      throw isFiltered && isMalformedRecord(error) ? failFastUnderFilter(error) : error;
+    }
   }
   return sourceOf(plan, {
-    async scan(needed, fields) {
-      const rows = await read(needed);
+    async scan(needed, fields, use) {
+      const rows = await read(needed, use);
       return { sql: rows.scan(needed, fields).sql, release: () => rows.release() };
     },
     async hold(needed) {
@@ -56,7 +60,7 @@ export async function loadFiles(
   { watchDrift = false, isDryRun = false } = {},
 ): Promise<LoadedFiles> {
   const findings = new Findings(watchDrift);
-  const { rows, ...loaded } = await load(context, files, plan, everyColumn(plan), findings, isDryRun);
+  const { rows, ...loaded } = await load(context, files, plan, everyColumn(plan), findings, { isDryRun });
   if (plan.rescuedColumn === undefined) await withNotes(context, findings, async () => noteDroppedFields(findings));
   const source = sourceOf(plan, { scan: async (...demand) => rows.scan(...demand), hold: async () => rows.held() });
   return { ...loaded, source, drift: findings.drift, release: () => rows.release() };
@@ -96,16 +100,27 @@ async function load(
   plan: ReadPlan,
   wanted: number[],
   findings: Findings,
-  isDryRun = false,
+  { isDryRun, limit }: { isDryRun?: boolean; limit?: number },
 ): Promise<Omit<AllParsed, "chunks" | "badRecords"> & { rows: LoadedRows }> {
   const inputs = withRescuedFolders(context.db, files, plan);
   const { chunks, badRecords, ...counts } = await withNotes(context, findings, () =>
-    parseAll(context, inputs, { plan, wanted }, findings),
+    parseAll(context, inputs, { plan, wanted, limit }, findings),
   );
   const badRecordsPath = readerOptions(plan.format, plan.options).text("badRecordsPath");
   if (badRecordsPath !== undefined && !isDryRun) await writeBadRecords(context, badRecordsPath, badRecords);
   const parsed = new ParsedRows(context.db, layoutOf({ plan, wanted }), chunks);
   return { ...counts, rows: new LoadedRows(context.db, plan, files, parsed) };
+}
+
+const isMalformedRecord = (error: unknown): error is SparkError =>
+  error instanceof SparkError && error.text.includes("[MALFORMED_RECORD_IN_PARSING");
+
+/** Spark tests a filter while it parses a record, and may pass over the record before it comes to the bad value. */
+function failFastUnderFilter({ text }: SparkError): SparkError {
+  return notSupported(
+    "a filter on a FAILFAST read that meets a malformed record",
+    `Without the filter it fails: ${text}`,
+  );
 }
 
 function onlyCorruptRecords(): Error {

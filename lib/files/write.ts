@@ -145,9 +145,8 @@ function partitionPositions(schema: StructType, names: string[]): number[] {
     const position = schema.fields.findIndex((each) => sameName(each.name, name));
     if (position < 0) {
       throw sparkError(
-        "PARTITION_COLUMN_NOT_FOUND_IN_SCHEMA",
+        "_LEGACY_ERROR_TEMP_1155",
         `Partition column \`${name}\` not found in schema ${simpleString(schema)}.`,
-        { sqlState: "42000" },
       );
     }
     const { type } = schema.fields[position];

@@ -24,11 +24,18 @@ export interface Source {
    * Makes the rows readable. `needed` holds the numbers of the columns that the query uses. Of a
    * hidden struct that is in `fields`, it uses only those fields, and the others may be left out.
    */
-  scan(needed: ReadonlySet<number>, fields?: ReadonlyMap<number, ReadonlySet<number>>): Promise<Scan>;
+  scan(needed: ReadonlySet<number>, fields?: ReadonlyMap<number, ReadonlySet<number>>, use?: RowUse): Promise<Scan>;
   /** For rows that begin as Arrow outside DuckDB: gives them as they are. */
   hold?(needed: ReadonlySet<number>): Promise<HeldRows>;
   /** With `hold`: the columns that have one value for each part of the rows, such as a file. */
   partColumns?: number[];
+}
+
+/** What becomes of a scan's rows before anything else is done with them. */
+export interface RowUse {
+  /** Only so many of the first rows are used. */
+  limit?: number;
+  isFiltered?: boolean;
 }
 
 export interface HeldRows extends Pick<Source, "scan"> {

@@ -23,6 +23,7 @@ export interface RowCounts {
 export interface Chunk {
   /** Arrow IPC. */
   stream: Uint8Array;
+  rowCount: number;
   /** The types of the layout's columns, where Parquet files hold them in others than were asked for. */
   foundTypes?: DataType[];
 }
@@ -30,6 +31,7 @@ export interface Chunk {
 /** Turns files into chunks, many files to a chunk. */
 export interface Loader {
   add(bytes: Uint8Array, file: InputFile, span: Span): RowCounts;
+  /** It may follow an `add` that threw, and then gives the rows before the fault. */
   finish(): Chunk[];
 }
 

@@ -83,7 +83,11 @@ export class ParquetLoader implements Loader {
     const { fields } = this.layout;
     const types = fields.map(({ type }, i) => group.schema.fields[group.positions[i]]?.type ?? type);
     const isAsAsked = types.every((type, i) => sameType(type, fields[i].type));
-    this.chunks.push({ stream: streamOf(group.batches), foundTypes: isAsAsked ? undefined : types });
+    this.chunks.push({
+      stream: streamOf(group.batches),
+      rowCount: group.rows,
+      foundTypes: isAsAsked ? undefined : types,
+    });
   }
 
   private bind(key: string, schema: StructType): Group {

@@ -27,7 +27,7 @@ export interface Parsed extends SkippedFiles {
   counts: (RowCounts & { file: number })[];
   badRecords: BadRecord[];
   noticed: Noticed;
-  /** It is returned and not thrown, as what was noticed before it often explains it. */
+  /** It is returned and not thrown, as the rows and the notes that came before it are still of use. */
   failure?: ErrorData;
 }
 
@@ -41,26 +41,25 @@ function parseFiles(request: ParseRequest, onProgress?: (rows: number) => void):
   const { format } = plan;
   const options = readerOptions(format, plan.options);
   const findings = new Findings(request.watchesDrift);
-  const found: Omit<Parsed, "noticed"> = { chunks: [], counts: [], badRecords: [], corruptFiles: [], missingFiles: [] };
+  const found: Omit<Parsed, "noticed" | "chunks"> = { counts: [], badRecords: [], corruptFiles: [], missingFiles: [] };
   const onBadRecord = options.has("badRecordsPath")
     ? (record: string) => found.badRecords.push({ path: plan.pathPrefix + findings.file, record })
     : undefined;
+  const loader: Loader =
+    format === "parquet"
+      ? new ParquetLoader(plan, layoutOf(request), findings)
+      : new RecordLoader(plan, layoutOf(request), findings, { onBadRecord, onProgress });
   try {
-    const loader: Loader =
-      format === "parquet"
-        ? new ParquetLoader(plan, layoutOf(request), findings)
-        : new RecordLoader(plan, layoutOf(request), findings, { onBadRecord, onProgress });
     const visit = (bytes: Uint8Array, index: number): boolean => {
       found.counts.push({ file: files[index].number, ...loader.add(bytes, files[index], shareOfLines(bytes, share)) });
       return true;
     };
     openEach(files, contents, { format, options, findings, visit }, found);
-    found.chunks = loader.finish();
   } catch (error) {
     if (!(error instanceof SparkError)) throw error;
     found.failure = error.toData();
   }
-  return { ...found, noticed: findings.noticed };
+  return { ...found, chunks: loader.finish(), noticed: findings.noticed };
 }
 
 export const PARSE_FILES: Job<ParseRequest, Parsed> = {

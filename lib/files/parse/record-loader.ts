@@ -102,6 +102,7 @@ export class RecordLoader implements Loader {
   }
 
   finish(): Chunk[] {
+    this.sink.discardRow();
     if (this.sink.length > 0) this.flush();
     return this.chunks;
   }
@@ -110,7 +111,7 @@ export class RecordLoader implements Loader {
     const { sink, runs } = this;
     const numbers = new Int32Array(sink.length);
     runs.forEach(({ fileNumber, start }, i) => numbers.fill(fileNumber, start, runs[i + 1]?.start));
-    this.chunks.push({ stream: streamOf([[...sink.columns(), fileNumberColumn(numbers)]]) });
+    this.chunks.push({ stream: streamOf([[...sink.columns(), fileNumberColumn(numbers)]]), rowCount: sink.length });
     sink.clear();
     this.runs = runs.slice(-1).map(({ fileNumber }) => ({ fileNumber, start: 0 }));
   }

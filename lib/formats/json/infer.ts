@@ -36,6 +36,16 @@ export function jsonNumberType(tape: Tape, token: number, prefersDecimal: boolea
   return exact ? decimalTypeOf(exact) : types.DOUBLE;
 }
 
+/** Spark takes `1e3` as written, and then refuses the type that it has inferred. */
+function checkScale(text: string): void {
+  const scale = parseDecimal(text)?.scale ?? 0;
+  if (scale >= 0) return;
+  const advice = `The number ${text} cannot be read with prefersDecimal: give the schema instead.`;
+  throw sparkError("NEGATIVE_SCALE_DISALLOWED", `Negative scale is not allowed: '${scale}'. ${advice}`, {
+    sqlState: "0A000",
+  });
+}
+
 export class JsonSchemaFinder {
   readonly wantsMore = true;
   private readonly root = new Shape();
@@ -175,7 +185,9 @@ export class JsonSchemaFinder {
     const kind = tape.kind(token);
     if (kind === TRUE || kind === FALSE) return this.primitivesAsString ? types.STRING : types.BOOLEAN;
     if (kind === INTEGER || kind === FRACTION || kind === NON_FINITE) {
-      return this.primitivesAsString ? types.STRING : jsonNumberType(tape, token, this.prefersDecimal);
+      if (this.primitivesAsString) return types.STRING;
+      if (kind === FRACTION && this.prefersDecimal && !this.isAutoLoader) checkScale(tape.text(token));
+      return jsonNumberType(tape, token, this.prefersDecimal);
     }
     const [start, end] = [tape.start(token), tape.end(token)];
     if (start === end) return types.NULL;
