@@ -3,7 +3,7 @@
  * stored with the batch's plan, and `N.result` says how each fared and is stored with its commit.
  * Databricks keeps this in RocksDB; here it is text that a learner can read.
  */
-import { z } from "zod";
+import * as z from "zod";
 import type { Workspace } from "@/lib/delta/log";
 import type { DataFile } from "@/lib/files/listing";
 import type { FileChange, FileStore } from "@/lib/storage/file-store";

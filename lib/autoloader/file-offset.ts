@@ -1,5 +1,5 @@
 /** A file source's line in `offsets/N`. Either form says how many entries of the file log are planned. */
-import { z } from "zod";
+import * as z from "zod";
 import type { Json } from "@/lib/common/json";
 import { anotherKindOfSource } from "@/lib/streaming/records";
 import type { FileStream } from "./file-stream";

@@ -1,5 +1,5 @@
 /** The schema location: `_schemas/0`, `1`… hold each schema that Auto Loader has inferred. */
-import { z } from "zod";
+import * as z from "zod";
 import type { Json } from "@/lib/common/json";
 import type { StructType } from "@/lib/sql/types/data-type";
 import { fromSparkJson, toSparkJson } from "@/lib/sql/types/spark-json";

@@ -1,5 +1,5 @@
 /** The lines of a `_delta_log/N.json` file, named as the Delta protocol names them. */
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, sparkError } from "@/lib/common/errors";
 import { decodeText, encodeText } from "@/lib/common/text";
 import { parseSchemaString } from "./schema-string";

@@ -1,5 +1,5 @@
 /** A table's change data feed as a stream's source. A version's changes are never split between batches. */
-import { z } from "zod";
+import * as z from "zod";
 import type { Table } from "@/lib/catalog/tables";
 import type { Json } from "@/lib/common/json";
 import { changeFeedSource } from "@/lib/delta/change-feed";

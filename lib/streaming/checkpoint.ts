@@ -2,7 +2,7 @@
  * A stream's memory. `offsets/N` says what batch N will read and `commits/N` that it is done, so a
  * plan without a commit is a batch to replay. `metadata` holds the id by which a sink knows the query.
  */
-import { z } from "zod";
+import * as z from "zod";
 import { sparkError } from "@/lib/common/errors";
 import type { Json } from "@/lib/common/json";
 import { decodeText } from "@/lib/common/text";

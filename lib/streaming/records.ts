@@ -1,5 +1,5 @@
 /** The small files of a checkpoint: a version line, then one JSON value a line. */
-import type { z } from "zod";
+import type * as z from "zod";
 import { messageOf, sparkError, type SparkError } from "@/lib/common/errors";
 import { decodeText, encodeText } from "@/lib/common/text";
 import type { FileChange, FileStore } from "@/lib/storage/file-store";

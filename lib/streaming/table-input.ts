@@ -1,5 +1,5 @@
 /** A Delta table as a stream's source: all of its rows first, then what each later version appends. */
-import { z } from "zod";
+import * as z from "zod";
 import type { Table } from "@/lib/catalog/tables";
 import { sparkError } from "@/lib/common/errors";
 import type { Json } from "@/lib/common/json";

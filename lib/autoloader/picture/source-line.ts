@@ -1,5 +1,5 @@
 /** The line behind a rescued value, found by reading its file again as the pipeline did. */
-import { z } from "zod";
+import * as z from "zod";
 import { decodeText } from "@/lib/common/text";
 import { readerOptions } from "@/lib/files/read-plan";
 import { loadFiles, rowLines, type ReadPlan } from "@/lib/files/read";

@@ -7,7 +7,7 @@ import { toBatch } from "./arrow-data";
 import { withoutArrowHint } from "./arrow-hint";
 import { sparkField, toPositional } from "./column-types";
 
-const BATCH_ROWS = 65_536;
+const BATCH_ROWS = 16_384;
 
 export function readParquetSchema(bytes: Uint8Array): StructType {
   return structOf(toArrow(bytes, () => readSchema(bytes)).schema.fields.map(sparkField));

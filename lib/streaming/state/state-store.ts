@@ -1,6 +1,6 @@
 /** An operator's state. `state/0/N.delta` holds the rows that batch N added, in Arrow's format. */
 import { tableFromIPC, tableToIPC } from "apache-arrow";
-import { z } from "zod";
+import * as z from "zod";
 import { sparkError, type SparkError } from "@/lib/common/errors";
 import type { Workspace } from "@/lib/delta/log";
 import type { StructType } from "@/lib/sql/types/data-type";
