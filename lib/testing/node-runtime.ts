@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { startParquet } from "@/lib/formats/parquet/library";
 import { Database } from "@/lib/sql/runtime/database";
 import { withScalarFunctions } from "@/lib/sql/runtime/scalar-functions";
+import { duckdbModuleFile } from "@/scripts/build/duckdb";
 
 const require = createRequire(import.meta.url);
 
@@ -13,7 +14,7 @@ let databases = 0;
 
 async function start(): Promise<DuckDB.DuckDBBindings> {
   const duckdb: typeof DuckDB = require("@duckdb/duckdb-wasm/blocking");
-  const bundle = { mainModule: require.resolve("@duckdb/duckdb-wasm/dist/duckdb-eh.wasm"), mainWorker: "" };
+  const bundle = { mainModule: duckdbModuleFile(), mainWorker: "" };
   const bindings = await duckdb.createDuckDB(
     { mvp: bundle, eh: bundle },
     new duckdb.VoidLogger(),

@@ -1,6 +1,6 @@
 /** The workers and the editor are bundled outside Next: Pyodide needs a module worker, and Monaco is large. */
 import { build, type BuildOptions } from "esbuild";
-import { join } from "node:path";
+import { DUCKDB_LOADER } from "./duckdb";
 import { ROOT, RUNTIME } from "./sources";
 
 export const BROWSER_BUNDLE: BuildOptions = {
@@ -24,12 +24,7 @@ export async function buildBundles(): Promise<void> {
       editor: "lib/editor/monaco-entry.ts",
       "editor-worker": "lib/editor/monaco-worker.ts",
     },
-    alias: {
-      "@duckdb/duckdb-wasm/blocking-browser": join(
-        ROOT,
-        "node_modules/@duckdb/duckdb-wasm/dist/duckdb-browser-blocking.mjs",
-      ),
-    },
+    alias: { "@duckdb/duckdb-wasm/blocking-browser": DUCKDB_LOADER },
     // Pyodide and DuckDB import these only under Node.
     external: ["node:*", "ws", "fs", "path", "crypto", "url", "worker_threads", "perf_hooks"],
     loader: { ".ttf": "file" },

@@ -2,6 +2,7 @@
 import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { compressed } from "./compress";
+import { duckdbModuleFile } from "./duckdb";
 import { pythonImage } from "./python";
 import { ROOT, RUNTIME } from "./sources";
 
@@ -18,7 +19,7 @@ export async function copyRuntimes(): Promise<void> {
   for (const name of PYODIDE_FILES) copyFileSync(join(MODULES, "pyodide", name), join(RUNTIME, "pyodide", name));
   copyFileSync(join(MODULES, "parquet-wasm/esm/parquet_wasm_bg.wasm"), join(RUNTIME, "parquet.wasm"));
   await Promise.all([
-    pack("duckdb.wasm", join(MODULES, "@duckdb/duckdb-wasm/dist/duckdb-eh.wasm")),
+    pack("duckdb.wasm", duckdbModuleFile()),
     pythonImage().then((image) =>
       Promise.all([pack("python-package", image.packageFile), pack("python-snapshot", image.snapshotFile)]),
     ),
