@@ -3,7 +3,7 @@ from functools import lru_cache
 from itertools import repeat
 from typing import Any
 
-from pyspark.errors import PySparkAttributeError, PySparkRuntimeError, PySparkValueError, error
+from pyspark.errors import PySparkAttributeError, PySparkRuntimeError, PySparkTypeError, PySparkValueError, error
 
 
 class Row(tuple[Any, ...]):
@@ -24,6 +24,8 @@ class Row(tuple[Any, ...]):
         return named_row(tuple(self), args)
 
     def asDict(self, recursive: bool = False) -> dict[str, Any]:
+        if not hasattr(self, "__fields__"):
+            raise error(PySparkTypeError, "CANNOT_CONVERT_TYPE", "Cannot convert Row into dict.")
         values = map(_plain, self) if recursive else self
         return dict(zip(self.__fields__, values, strict=False))
 
