@@ -6,12 +6,15 @@ import { numbered, orderClause, select, type Block, type Demand, type OrderColum
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
 import { compileExpression } from "./expressions";
+import { measured } from "./small-input";
 
 interface Window {
   application: TypedOf<"windowFunction">;
   partition: OrderColumn[];
   order: OrderColumn[];
   frame: Frame;
+  /** Set when each frame is gone through row by row, as Spark does. */
+  isReplayed?: boolean;
 }
 
 export async function compileWindow(plan: PlanOf<"window">, demand: Demand, compilation: Compilation): Promise<Block> {
@@ -23,14 +26,18 @@ export async function compileWindow(plan: PlanOf<"window">, demand: Demand, comp
     demand.needed,
     definitions.map(({ value }) => value),
   );
-  const rows = await compilePlan(plan.input, { needed, isOrdered }, compilation);
-  const input = isOrdered ? numbered(rows, compilation.freshName()) : rows;
+  const compiled = await compilePlan(plan.input, { needed, isOrdered }, compilation);
+  const { rows, isSmall } = windows.some(followsRowOrder)
+    ? measured(compiled, plan.input, compilation)
+    : { rows: compiled, isSmall: false };
+  const input = isOrdered || isSmall ? numbered(rows, compilation.freshName()) : rows;
 
   const [peerCounts, applications] = [new Applications(compilation), new Applications(compilation)];
-  const added: Step["added"] = windows.map((window, i) => [
-    definitions[i].id,
-    applications.compile(window.application, overSql(window, input.order ?? [], peerCounts)),
-  ]);
+  const added: Step["added"] = windows.map((window, i) => {
+    const isReplayed = isSmall && followsRowOrder(window);
+    const clause = overSql({ ...window, isReplayed }, input.order ?? [], peerCounts);
+    return [definitions[i].id, applications.compile(window.application, clause, isReplayed)];
+  });
   const counted = peerCounts.items.length > 0 ? select(input, needed, { extra: peerCounts.items }) : input;
   // Spark leaves the rows sorted for the last window that it computed.
   const keys = windows.toReversed().flatMap(({ partition, order }) => [...partition, ...order]);
@@ -38,6 +45,8 @@ export async function compileWindow(plan: PlanOf<"window">, demand: Demand, comp
   const computed = select({ ...counted, order }, needed, { extra: applications.items });
   return select(computed, demand.needed, { added });
 }
+
+const followsRowOrder = ({ application }: Window): boolean => application.resolution.followsRowOrder === true;
 
 const withoutRepeats = (order: OrderColumn[]): OrderColumn[] =>
   order.filter(({ name }, i) => order.findIndex((other) => other.name === name) === i);
@@ -66,10 +75,10 @@ const RANKS = new Set(["rank", "dense_rank", "percent_rank", "cume_dist"]);
 const PICKS_ROWS = new Set("first last any_value nth_value collect_list collect_set listagg".split(" "));
 
 /** Whether the result depends on the order of rows with equal keys, which Spark leaves as they came. */
-function breaksTies({ application, frame }: Window): boolean {
-  if (isWhole(frame)) return dependsOnOrder(application);
+function breaksTies({ application, frame, isReplayed }: Window): boolean {
+  if (isWhole(frame)) return isReplayed || dependsOnOrder(application);
   if (frame.unit === "rows") return !RANKS.has(application.function);
-  return PICKS_ROWS.has(application.function) && !("offset" in frame.start) && !("offset" in frame.end);
+  return (isReplayed || PICKS_ROWS.has(application.function)) && !("offset" in frame.start) && !("offset" in frame.end);
 }
 
 function over(partition: OrderColumn[], order: OrderColumn[], frame: string): string {

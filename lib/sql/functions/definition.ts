@@ -80,6 +80,8 @@ export interface Resolution {
   inputs?: (DataType | undefined)[];
   /** The column's name, when it is not `name(arg, …)`. */
   label?: string;
+  /** Set for an aggregate whose last digits or ties can follow Spark's over a window when `Emitter.isSmall`. */
+  followsRowOrder?: boolean;
   /** DuckDB SQL of exactly `type`. For a generator: a list of structs, one for each row. */
   sql(args: string[], emit: Emitter): string;
 }
@@ -96,6 +98,8 @@ export interface Emitter {
   lambda(index: number, parameters: string[]): string;
   /** Set when the call has an OVER clause, so that each row gets a result of its own. */
   isWindowed?: boolean;
+  /** Set when a window has so few rows that each may get its whole frame as a list, in Spark's order. */
+  isSmall?: boolean;
   /** The WITHIN GROUP keys. */
   withinGroup: string[];
   /** An identifier that nothing else in the query uses, for a DuckDB lambda's parameter. */

@@ -7,7 +7,7 @@ import { arrayType } from "./collection/types";
 import { constantNumber } from "./declare/arguments";
 import { family, type Call, type Form, type Rule } from "./declare/define";
 import { mismatch, quotedType, unexpectedInput } from "./declare/errors";
-import { ANY, ARRAY, exactly, MAP } from "./declare/expected";
+import { ANY, ARRAY, exactly, ONLY_ARRAY, ONLY_MAP } from "./declare/expected";
 import { share } from "./declare/share";
 import { asInt, fieldOf, keyOf, mapList, structSql, typed, valueOf, when } from "./declare/sql";
 
@@ -76,7 +76,7 @@ function stacked(call: Call): Form {
 }
 
 const generating = (rowsOf: (call: Call) => Rows): Rule => ({
-  takes: [[ARRAY, MAP].map(({ name, accepts }) => ({ name, accepts }))],
+  takes: [[ONLY_ARRAY, ONLY_MAP]],
   form: (call) => {
     const { fields, sql } = rowsOf(call);
     return { returns: structOf(fields), nullable: false, sql };

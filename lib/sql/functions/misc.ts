@@ -101,6 +101,11 @@ export const MISC_FUNCTIONS = [
   rewritten("misc", "input_file_block_start()", "Where the row's block starts in its file."),
   rewritten("misc", "input_file_block_length()", "The size of the row's block of its file."),
   rewritten("date", "window_time(windowColumn)", "The last instant of a time window."),
+  rewritten(
+    "date",
+    "session_window(timeColumn, 'gapDuration)",
+    "The run of rows without a long gap that a row falls in.",
+  ),
   rewritten("misc", "monotonically_increasing_id()", "A number that is larger for each later row."),
   rewritten("misc", "grouping(col)", "1 when a ROLLUP or CUBE row totals over the column, else 0."),
   rewritten("misc", "grouping_id(...cols)", "The `grouping` of each column, as the bits of one number."),

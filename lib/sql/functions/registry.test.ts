@@ -7,8 +7,8 @@ import { allFunctions, namesOf, requireFunction } from "./registry";
 const CASES = new URL("../../conformance/cases/", import.meta.url);
 const NAMES = allFunctions().flatMap(namesOf);
 
-/** Open-source Spark lacks `iff`. It lacks `getdate` too, but one case records its refusal of that. */
-const IN_NO_CASE = ["iff"];
+/** Open-source Spark lacks these. It lacks `getdate` too, but one case records its refusal of that. */
+const IN_NO_CASE = ["iff", "charindex"];
 
 test("every function is called in a case recorded from Spark", () => {
   const lines = readdirSync(CASES).flatMap((file) => readFileSync(new URL(file, CASES), "utf8").trim().split("\n"));
@@ -26,7 +26,7 @@ test("a name belongs to one function, or to the list of missing ones", () => {
 });
 
 test("a function that Spark has is refused by name, and an unknown one is unresolved", () => {
-  expect(() => requireFunction("AES_encrypt")).toThrow(/NOT_SUPPORTED_IN_LAB.*`AES_encrypt`/);
+  expect(() => requireFunction("XPath_int")).toThrow(/NOT_SUPPORTED_IN_LAB.*`XPath_int`/);
   expect(() => requireFunction("to_timestmap")).toThrow(/UNRESOLVED_ROUTINE.*Did you mean `to_timestamp`/);
   expect(() => requireFunction("constructor")).toThrow("UNRESOLVED_ROUTINE");
 });

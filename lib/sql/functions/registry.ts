@@ -3,6 +3,10 @@ import { notSupported, sparkError } from "@/lib/common/errors";
 import { nearMiss } from "@/lib/common/suggest";
 import { BASIC_AGGREGATES } from "./aggregate/basic";
 import { COLLECTING_AGGREGATES } from "./aggregate/collecting";
+import { APPROXIMATE_COUNT } from "./aggregate/distinct-estimate";
+import { HISTOGRAM } from "./aggregate/histogram";
+import { MODE } from "./aggregate/mode";
+import { PERCENTILE_AGGREGATES } from "./aggregate/percentiles";
 import { STATISTICAL_AGGREGATES } from "./aggregate/statistics";
 import { ACCESS_FUNCTIONS } from "./collection/access";
 import { ARRAY_FUNCTIONS } from "./collection/arrays";
@@ -30,9 +34,11 @@ import { COMPARISON_FUNCTIONS } from "./operators/comparison";
 import { LOGIC_FUNCTIONS } from "./operators/logic";
 import { BASIC_STRING_FUNCTIONS } from "./string/basic";
 import { CODE_FUNCTIONS } from "./string/codes";
+import { ENCRYPTION_FUNCTIONS } from "./string/encryption";
 import { FORMATTING_FUNCTIONS } from "./string/formatting";
 import { MATCHING_FUNCTIONS } from "./string/matching";
 import { SEARCHING_FUNCTIONS } from "./string/searching";
+import { SENTENCES } from "./string/sentences";
 import { URL_FUNCTIONS } from "./string/urls";
 import { WINDOW_FUNCTIONS } from "./window";
 
@@ -51,6 +57,10 @@ const FUNCTIONS: FunctionDefinition[] = [
   ...DATE_CONSTRUCTORS,
   ...BASIC_AGGREGATES,
   ...COLLECTING_AGGREGATES,
+  MODE,
+  ...PERCENTILE_AGGREGATES,
+  APPROXIMATE_COUNT,
+  HISTOGRAM,
   ...STATISTICAL_AGGREGATES,
   ...ACCESS_FUNCTIONS,
   ...ARRAY_FUNCTIONS,
@@ -62,9 +72,11 @@ const FUNCTIONS: FunctionDefinition[] = [
   ...RANDOM_FUNCTIONS,
   ...BASIC_STRING_FUNCTIONS,
   ...CODE_FUNCTIONS,
+  ...ENCRYPTION_FUNCTIONS,
   ...FORMATTING_FUNCTIONS,
   ...MATCHING_FUNCTIONS,
   ...SEARCHING_FUNCTIONS,
+  SENTENCES,
   ...URL_FUNCTIONS,
   ...WINDOW_FUNCTIONS,
   ...JSON_FUNCTIONS,

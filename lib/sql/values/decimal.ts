@@ -1,6 +1,11 @@
 /** Decimals are unscaled bigints: 12.50 at scale 2 is 1250n. */
+import { floorDivide } from "./calendar";
 
 const NUMBER = /^([+-]?)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d{1,4}))?$/;
+
+const POWERS_OF_TEN = Array.from({ length: 80 }, (_, exponent) => 10n ** BigInt(exponent));
+
+const powerOfTen = (exponent: number): bigint => POWERS_OF_TEN[exponent] ?? 10n ** BigInt(exponent);
 
 export function formatDecimal(unscaled: bigint, scale: number): string {
   if (scale <= 0) return rescale(unscaled, scale, 0).toString();
@@ -18,11 +23,22 @@ export function parseDecimal(text: string): { unscaled: bigint; scale: number } 
 
 /** Changes the scale, rounding half away from zero. */
 export function rescale(unscaled: bigint, from: number, to: number): bigint {
-  if (to >= from) return to === from ? unscaled : unscaled * 10n ** BigInt(to - from);
-  const divisor = 10n ** BigInt(from - to);
+  if (to >= from) return to === from ? unscaled : unscaled * powerOfTen(to - from);
+  const divisor = powerOfTen(from - to);
   return (unscaled + (unscaled < 0n ? -divisor : divisor) / 2n) / divisor;
 }
 
 export function fitsPrecision(unscaled: bigint, precision: number): boolean {
-  return (unscaled < 0n ? -unscaled : unscaled) < 10n ** BigInt(precision);
+  return (unscaled < 0n ? -unscaled : unscaled) < powerOfTen(precision);
+}
+
+/** Gives the unscaled value at scale `to`. */
+export function roundUnscaled(unscaled: bigint, from: number, to: number, rounding: string): bigint {
+  if (to >= from) return rescale(unscaled, from, to);
+  const unit = powerOfTen(from - to);
+  if (rounding === "floor") return floorDivide(unscaled, unit);
+  if (rounding === "ceil") return -floorDivide(-unscaled, unit);
+  const away = rescale(unscaled, from, to);
+  const isTie = (unscaled * 2n) % unit === 0n && unscaled % unit !== 0n;
+  return rounding === "half-even" && isTie && away % 2n !== 0n ? unscaled / unit : away;
 }

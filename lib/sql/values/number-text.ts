@@ -46,8 +46,17 @@ export function parseBooleanText(text: string): boolean | undefined {
   return TRUE_WORDS.includes(word) ? true : FALSE_WORDS.includes(word) ? false : undefined;
 }
 
-export const formatDouble = (value: number): string => javaText(value, 53, (size) => size.toExponential());
-export const formatFloat = (value: number): string => javaText(value, 24, shortestFloat);
+interface Format {
+  significantBits: number;
+  leastExponent: number;
+  shortest(size: number): string;
+}
+
+const DOUBLE: Format = { significantBits: 53, leastExponent: -1074, shortest: (size) => size.toExponential() };
+const FLOAT: Format = { significantBits: 24, leastExponent: -149, shortest: shortestFloat };
+
+export const formatDouble = (value: number): string => javaText(value, DOUBLE);
+export const formatFloat = (value: number): string => javaText(Math.fround(value), FLOAT);
 
 function shortestFloat(size: number): string {
   let digits = 1;
@@ -55,14 +64,47 @@ function shortestFloat(size: number): string {
   return size.toExponential(digits);
 }
 
-function javaText(value: number, significantBits: number, shortest: (size: number) => string): string {
+function javaText(value: number, format: Format): string {
   if (!Number.isFinite(value)) return String(value);
   if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
-  const size = Math.abs(value);
-  const isLong = size >= 2 ** significantBits && size < 2 ** 63;
-  const [mantissa, exponentText] = (isLong ? longDigits(size, significantBits) : shortest(size)).split("e");
-  const digits = size === Number.MIN_VALUE ? "49" : mantissa.replace(".", "").replace(/0+$/, "");
-  return (value < 0 ? "-" : "") + placePoint(digits, Number(exponentText));
+  const [mantissa, exponentText] = javaDigits(Math.abs(value), format).split("e");
+  return (value < 0 ? "-" : "") + placePoint(mantissa.replace(".", "").replace(/0+$/, ""), Number(exponentText));
+}
+
+function javaDigits(size: number, format: Format): string {
+  const { significantBits, leastExponent } = format;
+  if (size >= 2 ** significantBits && size < 2 ** 63) return longDigits(size, significantBits);
+  const nearest = Math.round(Math.log2(size));
+  const exponent = 2 ** nearest > size ? nearest - 1 : nearest;
+  const isUsual = size !== 2 ** exponent && exponent < 63 && exponent > leastExponent + significantBits;
+  // A float with few digits may lie halfway between two shorter texts.
+  const mayTie = format === FLOAT && Number(size.toPrecision(9)) === size;
+  return isUsual && !mayTie ? format.shortest(size) : generatedDigits(size, exponent, format);
+}
+
+/**
+ * Java 17 writes digits until the rest is strictly within half a step of the number, or a quarter
+ * of a step of a power of two. That can take more digits than the shortest text has.
+ */
+function generatedDigits(size: number, exponent: number, { significantBits, leastExponent }: Format): string {
+  const step = Math.max(exponent - significantBits + 1, leastExponent);
+  let power = Number(size.toExponential(20).split("e")[1]);
+  const factor = (base: bigint, count: number): bigint => base ** BigInt(Math.max(count, 0));
+  const quarterStep = factor(2n, step) * factor(10n, -power);
+  const unit = 4n * factor(2n, -step) * factor(10n, power);
+  let rest = 4n * BigInt(size / 2 ** step) * quarterStep;
+  let margin = size === 2 ** exponent ? quarterStep : 2n * quarterStep;
+  for (let digits = 0n, count = 1; ; count++, margin *= 10n, rest *= 10n) {
+    digits = 10n * digits + rest / unit;
+    rest %= unit;
+    const [mayDrop, mayRaise] = [rest < margin, rest + margin > unit];
+    // With an exponent there is always a digit after the point.
+    if (!(mayDrop || mayRaise) || (count === 1 && (power < -3 || power >= 7))) continue;
+    const isNearerAbove = 2n * rest > unit || (2n * rest === unit && digits % 2n === 1n);
+    if (mayRaise && (!mayDrop || isNearerAbove)) digits++;
+    power += String(digits).length - count;
+    return `${digits}e${power}`;
+  }
 }
 
 /** Java 17 writes a large whole number with more digits than it needs to tell it from its neighbours. */

@@ -27,6 +27,8 @@ const MAX_REMEMBERED_DAYS = 100_000;
 
 const regions = new Map<string, TimeZone>();
 
+export const isShortZoneId = (id: string): boolean => SHORT_IDS.has(id);
+
 export function findTimeZone(id: string): TimeZone | undefined {
   if (id === "Z" || id === "UTC" || id === "GMT" || id === "UT") return UTC;
   const name = SHORT_IDS.get(id) ?? id;
@@ -53,6 +55,9 @@ function openRegion(timeZone: string): TimeZone | undefined {
   } catch {
     return undefined;
   }
+  const known = format.resolvedOptions().timeZone;
+  if (known !== timeZone && (known.toLowerCase() === timeZone.toLowerCase() || /[A-Z]{4}/.test(timeZone)))
+    return undefined;
   const zone = rememberByDay((epochSeconds) => {
     const instant = Math.min(MAX_DATE_SECONDS, Math.max(toEpochDays(1, 1, 1) * SECONDS_PER_DAY, epochSeconds));
     const text = format.format(instant * 1000).replace("\u2212", "-");

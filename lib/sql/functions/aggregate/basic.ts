@@ -1,6 +1,6 @@
 import { sqlLiteral } from "../../runtime/literal";
 import { boundedDecimal, isAnsiInterval, MAX_PRECISION } from "../../types/coercion";
-import { BOOLEAN, decimal, DOUBLE, isIntegral, isNested, LONG, type DataType } from "../../types/data-type";
+import { BOOLEAN, decimal, DOUBLE, isIntegral, isNested, LONG, TIMESTAMP, type DataType } from "../../types/data-type";
 import { orFail } from "../cast/conversion";
 import { wrapped } from "../cast/numbers";
 import { constantAt, requireOrderable } from "../declare/arguments";
@@ -12,10 +12,9 @@ import { asLong, structSql, typed, typedIfFits, when } from "../declare/sql";
 import { orderKey } from "../operators/comparison";
 import { decimalArithmetic } from "../operators/decimal-arithmetic";
 import { DAY_TO_SECOND, YEAR_TO_MONTH } from "../operators/time-arithmetic";
+import { canReplay, present, valuesOf } from "./values";
 
 const define = family("aggregate");
-
-export const present = (...values: string[]): string => values.map((value) => `${value} IS NOT NULL`).join(" AND ");
 
 function sumType(type: DataType): DataType {
   if (type.kind === "decimal") return boundedDecimal(type.precision + 10, type.scale);
@@ -28,22 +27,39 @@ function totalIfFits(total: string, type: DataType): string {
   return when(`abs(${total}) <= ${sqlLiteral(10n ** BigInt(MAX_PRECISION) - 1n, type)}`, total);
 }
 
-const SUM: Rule = {
-  takes: [[NUMERIC, ANSI_INTERVAL]],
-  returns: ({ types }) => sumType(types[0]),
-  nullable: true,
-  sql: ([x], { emit, type, mode }) => {
-    if (type.kind === "double") return emit.aggregate("sum", [typed(x, DOUBLE)]);
-    if (type.kind === "long" && mode === "legacy") return wrapped(emit.aggregate("sum", [x]), LONG);
+/** DuckDB adds a window's values in a tree, and Spark one by one. */
+function ofDoubles(name: "sum" | "avg"): Form {
+  return {
+    inputs: [DOUBLE],
+    returns: DOUBLE,
+    nullable: true,
+    followsRowOrder: true,
+    sql: ([x], writer) =>
+      writer.emit.isSmall ? `list_aggregate(${valuesOf(x, writer)}, '${name}')` : writer.emit.aggregate(name, [x]),
+  };
+}
+
+function total({ types }: Call): Form {
+  const returns = sumType(types[0]);
+  if (returns.kind === "double") return ofDoubles("sum");
+  const sql: Form["sql"] = ([x], { emit, mode }) => {
+    const sum = emit.aggregate("sum", [x]);
+    if (returns.kind === "long" && mode === "legacy") return wrapped(sum, LONG);
     const failure = raise(
       "ARITHMETIC_OVERFLOW",
       `Overflow in sum. Use 'try_sum' to return NULL instead. ${ANSI_ADVICE}`,
     );
-    return share(emit, [emit.aggregate("sum", [x])], (total) => orFail(mode, totalIfFits(total, type), total, failure));
-  },
-};
+    return share(emit, [sum], (held) => orFail(mode, totalIfFits(held, returns), held, failure));
+  };
+  return { returns, nullable: true, sql };
+}
 
-function average({ types: [type], mode }: Call): Form {
+/** A timestamp counts as its seconds since 1970. */
+const ADDABLE = [[NUMERIC, ANSI_INTERVAL, exactly(TIMESTAMP)]];
+
+const SUM: Rule = { takes: ADDABLE, form: total };
+
+export function average({ types: [type], mode }: Call): Form {
   if (type.kind === "decimal") {
     const returns = boundedDecimal(type.precision + 4, type.scale + 4);
     const divide = (total: string, count: string): string => {
@@ -56,18 +72,16 @@ function average({ types: [type], mode }: Call): Form {
       sql: (args, { emit }) => share(emit, [emit.aggregate("sum", args), emit.aggregate("count", args)], divide),
     };
   }
-  const returns = type.kind === "yearMonthInterval" ? YEAR_TO_MONTH : isAnsiInterval(type) ? DAY_TO_SECOND : DOUBLE;
+  if (!isAnsiInterval(type)) return { ...ofDoubles("avg"), followsRowOrder: !isIntegral(type) };
+  const returns = type.kind === "yearMonthInterval" ? YEAR_TO_MONTH : DAY_TO_SECOND;
   return {
     returns,
     nullable: true,
-    sql: ([x], { emit }) => {
-      const mean = emit.aggregate("avg", [typed(x, DOUBLE)]);
-      return returns === DOUBLE ? mean : typed(`round(${mean})`, returns);
-    },
+    sql: ([x], { emit }) => typed(`round(${emit.aggregate("avg", [typed(x, DOUBLE)])})`, returns),
   };
 }
 
-const AVERAGE: Rule = { takes: [[NUMERIC, ANSI_INTERVAL]], form: average };
+const AVERAGE: Rule = { takes: ADDABLE, form: average };
 
 const extreme = (name: "min" | "max"): Rule => ({
   returns: (call) => requireOrderable(call, call.types[0]),
@@ -82,7 +96,15 @@ const atExtreme = (name: "min" | "max"): Rule => ({
     return call.types[0];
   },
   nullable: true,
-  sql: ([x, order], { emit, types }) => emit.aggregate(`arg_${name}_null`, [x, orderKey(order, types[1], emit)]),
+  followsRowOrder: true,
+  sql: ([x, order], writer) => {
+    const { emit, types } = writer;
+    const key = orderKey(order, types[1], emit);
+    if (!canReplay(writer)) return emit.aggregate(`arg_${name}_null`, [x, key]);
+    // A tie goes to the last row in Spark, and to the first in DuckDB.
+    const [values, keys] = [x, key].map((each) => emit.aggregate("list", [each], { filter: present(order) }));
+    return `${values}[-list_position(list_reverse(${keys}), ${emit.aggregate(name, [key])})]`;
+  },
 });
 
 const skipsNulls = (call: Call): boolean =>
@@ -90,7 +112,7 @@ const skipsNulls = (call: Call): boolean =>
 
 const atEnd = (end: "first" | "last"): Rule => ({
   takes: [ANY, exactly(BOOLEAN)],
-  label: ([x], { name }) => `${name}(${x})`,
+  label: ([x], { name, distinct }) => `${name}(${distinct ? "DISTINCT " : ""}${x})`,
   form: (call) => {
     const isSkipping = skipsNulls(call);
     const sql = ([x]: string[], { emit }: Writer): string =>

@@ -30,6 +30,7 @@ export function momentsOf(xs: number[], ys: number[]): Moments {
     m.yy += dy * (ys[i] - m.meanY);
     m.xy += dx * (ys[i] - m.meanY);
   }
-  // Spark ends by merging the sums into empty ones, which can move a mean's last digit.
-  return { ...m, meanX: (m.meanX / m.n) * m.n, meanY: (m.meanY / m.n) * m.n };
+  // Spark ends by merging the sums into empty ones, which can move a mean's last digit or overflow.
+  const m2 = m.m2 + m.meanX * (m.meanX / m.n) * 0;
+  return { ...m, m2, meanX: (m.meanX / m.n) * m.n, meanY: (m.meanY / m.n) * m.n };
 }

@@ -1,30 +1,24 @@
 /**
  * Spread and correlation. DuckDB's formulas differ from Spark's in the last digit, so a group
- * small enough for someone to compare by eye is computed again in Spark's way.
+ * that one of its tasks would take whole is computed again in Spark's way.
  */
 import { DOUBLE, LONG } from "../../types/data-type";
 import { family, type Form, type Rule } from "../declare/define";
 import { ANSI_ADVICE, raise } from "../declare/errors";
+import { NUMERIC } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
-import { asText, choose, NAN, when } from "../declare/sql";
+import { asText, choose, NAN, unlessNull, when } from "../declare/sql";
 import type { Emitter } from "../definition";
-import { present } from "./basic";
+import { average } from "./basic";
 import { momentsOf, type Moments } from "./moments";
+import { canReplay, MAX_REPLAYED_ROWS, numbersOf, present } from "./values";
 
 const define = family("aggregate");
-
-const MAX_RECOMPUTED_ROWS = 100;
 
 type Statistic = Pick<Rule, "takes"> & Form;
 type Formula = (moments: Moments) => number | null;
 /** Gives the SQL of one of DuckDB's aggregates, over the given arguments or else all of them. */
 type Aggregator = (name: string, ...args: string[]) => string;
-
-const numbersOf = (list: string): number[] =>
-  list
-    .slice(1, -1)
-    .split(", ")
-    .map((text) => Number(text.replace("inf", "Infinity")));
 
 function statistic(quick: string | ((aggregate: Aggregator, args: string[]) => string), formula: Formula): Statistic {
   const recompute = inJavaScript(["string", "string"], "double", (xs, ys) =>
@@ -34,12 +28,13 @@ function statistic(quick: string | ((aggregate: Aggregator, args: string[]) => s
     takes: [DOUBLE],
     returns: DOUBLE,
     nullable: true,
-    sql: (args, { emit }) => {
-      const aggregate = aggregator(emit, args);
+    followsRowOrder: true,
+    sql: (args, writer) => {
+      const aggregate = aggregator(writer.emit, args);
       const native = typeof quick === "string" ? aggregate(quick) : quick(aggregate, args);
-      if (emit.isWindowed) return native;
+      if (!canReplay(writer)) return native;
       const [xs, ys = "''"] = args.map((arg) => asText(aggregate("list", arg)));
-      return when(`${aggregate("count", args[0])} <= ${MAX_RECOMPUTED_ROWS}`, recompute(xs, ys), native);
+      return when(`${aggregate("count", args[0])} <= ${MAX_REPLAYED_ROWS}`, recompute(xs, ys), native);
     },
   };
 }
@@ -48,7 +43,7 @@ function statistic(quick: string | ((aggregate: Aggregator, args: string[]) => s
 function aggregator(emit: Emitter, args: string[]): Aggregator {
   return (name, ...own) => {
     const over = (filter: string): string => emit.aggregate(name, own.length > 0 ? own : args, { filter });
-    if (name === "list" || name === "count" || name === "avg") return over(present(...args));
+    if (name === "list" || name === "count") return over(present(...args));
     const isFinite = args.map((arg) => `abs(${arg}) < 1e150`).join(" AND ");
     const hasOthers = emit.aggregate("bool_or", [`NOT (${isFinite})`], { filter: present(...args) });
     return when(hasOthers, NAN, over(isFinite));
@@ -79,10 +74,15 @@ const regression = (name: string, formula: Formula): Statistic =>
   );
 
 const pairedMean = (index: number): Rule => ({
-  takes: [DOUBLE],
-  returns: DOUBLE,
-  nullable: true,
-  sql: (args, { emit }) => aggregator(emit, args)("avg", args[index]),
+  takes: [NUMERIC],
+  form: (call) => {
+    const mean = average({ ...call, types: [call.types[index]] });
+    return {
+      ...mean,
+      inputs: call.types.map((_, i) => (i === index ? mean.inputs?.[0] : undefined)),
+      sql: (args, writer) => mean.sql([unlessNull(args, args[index])], writer),
+    };
+  },
 });
 
 const CORRELATION = statistic(

@@ -48,7 +48,7 @@ function canCastNested(from: DataType, to: DataType, mode: CastMode): boolean {
 
 /** Whether every number of one type has an exact place in the other. */
 export function alwaysFits(from: DataType, to: DataType): boolean {
-  if (to.kind !== "decimal" || isFloating(from)) return false;
+  if (to.kind !== "decimal" || isFloating(from) || !(isNumeric(from) || from.kind === "boolean")) return false;
   const { precision, scale } = from.kind === "boolean" ? { precision: 1, scale: 0 } : asDecimal(from);
   const spareDigits = to.precision - to.scale - (precision - scale);
   return spareDigits > 0 || (spareDigits === 0 && to.scale >= scale);

@@ -3,7 +3,7 @@
  * everyday form, and the parsers in `values/` decide about the rest.
  */
 import { sqlLiteral, sqlString } from "../../runtime/literal";
-import { isDatetime } from "../../types/coercion";
+import { isDatetime, MAX_PRECISION } from "../../types/coercion";
 import { DOUBLE, STRING, type DataType, type DecimalType } from "../../types/data-type";
 import { parseDateText, parseTimestampText } from "../../values/datetime";
 import { fitsPrecision, formatDecimal, parseDecimal, rescale } from "../../values/decimal";
@@ -12,7 +12,7 @@ import { parseBooleanText, parseDoubleText, parseIntegerText, trimControl } from
 import { malformedFor, message, quotedType, raise, shown } from "../declare/errors";
 import { inJavaScript } from "../declare/javascript";
 import { share } from "../declare/share";
-import { asText, structSql, typed, typedIfFits, unlessNull, when } from "../declare/sql";
+import { asText, choose, structSql, typed, typedIfFits, unlessNull, when } from "../declare/sql";
 import { orFail, type Conversion } from "./conversion";
 import { bitsOf, doubleToFloat, outOfRange } from "./numbers";
 import { typeOfJson } from "./to-text";
@@ -22,10 +22,25 @@ const readDouble = inJavaScript(["string"], "double", parseDoubleText);
 const readBoolean = inJavaScript(["string"], "boolean", parseBooleanText);
 const readDate = inJavaScript(["string"], "date", parseDateText);
 const readTimestamp = inJavaScript(["string", "boolean"], "timestamp", parseTimestampText);
-const isDecimal = inJavaScript(["string"], "boolean", (text) => parseDecimal(trimControl(text)) !== undefined);
+
+/** Java reads the digits of every script in a decimal. Each script has its ten in a row. */
+function decimalOf(text: string): ReturnType<typeof parseDecimal> {
+  const valueOf = (code: number): number => (/\p{Nd}/u.test(String.fromCharCode(code - 1)) ? valueOf(code - 1) + 1 : 0);
+  return parseDecimal(
+    trimControl(text).replace(/(?!\d)\p{Nd}/gu, (digit) =>
+      digit.length > 1 ? digit : String(valueOf(digit.charCodeAt(0))),
+    ),
+  );
+}
+
+/** Null for text that is no number. */
+const wholeDigits = inJavaScript(["string"], "int", (text) => {
+  const number = decimalOf(text);
+  return number && String(number.unscaled).replace("-", "").length - number.scale;
+});
 
 const readDecimal = inJavaScript(["string", "int", "int"], "string", (text, precision, scale) => {
-  const number = parseDecimal(trimControl(text));
+  const number = decimalOf(text);
   const unscaled = number && rescale(number.unscaled, number.scale, scale);
   return unscaled !== undefined && fitsPrecision(unscaled, precision) ? formatDecimal(unscaled, scale) : null;
 });
@@ -96,7 +111,14 @@ export function fromText({ sql, to, mode, emit }: Conversion): string {
       return to.kind === "double" ? number : share(emit, [number], doubleToFloat);
     }
     case "decimal": {
-      const failure = when(isDecimal(sql), outOfRange(sql, to), invalidInput(sql, STRING, to));
+      const tooLong = message`The value ${shown(sql)} cannot be interpreted as a numeric since it has more than 38 digits.`;
+      const failure = choose(
+        [
+          [`${wholeDigits(sql)} > ${MAX_PRECISION}`, raise("NUMERIC_OUT_OF_SUPPORTED_RANGE", tooLong)],
+          [`${wholeDigits(sql)} IS NOT NULL`, outOfRange(sql, to)],
+        ],
+        invalidInput(sql, STRING, to),
+      );
       return orFail(mode, textToDecimal(sql, to), sql, failure);
     }
     case "date":
@@ -107,7 +129,8 @@ export function fromText({ sql, to, mode, emit }: Conversion): string {
     case "yearMonthInterval":
     case "dayTimeInterval": {
       const text = message`Error parsing '${shown(sql)}' to interval. It does not have the form of ${quotedType(to)}.`;
-      const failure = raise("INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING", text);
+      const notice = to.kind === "dayTimeInterval" ? "_WITH_NOTICE" : "";
+      const failure = raise(`INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING${notice}`, text);
       const attempt = typed(readInterval(sql, sqlString(JSON.stringify(to))), to);
       return orFail(mode === "try" ? mode : "ansi", attempt, sql, failure);
     }

@@ -1,16 +1,28 @@
 /** Casts among numbers, booleans, times and intervals. */
 import { isAnsiInterval } from "../../types/coercion";
-import { decimal, DOUBLE, INT, isFloating, isIntegral, LONG } from "../../types/data-type";
+import { decimal, INT, isFloating, isIntegral, LONG } from "../../types/data-type";
 import type { DataType, DecimalType } from "../../types/data-type";
 import { MICROS_PER } from "../../values/interval-text";
 import { message, quotedType, raise, shown } from "../declare/errors";
 import { share } from "../declare/share";
-import { asDouble, asHuge, asLong, asText, choose, floorDiv, typed, typedIfFits, when } from "../declare/sql";
+import { beyondTimeLimit } from "../declare/sizes";
+import {
+  asDouble,
+  asHuge,
+  asLong,
+  asText,
+  choose,
+  floorDiv,
+  typed,
+  typedIfFits,
+  when,
+  type Branch,
+} from "../declare/sql";
 import { alwaysFits } from "./can-cast";
-import { orFail, type Conversion } from "./conversion";
+import { isStrict, orFail, type Conversion } from "./conversion";
 import { invalidInput, textToDecimal } from "./from-text";
 import { bitsOf, doubleToFloat, outOfRange, wrapped } from "./numbers";
-import { textSql } from "./to-text";
+import { doubleDigits, textSql } from "./to-text";
 
 /** Up to this many digits, DuckDB turns a decimal into the nearest double. */
 const EXACT_DIGITS = 15;
@@ -70,32 +82,37 @@ export function toDecimal(conversion: Conversion, to: DecimalType): string {
   const via = (value: string, type: DataType): string =>
     share(emit, [value], (held) => toDecimal({ ...conversion, sql: held, from: type }, to));
   if (from.kind === "boolean") return via(typed(sql, decimal(1, 0)), decimal(1, 0));
-  if (from.kind === "timestamp") return via(`epoch_us(${sql}) / 1e6`, DOUBLE);
-  if (from.kind === "dayTimeInterval" && from.end === "second") {
-    return via(`(${typed(sql, decimal(20, 0))} * 0.000001)`, decimal(20, 6));
+  if (from.kind === "timestamp" || (from.kind === "dayTimeInterval" && from.end === "second")) {
+    const micros = from.kind === "timestamp" ? `epoch_us(${sql})` : sql;
+    return via(`(${typed(micros, decimal(20, 0))} * 0.000001)`, decimal(20, 6));
   }
   if (isAnsiInterval(from)) return via(asLong(`${sql} // ${unitSize(from)}`), LONG);
   if (alwaysFits(from, to)) return typed(sql, to);
   const failure = mode === "assignment" ? overflow(conversion) : outOfRange(textSql(sql, from, emit), to);
   if (!isFloating(from)) return orFail(mode, typedIfFits(sql, to), sql, failure);
   // Spark rounds the digits that a double prints as, not its exact binary value.
-  return when(`isfinite(${sql})`, orFail(mode, textToDecimal(asText(asDouble(sql)), to), sql, failure));
+  return when(`isfinite(${sql})`, orFail(mode, textToDecimal(doubleDigits(asDouble(sql)), to), sql, failure));
 }
 
 export function toInterval(conversion: Conversion): string {
   const { sql, from, to } = conversion;
-  if (isAnsiInterval(from)) return typed(`${sql} - ${sql} % ${unitSize(to)}`, to);
+  if (isAnsiInterval(from)) {
+    return to.kind === "dayTimeInterval" && to.end === "second" ? sql : typed(`${sql} - ${sql} % ${unitSize(to)}`, to);
+  }
   if (from.kind !== "decimal") return fittingInEveryMode(`${asHuge(sql)} * ${unitSize(to)}`, conversion);
   return fittingInEveryMode(`${typedIfFits(sql, decimal(26, Math.min(from.scale, 12)))} * ${unitSize(to)}`, conversion);
 }
 
-export function numberToTimestamp({ sql, from, to, mode, emit }: Conversion): string {
+/** Spark wraps or clamps a count of seconds that is too large, to years that DuckDB cannot hold. */
+export function numberToTimestamp(conversion: Conversion): string {
+  const { sql, from, to, mode, emit } = conversion;
   if (from.kind === "boolean") return `make_timestamp(${asLong(sql)})`;
-  const wide = isFloating(from)
-    ? asDouble(sql)
-    : from.kind === "decimal"
-      ? typedIfFits(sql, decimal(30, 12))
-      : asHuge(sql);
-  const micros = typedIfFits(`trunc(${wide} * 1000000)`, LONG);
-  return orFail(mode, `make_timestamp(${micros})`, sql, invalidInput(textSql(sql, from, emit), from, to));
+  const exact = from.kind === "decimal" ? typedIfFits(sql, decimal(30, 12)) : asHuge(sql);
+  const micros = typedIfFits(`trunc(${isFloating(from) ? asDouble(sql) : exact} * 1000000)`, LONG);
+  const branches: Branch[] = [[`${sql} IS NULL`, "NULL"]];
+  if (isFloating(from)) {
+    branches.push([`NOT isfinite(${sql})`, isStrict(mode) ? invalidInput(textSql(sql, from, emit), from, to) : "NULL"]);
+    if (mode !== "legacy") branches.push(["TRUE", isStrict(mode) ? overflow(conversion) : "NULL"]);
+  }
+  return `coalesce(make_timestamp(${micros}), ${choose(branches, beyondTimeLimit())})`;
 }

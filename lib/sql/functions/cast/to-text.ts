@@ -55,11 +55,9 @@ function writeText(sql: string, type: DataType, emit: Namer, isLegacy: boolean):
     case "long":
       return asText(sql);
     case "float":
+      return floatText(sql);
     case "double":
-      return usually(
-        `abs(${sql}) >= 1e-3 AND abs(${sql}) < 1e7`,
-        (type.kind === "float" ? floatText : doubleText)(sql),
-      );
+      return usually(`abs(${sql}) >= 1e-3 AND abs(${sql}) < 1e7`, doubleText(sql));
     case "decimal":
       return decimalText(sql, type, isLegacy);
     case "binary":
@@ -94,3 +92,6 @@ function decimalText(sql: string, { precision, scale }: DecimalType, isLegacy: b
   const plain = precision === scale ? `replace(${asText(sql)}, '.', '0.')` : asText(sql);
   return isLegacy && scale > 6 ? when(`abs(${sql}) < 0.000001`, scientificText(sql, scale), plain) : plain;
 }
+
+/** Any spelling of the digits that Java has for a double. DuckDB's own are the same below 2^53. */
+export const doubleDigits = (sql: string): string => when(`abs(${sql}) < 9e15`, asText(sql), doubleText(sql));

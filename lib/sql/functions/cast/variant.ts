@@ -1,7 +1,6 @@
 /** Casts from and to VARIANT, which is held as JSON text. */
 import { notSupported } from "@/lib/common/errors";
 import * as tokens from "@/lib/formats/json/tape";
-import { variantJson } from "@/lib/formats/json/variant";
 import { jsonWriter } from "@/lib/formats/json/write";
 import { OptionSet } from "@/lib/formats/options";
 import { sqlString } from "../../runtime/literal";
@@ -9,6 +8,7 @@ import { arrayOf, isNested, isNumeric, mapOf, STRING, structOf, VARIANT, type Da
 import { sqlTypeName } from "../../types/text";
 import { formatTimestamp } from "../../values/datetime";
 import { parseDecimal, rescale } from "../../values/decimal";
+import { valueToText } from "../../values/text";
 import type { Value } from "../../values/value";
 import { message, quotedType, raise, shown } from "../declare/errors";
 import { inJavaScript, remembered } from "../declare/javascript";
@@ -80,14 +80,36 @@ function nestedFromVariant(conversion: Conversion): string {
   );
 }
 
-const writerFor = remembered((json) =>
-  jsonWriter(typeFrom(json), new OptionSet({ ignoreNullFields: "false" }, ["jsonWriter"])),
-);
+const textJson = jsonWriter(STRING, new OptionSet({}, ["jsonWriter"]));
+
+/** In a VARIANT's spelling: names are sorted, a decimal loses its final zeros, and a double keeps its own. */
+function variantOf(value: Value, type: DataType): string {
+  if (value === null) return "null";
+  const parts = value as Value[];
+  const object = (members: [string, string][]): string =>
+    `{${members.sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, json]) => `${textJson(name)}:${json}`)}}`;
+  switch (type.kind) {
+    case "array":
+      return `[${parts.map((element) => variantOf(element, type.element))}]`;
+    case "struct":
+      return object(type.fields.map((each, i) => [each.name, variantOf(parts[i], each.type)]));
+    case "map":
+      return object((value as Value[][]).map(([key, item]) => [String(key), variantOf(item, type.value)]));
+    case "string":
+      return textJson(value);
+    case "decimal":
+      return valueToText(value, type, "cast").replace(/\.0*$|(?<=\.\d*)0+$/, "");
+    default: {
+      const text = valueToText(value, type, "cast");
+      return typeof value === "number" && !Number.isFinite(value) ? textJson(text) : text;
+    }
+  }
+}
 
 const sentAsVariant = inJavaScript(["string", "string"], "string", (sent, typeJson) => {
-  const value = readSent(sent, typeFrom(typeJson));
-  const tape = value === null ? undefined : parseStrictly(writerFor(typeJson)(value));
-  return tape && variantJson(tape, ROOT);
+  const type = typeFrom(typeJson);
+  const value = readSent(sent, type);
+  return value === null ? null : variantOf(value, type);
 });
 
 export function toVariant({ sql, from, emit }: Conversion): string {

@@ -12,7 +12,7 @@ import {
 } from "../../types/data-type";
 import { family, type Call, type Form, type Rule } from "../declare/define";
 import { mismatch, quotedType, raise, unexpectedInput } from "../declare/errors";
-import { ANY, ARRAY, MAP } from "../declare/expected";
+import { ANY, ARRAY, MAP, ONLY_ARRAY, ONLY_MAP } from "../declare/expected";
 import { anyNull, asInt, asLong, choose, mapEntries, structSql, unlessNull } from "../declare/sql";
 import { elementFromZero, elementIsNullable, mapValue, outOfBounds } from "../extract";
 import { zeroIndex } from "../string/searching";
@@ -56,7 +56,7 @@ function elementAt(call: Call): Form {
   };
 }
 
-const ELEMENT_AT: Rule = { takes: [[ARRAY, MAP], ANY], form: elementAt };
+const ELEMENT_AT: Rule = { takes: [[ONLY_ARRAY, ONLY_MAP], ANY], form: elementAt };
 
 export const entryType = ({ key, value, valueContainsNull }: MapType): StructType =>
   structOf([field("key", key, false), field("value", value, valueContainsNull)]);
@@ -80,7 +80,7 @@ export const ACCESS_FUNCTIONS = [
     isTry: true,
   }),
   define("get(col, index)", "An array's element, from 0, or null past its ends.", {
-    takes: [ARRAY, INT],
+    takes: [ONLY_ARRAY, INT],
     returns: ({ types }) => arrayType(types[0]).element,
     nullable: true,
     sql: ([list, index]) => elementFromZero(list, asLong(index), false),
@@ -102,6 +102,7 @@ export const ACCESS_FUNCTIONS = [
   }),
   define("map_contains_key(col, 'value)", "Whether a map has a key.", {
     takes: [MAP, ANY],
+    mismatch: "MAP_FUNCTION_DIFF_TYPES",
     form: (call) => {
       refuseNullType(call);
       return {

@@ -4,7 +4,7 @@ import { arrayOf, BOOLEAN, INT, isNested, LONG, STRING, type DataType } from "..
 import { constantAt, requireOrderable } from "../declare/arguments";
 import { family, firstType, type Call, type Form, type Rule } from "../declare/define";
 import { message, raise, shown, unexpectedInput } from "../declare/errors";
-import { ANY, ARRAY, exactly, ONLY_STRING } from "../declare/expected";
+import { ANY, ARRAY, exactly, NUMBER_AS_INT, ONLY_ARRAY, ONLY_STRING } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { share, type Namer } from "../declare/share";
 import { withinSizeLimit } from "../declare/sizes";
@@ -63,7 +63,8 @@ const setOperation = (
   containsNull: (a: boolean, b: boolean) => boolean,
   combine: (emit: Namer, a: string, b: string) => string,
 ): Rule => ({
-  takes: [ARRAY],
+  takes: [ONLY_ARRAY],
+  mismatch: "BINARY_ARRAY_DIFF_TYPES",
   form: (call) => ({
     ...ofTwoArrays(call, containsNull),
     sql: ([a, b], { emit }) => unlessNull([a, b], distinct(emit, combine(emit, a, b))),
@@ -79,7 +80,7 @@ function adding(call: Call, sql: Form["sql"]): Form {
 }
 
 const atEnd = (join: (list: string, single: string) => string): Rule => ({
-  takes: [ARRAY, ANY],
+  takes: [ONLY_ARRAY, ANY],
   form: (call) => adding(call, ([list, value]) => unlessNull([list], `list_concat(${join(list, `[${value}]`)})`)),
 });
 
@@ -154,7 +155,8 @@ export const ARRAY_FUNCTIONS = [
     },
   }),
   define("array_remove(col, 'element)", "The array without a value.", {
-    takes: [ARRAY, ANY],
+    takes: [ONLY_ARRAY, ANY],
+    mismatch: "ARRAY_FUNCTION_DIFF_TYPES",
     form: (call) => {
       const inputs = searchInputs(call);
       return {
@@ -169,7 +171,8 @@ export const ARRAY_FUNCTIONS = [
     },
   }),
   define("arrays_overlap(a1, a2)", "Whether two arrays share an element.", {
-    takes: [ARRAY],
+    takes: [ONLY_ARRAY],
+    mismatch: "BINARY_ARRAY_DIFF_TYPES",
     form: (call) => ({
       inputs: ofTwoArrays(call, () => true).inputs,
       returns: BOOLEAN,
@@ -227,8 +230,11 @@ export const ARRAY_FUNCTIONS = [
     atEnd((list, single) => `${single}, ${list}`),
   ),
   define("array_insert(arr, pos, 'value)", "The array with a value at a position; -1 is the end.", {
-    takes: [ARRAY, INT, ANY],
-    form: (call) => adding(call, (args) => withinSizeLimit(`abs(${asLong(args[1])})`, inserted(args))),
+    takes: [ANY, NUMBER_AS_INT, ANY],
+    form: (call) => {
+      if (call.types[0].kind !== "array") throw unexpectedInput(call, 0, '"ARRAY"', "ARRAY_FUNCTION_DIFF_TYPES");
+      return adding(call, (args) => withinSizeLimit(`abs(${asLong(args[1])})`, inserted(args)));
+    },
   }),
   define("slice(x, start, length)", "A run of elements, from a position that counts from 1 or from the end.", {
     takes: [ARRAY, INT],

@@ -1,12 +1,12 @@
 /** Making arrays, structs and maps, and joining them. */
 import { sqlLiteral } from "../../runtime/literal";
 import { widerTypeOf } from "../../types/coercion";
-import { isNested, arrayOf, BINARY, field, INT, mapOf, STRING, structOf, type Field } from "../../types/data-type";
+import { isNested, arrayOf, BINARY, field, mapOf, STRING, structOf, type Field } from "../../types/data-type";
 import { castIsNullable } from "../cast/can-cast";
 import { commonType } from "../declare/arguments";
 import { family, type Call, type Form } from "../declare/define";
 import { differentTypes, mismatch, raise, unexpectedInput, wrongArgumentCount } from "../declare/errors";
-import { ANY, ARRAY, MAP } from "../declare/expected";
+import { ANY, ARRAY, NUMBER_AS_INT, ONLY_MAP } from "../declare/expected";
 import { withinSizeLimit } from "../declare/sizes";
 import { entrySql, fieldOf, mapList, structSql, typed, unlessNull, when } from "../declare/sql";
 import { arrayType, requireKeyType } from "./types";
@@ -132,7 +132,8 @@ export const COLLECTION_CONSTRUCTORS = [
     },
   }),
   define("map_concat(...cols)", "The entries of all the maps.", {
-    takes: [MAP],
+    takes: [ONLY_MAP],
+    mismatch: "MAP_CONCAT_DIFF_TYPES",
     form: (call) => {
       const type = call.types.length > 0 ? commonType(call) : mapOf(STRING, STRING);
       return {
@@ -150,7 +151,7 @@ export const COLLECTION_CONSTRUCTORS = [
   }),
   family("string")("concat(...cols)", "Joins strings or arrays; null if any is null.", { form: concatenation }),
   define("array_repeat(col, count)", "An array that holds a value several times.", {
-    takes: [ANY, INT],
+    takes: [ANY, NUMBER_AS_INT],
     returns: ({ args }) => arrayOf(args[0].type, args[0].nullable),
     nullable: ({ args }) => args[1].nullable,
     sql: ([value, count], { emit }) =>

@@ -1,10 +1,10 @@
 /** Functions that take a lambda. */
-import { widerType } from "../../types/coercion";
+import { widerTypeWithoutStrings } from "../../types/coercion";
 import { arrayOf, BOOLEAN, INT, LONG, mapOf, sameType, type DataType, type Field } from "../../types/data-type";
 import { requireOrderable } from "../declare/arguments";
 import { family, firstType, type Call, type Rule, type Writer } from "../declare/define";
 import { mismatch, quotedType, runtimeError, unexpectedInput } from "../declare/errors";
-import { ANY, ARRAY, exactly, MAP } from "../declare/expected";
+import { ANY, exactly, ONLY_ARRAY, ONLY_MAP } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { share } from "../declare/share";
 import {
@@ -20,6 +20,7 @@ import {
   typed,
   unlessNull,
   valueOf,
+  when,
 } from "../declare/sql";
 import type { Argument } from "../definition";
 import { mapValue } from "../extract";
@@ -59,16 +60,25 @@ const indexed =
 
 /** Gives `decisive` if the lambda does for any element, else null if it gives null for any. */
 const quantifier = (decisive: boolean): Rule => ({
-  takes: [ARRAY, PREDICATE],
+  takes: [ONLY_ARRAY, PREDICATE],
   lambdaParameters: (_, [list]) => [elementOf(list)],
   returns: BOOLEAN,
-  sql: ([list], { emit }) =>
-    share(emit, [mapList(emit, list, (element) => emit.lambda(1, [element]))], (answers) =>
+  sql: ([list], { emit }) => {
+    const test = (element: string): string => emit.lambda(1, [element]);
+    const all = mapList(emit, list, test);
+    if (/\berror\(|\blab_script/.test(all)) {
+      // Spark stops at the deciding element, and a later one might fail.
+      const step = (answer: string, element: string): string =>
+        when(`${answer} = ${decisive}`, answer, `(${answer} ${decisive ? "OR" : "AND"} ${test(element)})`);
+      return unlessNull([list], foldList(emit, list, String(!decisive), step));
+    }
+    return share(emit, [all], (answers) =>
       choose([
         [`list_contains(${answers}, ${decisive})`, String(decisive)],
         [`NOT ${hasNull(answers)}`, String(!decisive)],
       ]),
-    ),
+    );
+  },
 });
 
 const overEntries = (
@@ -111,18 +121,18 @@ const COMPARATOR_LABEL =
   );
 
 const commonKey = (maps: Pick<Argument, "type">[]): DataType | undefined =>
-  widerType(mapType(maps[0].type).key, mapType(maps[1].type).key, true);
+  widerTypeWithoutStrings(mapType(maps[0].type).key, mapType(maps[1].type).key, true);
 
 export const HIGHER_ORDER_FUNCTIONS = [
   define("transform(col, =>f)", "Applies a function to each element, and to its index if the function takes one.", {
-    takes: [ARRAY, ANY],
+    takes: [ONLY_ARRAY, ANY],
     lambdaParameters: elementAndIndex,
     returns: ({ args }) => arrayOf(args[1].type, args[1].nullable),
     nullable: firstIsNullable,
     sql: ([list], writer) => mapList(writer.emit, list, indexed(writer)),
   }),
   define("filter(col, =>f)", "The elements that meet a condition.", {
-    takes: [ARRAY, PREDICATE],
+    takes: [ONLY_ARRAY, PREDICATE],
     lambdaParameters: elementAndIndex,
     returns: firstType,
     nullable: firstIsNullable,
@@ -132,7 +142,7 @@ export const HIGHER_ORDER_FUNCTIONS = [
   define("forall(col, =>f)", "Whether every element meets a condition.", quantifier(false)),
   define("aggregate(col, initialValue, =>merge, =>finish?)", "Folds the elements into one value.", {
     aliases: ["reduce"],
-    takes: [ARRAY, ANY],
+    takes: [ONLY_ARRAY, ANY],
     lambdaParameters: (index, [list, initial]) =>
       index === 2 ? [optional(initial.type), elementOf(list)] : [optional(initial.type)],
     label: ([list, initial, merge, finish = IDENTITY_LABEL], { name }) =>
@@ -154,7 +164,7 @@ export const HIGHER_ORDER_FUNCTIONS = [
     },
   }),
   define("zip_with(left, right, =>f)", "Combines the elements at each position of two arrays.", {
-    takes: [ARRAY, ARRAY, ANY],
+    takes: [ONLY_ARRAY, ONLY_ARRAY, ANY],
     lambdaParameters: (_, lists) => lists.map((list) => optional(elementOf(list).type)),
     returns: ({ args }) => arrayOf(args[2].type, args[2].nullable),
     nullable: eitherIsNullable,
@@ -169,11 +179,14 @@ export const HIGHER_ORDER_FUNCTIONS = [
     },
   }),
   define("array_sort(col, =>comparator?)", "The array in order, with nulls last, or by a comparator.", {
-    takes: [ARRAY, exactly(INT)],
+    takes: [ONLY_ARRAY, ANY],
     lambdaParameters: (_, [list]) => [elementOf(list), elementOf(list)],
     label: ([list, comparator = COMPARATOR_LABEL]) => `array_sort(${list}, ${comparator})`,
     form: (call) => {
       const form = { returns: firstType, nullable: firstIsNullable };
+      if (call.args.length > 1 && call.types[1].kind !== "int") {
+        throw unexpectedInput(call, 1, '"INT"', "UNEXPECTED_RETURN_TYPE");
+      }
       if (call.args.length > 1) return { ...form, sql: ([list], writer) => sortedByComparator(list, writer) };
       const element = requireOrderable(call, arrayType(call.types[0]).element);
       return { ...form, sql: ([list], { emit }) => sorted(emit, list, element, "ASC", "LAST") };
@@ -184,7 +197,7 @@ export const HIGHER_ORDER_FUNCTIONS = [
     "A map with new keys, each made from an entry.",
     overEntries(
       {
-        takes: [MAP, ANY],
+        takes: [ONLY_MAP, ANY],
         returns: (call) => ({ ...mapType(call.types[0]), key: requireKeyType(call, call.types[1]) }),
       },
       (_, value, key) => entrySql(key, value),
@@ -194,12 +207,15 @@ export const HIGHER_ORDER_FUNCTIONS = [
     "transform_values(col, =>f)",
     "A map with new values, each made from an entry.",
     overEntries(
-      { takes: [MAP, ANY], returns: ({ args }) => mapOf(mapType(args[0].type).key, args[1].type, args[1].nullable) },
+      {
+        takes: [ONLY_MAP, ANY],
+        returns: ({ args }) => mapOf(mapType(args[0].type).key, args[1].type, args[1].nullable),
+      },
       (key, _, value) => entrySql(key, value),
     ),
   ),
   define("map_filter(col, =>f)", "The entries that meet a condition.", {
-    takes: [MAP, PREDICATE],
+    takes: [ONLY_MAP, PREDICATE],
     lambdaParameters: keyAndValue,
     returns: firstType,
     nullable: firstIsNullable,
@@ -207,7 +223,7 @@ export const HIGHER_ORDER_FUNCTIONS = [
       `map_from_entries(${filterList(emit, `map_entries(${map})`, (entry) => emit.lambda(1, [keyOf(entry), valueOf(entry)]))})`,
   }),
   define("map_zip_with(col1, col2, =>f)", "Combines the values at each key of two maps.", {
-    takes: [MAP, MAP, ANY],
+    takes: [ONLY_MAP, ONLY_MAP, ANY],
     lambdaParameters: (_, maps) => [
       required(commonKey(maps) ?? mapType(maps[0].type).key),
       ...maps.map(({ type }) => optional(mapType(type).value)),

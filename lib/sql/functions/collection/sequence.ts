@@ -1,4 +1,4 @@
-import { isDatetime, isInterval } from "../../types/coercion";
+import { isDatetime, isInterval, widerTypeOf } from "../../types/coercion";
 import { arrayOf, isIntegral, type DataType } from "../../types/data-type";
 import { MICROS_PER_DAY } from "../../values/calendar";
 import { commonType } from "../declare/arguments";
@@ -58,7 +58,9 @@ function times(call: Call): Form {
         (i) => `${start} + to_months(${asInt(`${i} * ${months}`)}) + to_microseconds(${i} * ${micros})`,
       );
       const within = filterList(emit, all, (at) => when(`${start} <= ${stop}`, `${at} <= ${stop}`, `${at} >= ${stop}`));
-      return typed(within, arrayOf(type));
+      const failure = raise("INVALID_ARGUMENT", "The step of a sequence of dates must be at least a day.");
+      const isTooShort = `${months} = 0 AND abs(${micros}) < ${MICROS_PER_DAY}`;
+      return typed(type.kind === "date" && step ? when(isTooShort, failure, within) : within, arrayOf(type));
     },
   };
 }
@@ -68,11 +70,11 @@ export const SEQUENCE_FUNCTION = family("collection")(
   "The numbers, dates or timestamps from one to another.",
   {
     form: (call) => {
-      const [start, stop, step] = call.types;
-      const isNull = ({ kind }: DataType): boolean => kind === "null";
-      if (call.types.some(isIntegral) && call.types.every((type) => isIntegral(type) || isNull(type)))
-        return numbers(call);
-      if (isDatetime(start) && isDatetime(stop) && (!step || isInterval(step))) return times(call);
+      const step = call.types.at(2);
+      const hasSpan = step !== undefined && isInterval(step);
+      const type = widerTypeOf(hasSpan ? call.types.slice(0, 2) : call.types, call.ansi);
+      if (type && isIntegral(type) && !hasSpan) return numbers(call);
+      if (type && isDatetime(type) && (!step || hasSpan)) return times(call);
       const text = "`sequence` needs whole numbers, or dates or timestamps with an interval as the step.";
       throw mismatch(call, "SEQUENCE_WRONG_INPUT_TYPES", text);
     },

@@ -7,6 +7,7 @@ import { constantText } from "../declare/arguments";
 import { family, labelledAs, type Call, type Rule } from "../declare/define";
 import { message, raise, shown } from "../declare/errors";
 import { ANY_TIMESTAMP, exactly, type TypeClass } from "../declare/expected";
+import { share, type Namer } from "../declare/share";
 import { asDouble, asInt, asLong, choose, typed, when, type Branch } from "../declare/sql";
 import type { FunctionDefinition } from "../definition";
 
@@ -78,15 +79,18 @@ const UNITS = new Map<string, Unit>([
 function unitOf(call: Call): Unit {
   const name = constantText(call, 0) ?? "NULL";
   const unit = UNITS.get(name.toUpperCase());
-  if (unit) return unit;
+  if (unit && !(call.name.endsWith("diff") && name.toUpperCase() === "DAYOFYEAR")) return unit;
   const text = `The value of parameter(s) \`unit\` in \`${call.name}\` is invalid: expects one of ${[...UNITS.keys()].join(", ")}, but got ${name}.`;
   throw sparkError("INVALID_PARAMETER_VALUE.DATETIME_UNIT", text, { sqlState: "22023" });
 }
 
-function wholeMonths(start: string, end: string): string {
-  const months = `(${monthIndex(end)} - ${monthIndex(start)})`;
-  const rest = `sign(${microsIntoMonth(end)} - ${microsIntoMonth(start)})`;
-  return `(${months} + ${when(`${rest} * sign(${months}) < 0`, rest, "0")})`;
+/** As in Java, a last day that is not complete is dropped first, and then the dates are compared. */
+function wholeMonths(start: string, end: string, emit: Namer): string {
+  const [first, last] = [start, end].map((at) => typed(at, DATE));
+  const clockOrder = `sign(epoch_us(${end}) - epoch_us(${last}) - epoch_us(${start}) + epoch_us(${first}))`;
+  const whole = `(${last} + ${asInt(when(`${clockOrder} * sign(${last} - ${first}) < 0`, clockOrder, "0"))})`;
+  const rank = (date: string): string => `(${monthIndex(date)} * 32 + day(${date}))`;
+  return share(emit, [whole], (date) => `((${rank(date)} - ${rank(first)}) // 32)`);
 }
 
 const timestampAdd = define("timestampadd('unit, quantity, ts)", "Adds a number of some unit to a timestamp.", {
@@ -109,11 +113,11 @@ const timestampDiff = define("timestampdiff('unit, start, end)", "How many whole
   label: labelledAs("timestampdiff"),
   form: (call) => {
     const unit = unitOf(call);
-    const count = (start: string, end: string): string =>
+    const count = (start: string, end: string, emit: Namer): string =>
       "months" in unit
-        ? `${wholeMonths(start, end)} // ${unit.months}`
+        ? `${wholeMonths(start, end, emit)} // ${unit.months}`
         : `(epoch_us(${end}) - epoch_us(${start})) // ${unit.micros}`;
-    return { returns: LONG, sql: ([, start, end]) => asLong(count(start, end)) };
+    return { returns: LONG, sql: ([, start, end], { emit }) => asLong(count(start, end, emit)) };
   },
 });
 

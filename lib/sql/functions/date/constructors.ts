@@ -1,7 +1,7 @@
 /** Dates, timestamps and intervals from their parts. */
 import { DATE, decimal, INT, STRING, TIMESTAMP, TIMESTAMP_NTZ, type DataType } from "../../types/data-type";
 import { MICROS_PER_DAY, MICROS_PER_HOUR, MICROS_PER_MINUTE } from "../../values/calendar";
-import { family, type Rule, type Writer } from "../declare/define";
+import { family, labelledAs, type Rule, type Writer } from "../declare/define";
 import { ANSI_ADVICE, message, raise, shown, type Shown } from "../declare/errors";
 import { anyNull, asHuge, asInt, asLong, choose, structSql, typed, unlessNull, type Branch } from "../declare/sql";
 import { CALENDAR_INTERVAL, DAY_TO_SECOND, YEAR_TO_MONTH } from "../operators/time-arithmetic";
@@ -101,6 +101,7 @@ export const DATE_CONSTRUCTORS = [
   define(`try_make_timestamp(${PARTS}, timezone?)`, OR_NULL, {
     ...timestampOf(TIMESTAMP, true),
     aliases: ["try_make_timestamp_ltz"],
+    label: (labels, { name }) => labelledAs(name)(name.endsWith("ltz") ? labels : labels.slice(0, 6)),
   }),
   define(`make_timestamp_ntz(${PARTS})`, "A timestamp without a time zone from its parts.", timestampOf(TIMESTAMP_NTZ)),
   define(`try_make_timestamp_ntz(${PARTS})`, OR_NULL, timestampOf(TIMESTAMP_NTZ, true)),

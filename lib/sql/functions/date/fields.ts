@@ -88,6 +88,7 @@ function extraction(call: Call): Form {
 
 const EXTRACT: Rule = {
   takes: [STRING, [ANY_TIMESTAMP, DATE, { name: "INTERVAL", accepts: isInterval }]],
+  constants: [0],
   form: extraction,
 };
 

@@ -87,8 +87,7 @@ export const INSTANT_FUNCTIONS = [
     takes: [ONLY_NUMERIC],
     returns: TIMESTAMP,
     nullable: ({ args }) => args[0].nullable || isFloating(args[0].type),
-    sql: ([seconds], { types, emit }) =>
-      castSql(seconds, types[0], TIMESTAMP, isFloating(types[0]) ? "try" : "ansi", emit),
+    sql: ([seconds], { types, emit }) => castSql(seconds, types[0], TIMESTAMP, "legacy", emit),
   }),
   define("timestamp_millis(col)", "The timestamp some milliseconds after 1970 began.", afterEpoch(1000)),
   define("timestamp_micros(col)", "The timestamp some microseconds after 1970 began.", afterEpoch(1)),

@@ -135,6 +135,7 @@ export const PATTERN_FUNCTIONS = [
     defaults: [USUAL_PATTERN],
     returns: STRING,
     nullable: true,
-    sql: ([seconds, pattern], writer) => formatted(`make_timestamp(${seconds} * 1000000)`, pattern, writer),
+    sql: ([seconds, pattern], writer) =>
+      formatted(castSql(seconds, LONG, TIMESTAMP, "legacy", writer.emit), pattern, writer),
   }),
 ] satisfies FunctionDefinition[];

@@ -1,4 +1,5 @@
 /** Checks on a call's arguments that many functions share. */
+import { sparkError } from "@/lib/common/errors";
 import { decodeText } from "@/lib/common/text";
 import { widerType, widerTypeOf } from "../../types/coercion";
 import type { DataType } from "../../types/data-type";
@@ -14,6 +15,14 @@ export function constantAt(call: Call, index: number): Value {
   if (value !== undefined) return value;
   const text = `The input should be a foldable ${quotedType(arg.type)} expression; however, got "${arg.label}".`;
   throw mismatch(call, "NON_FOLDABLE_INPUT", text);
+}
+
+/** As `constantAt`, for the functions that Spark checks before it looks at any type. */
+export function requireConstant({ name, args }: Pick<Call, "name" | "args">, index: number): Value {
+  const value = args[index].constant();
+  if (value !== undefined) return value;
+  const text = `The function \`${name}\` requires the parameter "${args[index].label}" to be a foldable expression, but the actual argument is a non-foldable.`;
+  throw sparkError("NON_FOLDABLE_ARGUMENT", text, { sqlState: "42K08" });
 }
 
 export function constantText(call: Call, index: number): string | null {

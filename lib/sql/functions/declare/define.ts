@@ -10,6 +10,7 @@ import { formatDecimal, rescale } from "../../values/decimal";
 import { canCast, castIsNullable, type CastMode } from "../cast/can-cast";
 import type { Argument, CallSite, Emitter, FunctionDefinition, FunctionFamily, Resolution } from "../definition";
 import { parseSignature, type Parameter } from "../signature";
+import { requireConstant } from "./arguments";
 import { unexpectedInput, wrongArgumentCount } from "./errors";
 import { describeExpected, implicitType, type Expected } from "./expected";
 import { share } from "./share";
@@ -32,7 +33,7 @@ export interface Writer extends Call {
 }
 
 /** How one call is typed and written. */
-export interface Form {
+export interface Form extends Pick<Resolution, "followsRowOrder"> {
   /** Further casts of the arguments. */
   inputs?: (DataType | undefined)[];
   returns: DataType | ((call: Call) => DataType);
@@ -51,6 +52,10 @@ interface Traits extends Pick<FunctionDefinition, "aliases" | "sqlOnly" | "isVol
   defaults?: Default[];
   /** The column's name, from the arguments' names. */
   label?(labels: string[], call: CallSite): string;
+  /** The subclass of DATATYPE_MISMATCH for an argument that `takes` rejects, when it is not the usual one. */
+  mismatch?: string;
+  /** The arguments that must not depend on the row, where Spark checks that before any type. */
+  constants?: number[];
   /** Picks out argument types that Spark takes here and the lab does not. */
   lacks?(type: DataType): boolean;
   /** Set for a `try_` function, which gives null where its twin fails. */
@@ -83,6 +88,7 @@ export const labelledAs =
 function resolveCall(site: CallSite, parameters: Parameter[], rule: Rule, familyName: FunctionFamily): Resolution {
   requireSupported(site, parameters, rule);
   const required = checkArity(site, parameters);
+  for (const index of rule.constants ?? []) if (index < site.args.length) requireConstant(site, index);
   const defaults = (rule.defaults ?? [])
     .slice(site.args.length - required)
     .map((value, i) => defaultArgument(value, rule.takes?.[site.args.length + i]));
@@ -101,6 +107,7 @@ function resolveCall(site: CallSite, parameters: Parameter[], rule: Rule, family
     nullable: typeof nullable === "function" ? nullable({ ...call, args }) : nullable,
     inputs: inputs.slice(0, site.args.length).map((input, i) => (input === site.args[i].type ? undefined : input)),
     label: call.label,
+    followsRowOrder: form.followsRowOrder,
     sql: (argsSql, emit) => {
       const write = (...values: string[]): string => form.sql(values, { ...call, types: inputs, type, emit });
       const values = [...argsSql.map(operand), ...defaultSql];
@@ -142,7 +149,7 @@ function defaultArgument(value: Default, expected?: Expected): Argument {
   return { type, nullable: value === null, label: String(value ?? "NULL"), isLiteral: true, constant: () => value };
 }
 
-function checkedCall(site: CallSite, { takes = [], label: labelOf, isTry }: Rule): Call {
+function checkedCall(site: CallSite, { takes = [], label: labelOf, isTry, mismatch }: Rule): Call {
   const labels = site.args.map((arg) => arg.label);
   const label = labelOf?.(labels, site) ?? `${site.name}(${site.distinct ? "DISTINCT " : ""}${labels.join(", ")})`;
   const args = site.args.map((arg, i) => {
@@ -150,7 +157,8 @@ function checkedCall(site: CallSite, { takes = [], label: labelOf, isTry }: Rule
     if (!expected) return arg;
     const type = implicitType(arg.type, expected);
     const needsAnsi = arg.type.kind === "string" && type?.kind === "boolean";
-    if (!type || (needsAnsi && !site.ansi)) throw unexpectedInput({ ...site, label }, i, describeExpected(expected));
+    if (!type || (needsAnsi && !site.ansi))
+      throw unexpectedInput({ ...site, label }, i, describeExpected(expected), mismatch);
     return castArgument(arg, type, site.ansi);
   });
   const mode = isTry ? "try" : site.ansi ? "ansi" : "legacy";

@@ -36,6 +36,7 @@ const RUNTIME_ERRORS = {
   INVALID_UTF8_STRING: ["IllegalArgumentException", "22029"],
   INVALID_VARIANT_CAST: ["SparkRuntimeException", "22023"],
   MALFORMED_CHARACTER_CODING: ["SparkRuntimeException", "22000"],
+  NUMERIC_OUT_OF_SUPPORTED_RANGE: ["ArithmeticException", "22003"],
   NUMERIC_VALUE_OUT_OF_RANGE: ["ArithmeticException", "22003"],
   REMAINDER_BY_ZERO: ["ArithmeticException", "22012"],
   USER_RAISED_EXCEPTION: ["SparkRuntimeException", "P0001"],
@@ -96,11 +97,16 @@ export function mismatch(call: Pick<Labelled, "label">, subclass: string, text: 
   return sparkError(`DATATYPE_MISMATCH.${subclass}`, `${lead} ${text}`, { sqlState: "42K09" });
 }
 
-export function unexpectedInput(call: Labelled, index: number, required: string): SparkError {
+export function unexpectedInput(
+  call: Labelled,
+  index: number,
+  required: string,
+  subclass = "UNEXPECTED_INPUT_TYPE",
+): SparkError {
   const { label, type } = call.args[index];
   const ordinal = ["first", "second", "third"][index] ?? `${index + 1}th`;
   const text = `The ${ordinal} parameter requires the ${required} type, however "${label}" has the type ${quotedType(type)}.`;
-  return mismatch(call, "UNEXPECTED_INPUT_TYPE", text);
+  return mismatch(call, subclass, text);
 }
 
 export function differentTypes(call: Labelled, types: DataType[], subclass = "DATA_DIFF_TYPES"): SparkError {

@@ -34,8 +34,21 @@ export const ANY: TypeClass = { name: "ANY", accepts: () => true };
 export const NUMERIC = typeClass("NUMERIC", isNumeric, DOUBLE, ["null", "string"]);
 export const ONLY_NUMERIC = typeClass("NUMERIC", isNumeric, DOUBLE);
 export const INTEGRAL = typeClass("INTEGRAL", isIntegral, INT);
+/** For a count that may be any number, but not text. */
+export const NUMBER_AS_INT = typeClass("INT", ({ kind }) => kind === "int", INT, [
+  "null",
+  "byte",
+  "short",
+  "long",
+  "float",
+  "double",
+  "decimal",
+]);
 export const ARRAY = typeClass("ARRAY", ({ kind }) => kind === "array", arrayOf(NULL));
 export const MAP = typeClass("MAP", ({ kind }) => kind === "map", mapOf(NULL, NULL));
+/** Many functions do not take a bare NULL for a collection. */
+export const ONLY_ARRAY: TypeClass = { name: ARRAY.name, accepts: ARRAY.accepts };
+export const ONLY_MAP: TypeClass = { name: MAP.name, accepts: MAP.accepts };
 export const ANSI_INTERVAL: TypeClass = { name: "INTERVAL", accepts: isAnsiInterval };
 export const ANY_TIMESTAMP = typeClass("TIMESTAMP", isTimestamp, TIMESTAMP, ["null", "string", "date"]);
 export const DATETIME_VALUE: TypeClass = { name: "TIMESTAMP", accepts: isDatetime };

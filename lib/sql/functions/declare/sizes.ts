@@ -1,13 +1,20 @@
+import { notSupported, type SparkError } from "@/lib/common/errors";
 import { limitExceeded, LIMITS } from "@/lib/common/limits";
 import { sqlString } from "../../runtime/literal";
 import { raiseSql } from "../../runtime/raise";
 import { when } from "./sql";
 
+const failWith = (error: SparkError): string => raiseSql(error.condition, sqlString(error.text), error);
+
 /** `result`, unless it would have more elements or characters than the limit. DuckDB would crash making it. */
 export function withinSizeLimit(size: string, result: string): string {
-  const error = limitExceeded(
-    "The length of a generated array or string",
-    LIMITS.generatedLength.toLocaleString("en-US"),
-  );
-  return when(`${size} > ${LIMITS.generatedLength}`, raiseSql(error.condition, sqlString(error.text), error), result);
+  const limit = LIMITS.generatedLength.toLocaleString("en-US");
+  const failure = failWith(limitExceeded("The length of a generated array or string", limit));
+  return when(`${size} > ${LIMITS.generatedLength}`, failure, result);
 }
+
+export const beyondTimeLimit = (): string =>
+  failWith(limitExceeded("A date or a timestamp", "about 290,000 years from 1970"));
+
+/** SQL that refuses by name, for what only a row's value shows. */
+export const refusal = (feature: string, advice?: string): string => failWith(notSupported(feature, advice));

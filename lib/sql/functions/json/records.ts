@@ -8,7 +8,7 @@ import { csvWriter } from "@/lib/formats/csv/write";
 import { Findings } from "@/lib/formats/findings";
 import { JsonConverter } from "@/lib/formats/json/converter";
 import { JsonSchemaFinder } from "@/lib/formats/json/infer";
-import { OBJECT, ROOT } from "@/lib/formats/json/tape";
+import { ARRAY, OBJECT, ROOT } from "@/lib/formats/json/tape";
 import { jsonWriter } from "@/lib/formats/json/write";
 import { checkOptions, type OptionSet, type Scope } from "@/lib/formats/options";
 import { RowSink } from "@/lib/formats/row-sink";
@@ -26,8 +26,9 @@ import { inJavaScript } from "../declare/javascript";
 import { typed } from "../declare/sql";
 import { sqlLiteral } from "../../runtime/literal";
 import type { CallSite } from "../definition";
-import { parseStrictly } from "./parsed-text";
+import { holds } from "../hash/hashes";
 import { castableText, readSent, sendSql } from "./nested-values";
+import { parseStrictly } from "./parsed-text";
 
 const define = family("json");
 
@@ -79,6 +80,12 @@ function schemaAt(call: CallSite, index: number): DataType {
   return asNullable(isOneType ? parseDataType(text) : parseSchema(text));
 }
 
+function hasOtherKeys(type: DataType): boolean {
+  if (type.kind === "map") return type.key.kind !== "string" || hasOtherKeys(type.value);
+  if (type.kind === "array") return hasOtherKeys(type.element);
+  return type.kind === "struct" && type.fields.some((each) => hasOtherKeys(each.type));
+}
+
 /** A sink for one record at a time, and the way to take that record out of it. */
 function recordSink(call: Call, schemaFields: Field[], options: OptionSet): [RowSink, () => Row] {
   const mode = options.text("mode") ?? "PERMISSIVE";
@@ -112,6 +119,13 @@ function jsonParser(call: Call, type: DataType, options: OptionSet): TextFunctio
     const outcome = parse(text);
     if (outcome === "blank") return null;
     const isObject = outcome === "parsed" && tape.kind(ROOT) === OBJECT;
+    if (convertObject && outcome === "parsed" && tape.kind(ROOT) === ARRAY && sink.layout.mode === "FAILFAST") {
+      const reason = `Malformed records are detected in record parsing: ${text}. Parsing JSON arrays as structs is forbidden.`;
+      throw sparkError("MALFORMED_RECORD_IN_PARSING.CANNOT_PARSE_JSON_ARRAYS_AS_STRUCTS", reason, {
+        exception: "SparkException",
+        sqlState: "22023",
+      });
+    }
     if (isObject && takesLoneObject) parse(`[${tape.text(ROOT)}]`);
     sink.clear();
     converter.lostValue = false;
@@ -179,6 +193,13 @@ export const RECORD_FUNCTIONS = [
           `Input schema ${quotedType(type)} must be a struct, an array, a map or a variant.`,
         );
       }
+      if (hasOtherKeys(type)) {
+        throw mismatch(
+          call,
+          "INVALID_JSON_MAP_KEY_TYPE",
+          `Input schema ${quotedType(type)} can only contain STRING as a key type for a MAP.`,
+        );
+      }
       const [raw, options] = optionsAt(call, 2, "json");
       return parsingForm(
         type,
@@ -226,7 +247,7 @@ export const RECORD_FUNCTIONS = [
     label: labelledByFirst,
     form(call) {
       const [type] = call.types;
-      if (type.kind !== "struct")
+      if (type.kind !== "struct" || holds(type, "variant"))
         throw mismatch(
           call,
           "UNSUPPORTED_INPUT_TYPE",

@@ -150,12 +150,12 @@ const explodedVariant = inJavaScript(["string"], "string", (variant) => {
 
 export const VARIANT_FUNCTIONS = [
   define("parse_json(col)", "Parses JSON text into a VARIANT.", {
-    takes: [STRING],
+    takes: [exactly(STRING)],
     returns: VARIANT,
     sql: ([text]) => parseJson(text, false),
   }),
   define("try_parse_json(col)", "Parses JSON text into a VARIANT, or gives null when it is not JSON.", {
-    takes: [STRING],
+    takes: [exactly(STRING)],
     returns: VARIANT,
     nullable: true,
     sql: ([text]) => parseJson(text, true),
@@ -179,7 +179,7 @@ export const VARIANT_FUNCTIONS = [
   define("to_variant_object(col)", "A struct, an array or a map as a VARIANT.", {
     form(call) {
       const [from] = call.types;
-      if (!isNested(from))
+      if (!isNested(from) || !canCast(VARIANT, from, "ansi"))
         throw mismatch(call, "CAST_WITHOUT_SUGGESTION", `cannot cast ${quotedType(from)} to "VARIANT".`);
       return { returns: VARIANT, sql: ([sql], { emit }) => toVariant({ sql, from, to: VARIANT, mode: "ansi", emit }) };
     },

@@ -1,5 +1,5 @@
 /** Random values. With a seed they are the ones that Spark draws for a single partition. */
-import { notSupported } from "@/lib/common/errors";
+import { notSupported, sparkError } from "@/lib/common/errors";
 import { newSeed } from "../../seeds";
 import { DOUBLE, INT, LONG, STRING } from "../../types/data-type";
 import { castSql } from "../cast/cast";
@@ -81,6 +81,10 @@ let compiledCalls = 0;
 
 /** The arguments of a draw. `random()` is there only to make DuckDB call it for every row. */
 function source(call: Call, seedIndex: number): [number, string] {
+  if (call.args.length > seedIndex && call.args[seedIndex].constant() === undefined && seedIndex === 0) {
+    const text = `The seed expression "${call.args[seedIndex].label}" of the expression "${call.label}" must be foldable.`;
+    throw sparkError("SEED_EXPRESSION_IS_UNFOLDABLE", text, { sqlState: "42K08" });
+  }
   const seed = call.args.length > seedIndex ? (constantText(call, seedIndex) ?? 0) : (call.seed ?? newSeed());
   const slot = compiledCalls++ % MAX_GENERATORS;
   generators[slot] = new Generator(BigInt(seed));

@@ -1,7 +1,6 @@
 import { asDecimal, boundedDecimal } from "../../types/coercion";
 import { decimal, DOUBLE, INT, isFloating, LONG, type DataType, type DecimalType } from "../../types/data-type";
-import { floorDivide } from "../../values/calendar";
-import { formatDecimal, parseDecimal, rescale } from "../../values/decimal";
+import { formatDecimal, parseDecimal, roundUnscaled } from "../../values/decimal";
 import { orFail } from "../cast/conversion";
 import { outOfRange, wrapped } from "../cast/numbers";
 import { saturated } from "../cast/to-number";
@@ -18,17 +17,6 @@ type Rounding = "half-up" | "half-even" | "floor" | "ceil";
 
 /** No double or decimal has a digit further than this from the point. */
 const MAX_PLACES = 400;
-
-/** Gives the unscaled value at scale `to`. */
-export function roundUnscaled(unscaled: bigint, from: number, to: number, rounding: string): bigint {
-  if (to >= from) return rescale(unscaled, from, to);
-  const unit = 10n ** BigInt(from - to);
-  if (rounding === "floor") return floorDivide(unscaled, unit);
-  if (rounding === "ceil") return -floorDivide(-unscaled, unit);
-  const away = rescale(unscaled, from, to);
-  const isTie = (unscaled * 2n) % unit === 0n && unscaled % unit !== 0n;
-  return rounding === "half-even" && isTie && away % 2n !== 0n ? unscaled / unit : away;
-}
 
 const roundDigits = inJavaScript(["unscaled", "int", "int", "string"], "string", (value, from, to, rounding) =>
   formatDecimal(roundUnscaled(value, from, to, rounding), to),
@@ -81,11 +69,14 @@ const rounded = (rounding: Rounding): Rule => ({
 function toWhole(direction: "floor" | "ceil"): Rule {
   return {
     takes: [NUMERIC, exactly(INT)],
+    constants: [1],
     label: (labels, { name }) =>
       labels.length > 1 ? labelledAs(name)(labels) : `${name === "ceiling" ? name : name.toUpperCase()}(${labels[0]})`,
     form: (call) => {
       const [type] = call.types;
-      if (call.args.length > 1) return toPlaces(call, asDecimal(type), direction);
+      if (call.args.length > 1) {
+        return toPlaces(call, call.given[0].kind === "string" ? decimal(38, 18) : asDecimal(type), direction);
+      }
       if (type.kind !== "decimal") {
         const sql = ([x]: string[]): string => saturated(`${direction}(${x})`, LONG);
         return {

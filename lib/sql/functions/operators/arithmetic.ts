@@ -1,8 +1,10 @@
 import { isDatetime, isInterval } from "../../types/coercion";
-import { isIntegral } from "../../types/data-type";
+import { isIntegral, STRING } from "../../types/data-type";
+import { castSql } from "../cast/cast";
 import { wrapped } from "../cast/numbers";
-import { family, firstType, type Call, type Form, type Rule } from "../declare/define";
+import { family, firstType, labelledAs, type Call, type Form, type Rule } from "../declare/define";
 import { ANSI_INTERVAL, exactly, NUMERIC } from "../declare/expected";
+import { share } from "../declare/share";
 import { asHuge } from "../declare/sql";
 import type { Operator } from "./decimal-arithmetic";
 import { integerDivision, numberArithmetic, positiveRemainder } from "./number-arithmetic";
@@ -25,6 +27,10 @@ function arithmeticLabel(symbol: Operator): Rule["label"] {
     const kinds = args.map(({ type }) => type.kind);
     const [point, other] = symbol === "+" && (isInterval(args[0].type) || kinds[1] === "date") ? [1, 0] : [0, 1];
     const { type } = args[other];
+    if ((symbol === "*" || symbol === "/") && kinds.includes("calendarInterval")) {
+      const operands = kinds[0] === "calendarInterval" ? labels : labels.toReversed();
+      return labelledAs(symbol === "*" ? "multiply_interval" : "divide_interval")(operands);
+    }
     if (symbol === "*" && isInterval(args[1].type)) return infix(symbol)(labels.toReversed());
     if (symbol !== "+" && symbol !== "-") return infix(symbol)(labels);
     if (kinds[point] === "date" && type.kind === "dayTimeInterval" && type.end === "day") {
@@ -47,9 +53,24 @@ const binary = (symbol: Operator): Rule => ({
   form: (call) => arithmetic(symbol, call),
 });
 
+/** Text that is no number gives null too. */
 const attempted = (symbol: Operator): Rule => ({
   isTry: true,
-  form: (call) => ({ ...arithmetic(symbol, call), nullable: true }),
+  form: (call) => {
+    const { inputs = [], returns, sql } = arithmetic(symbol, call);
+    const isText = (i: number): boolean => call.ansi && call.types[i].kind === "string";
+    return {
+      inputs: inputs.map((input, i) => (isText(i) ? undefined : input)),
+      returns,
+      nullable: true,
+      sql: (args, writer) => {
+        const read = args.map((arg, i) =>
+          isText(i) ? castSql(arg, STRING, inputs[i] ?? STRING, "try", writer.emit) : arg,
+        );
+        return share(writer.emit, read, (...values) => sql(values, writer));
+      },
+    };
+  },
 });
 
 const SIGNED = [[NUMERIC, ANSI_INTERVAL, exactly(CALENDAR_INTERVAL)]];

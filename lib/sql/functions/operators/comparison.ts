@@ -1,15 +1,18 @@
 import { isAtomic, isInterval, widerType, widerTypeWithoutStrings } from "../../types/coercion";
-import { BOOLEAN, DOUBLE, isNested, isNumeric, structOf, type DataType } from "../../types/data-type";
+import { BOOLEAN, DOUBLE, isIntegral, isNested, isNumeric, structOf, type DataType } from "../../types/data-type";
+import { roundUnscaled } from "../../values/decimal";
 import { castSql } from "../cast/cast";
 import { commonType, requireOrderable } from "../declare/arguments";
 import { family, type Call, type Form, type Rule } from "../declare/define";
 import { share, type Namer } from "../declare/share";
 import { fieldOf, mapList, structSql, unlessNull } from "../declare/sql";
 import type { Argument } from "../definition";
-import { differentOperands, infix } from "./operands";
+import { differentOperands, infix, unlessLeftIsNull } from "./operands";
 
 const operator = family("operator");
 const conditional = family("conditional");
+
+const NULL_SAFE = "IS NOT DISTINCT FROM";
 
 /** The type in which two values are compared. */
 export function comparableType(
@@ -58,17 +61,29 @@ function comparison(symbol: string, call: Call): Form {
   return {
     inputs: [type, type],
     returns: BOOLEAN,
-    sql: (sides, { emit }) => infix(symbol)(isOrdering ? sides.map((side) => orderKey(side, type, emit)) : sides),
+    sql: (sides, { emit }) => {
+      const result = infix(symbol)(isOrdering ? sides.map((side) => orderKey(side, type, emit)) : sides);
+      return symbol === NULL_SAFE ? result : unlessLeftIsNull(call, sides[0], result);
+    },
   };
+}
+
+/** Beside a whole number, Spark rounds a decimal literal to the whole one that gives the same answers. */
+function sideLabel(symbol: string, args: Argument[], index: number): string {
+  const [{ type, label, isLiteral }, other] = [args[index], args[1 - index]];
+  const value = isLiteral && isIntegral(other.type) && /^[<>]=?$/.test(symbol) ? args[index].constant() : undefined;
+  if (type.kind !== "decimal" || typeof value !== "bigint") return label;
+  const roundsDown = (symbol === ">" || symbol === "<=") === (index === 1);
+  return String(roundUnscaled(value, type.scale, 0, roundsDown ? "floor" : "ceil"));
 }
 
 const comparing = (symbol: string): Rule => ({
   sqlOnly: true,
-  label: infix(symbol),
+  label: (_, { args }) => infix(symbol)(args.map((_, i) => sideLabel(symbol, args, i))),
   form: (call) => comparison(symbol, call),
 });
 
-const nullSafeEquality = (call: Call): Form => ({ ...comparison("IS NOT DISTINCT FROM", call), nullable: false });
+const nullSafeEquality = (call: Call): Form => ({ ...comparison(NULL_SAFE, call), nullable: false });
 
 export const COMPARISON_FUNCTIONS = [
   operator("=(left, right)", "Whether the sides are equal; null if either is null.", {

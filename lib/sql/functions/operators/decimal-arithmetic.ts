@@ -70,9 +70,12 @@ export function decimalArithmetic(
 ): string {
   const operands = [a.sql, a.type.scale, b.sql, b.type.scale];
   const exact = typed(calculateExactly(`'${operator}'`, ...operands, result.precision, result.scale, mustFit), result);
-  const quick = operator === "div" ? undefined : withinDuckDb(operator, a, b, result);
+  if (operator === "div") return exact;
+  const quick = withinDuckDb(operator, a, b, result);
   if (!quick) return exact;
-  return operator === "/" ? `coalesce(${typedIfFits(quick, result)}, ${exact})` : typed(quick, result);
+  const { precision, scale } = idealType(operator, a.type, b.type);
+  const mayNotFit = operator === "/" || precision - scale > result.precision - result.scale;
+  return mayNotFit ? `coalesce(${typedIfFits(quick, result)}, ${exact})` : typed(quick, result);
 }
 
 /** Undefined when a step could need more than DuckDB's 38 digits. */

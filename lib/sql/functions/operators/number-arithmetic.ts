@@ -1,12 +1,12 @@
 /** `+ - * / % div` on numbers. DuckDB's own overflow errors become Spark's in `duck-errors.ts`. */
-import { MAX_PRECISION } from "../../types/coercion";
-import { decimal, DOUBLE, isFloating, isIntegral, isNumeric, LONG } from "../../types/data-type";
+import { asDecimal, MAX_PRECISION } from "../../types/coercion";
+import { decimal, DOUBLE, isFloating, isIntegral, isNumeric, LONG, type DecimalType } from "../../types/data-type";
 import { wrapped } from "../cast/numbers";
 import type { Call, Form } from "../declare/define";
 import { ANSI_ADVICE, raise } from "../declare/errors";
-import { asHuge, choose, typed, typedIfFits, when } from "../declare/sql";
+import { asDouble, asHuge, typed, typedIfFits, when } from "../declare/sql";
 import { decimalArithmetic, decimalResultType, operandDecimal, type Operator } from "./decimal-arithmetic";
-import { operandType } from "./operands";
+import { operandType, unlessLeftIsNull } from "./operands";
 
 const REQUIRED = '"NUMERIC"';
 
@@ -20,17 +20,20 @@ function guardZero(operator: string, { mode }: Call, [dividend, divisor]: string
   return when(`${divisor} = 0`, mode === "ansi" ? when(`${dividend} IS NOT NULL`, failure) : "NULL", result);
 }
 
+const decimalOperands = ({ args }: Call, common: DecimalType): DecimalType[] =>
+  args.map((arg) => (arg.type.kind === "null" ? common : operandDecimal(arg)));
+
 export function numberArithmetic(operator: Operator, call: Call): Form {
   const common = operandType(call, isNumeric, REQUIRED, DOUBLE);
   const canBeNull = operator === "/" || operator === "%" || call.mode === "try";
-  if (common.kind === "decimal") {
-    const [a, b] = call.args.map((arg) => (arg.type.kind === "null" ? common : operandDecimal(arg)));
+  if (common.kind === "decimal" && !(operator === "/" && call.types[0].kind === "null")) {
+    const [a, b] = decimalOperands(call, common);
     const returns = decimalResultType(operator, a, b);
     const mustFit = call.mode === "ansi";
     return {
       inputs: [a, b],
       returns,
-      nullable: canBeNull || !mustFit || call.args.some((arg) => arg.nullable),
+      nullable: canBeNull || !mustFit || undefined,
       sql: ([x, y]) => {
         const result = decimalArithmetic(operator, { sql: x, type: a }, { sql: y, type: b }, returns, mustFit);
         return guardZero(operator, call, [x, y], result);
@@ -47,10 +50,14 @@ export function numberArithmetic(operator: Operator, call: Call): Form {
     return (call.mode === "try" ? typedIfFits : wrapped)(`${asHuge(a)} ${operator} ${b}`, type);
   };
   return {
-    inputs: [type, type],
+    // Text beside a whole number must be whole too, even in a division.
+    inputs: call.types.map(({ kind }) => (kind === "string" ? common : type)),
     returns: type,
     nullable: canBeNull || undefined,
-    sql: ([a, b]) => guardZero(operator, call, [a, b], calculate(a, b)),
+    sql: (args) => {
+      const [a, b] = operator === "/" && isIntegral(common) ? args.map(asDouble) : args;
+      return unlessLeftIsNull(call, a, guardZero(operator, call, [a, b], calculate(a, b)));
+    },
   };
 }
 
@@ -59,13 +66,14 @@ export function integerDivision(call: Call): Form {
   const accepted = ["decimal", "yearMonthInterval", "dayTimeInterval"];
   const common = operandType(call, (type) => isIntegral(type) || accepted.includes(type.kind), required, LONG);
   const type = isIntegral(common) ? LONG : common;
+  const decimals = type.kind === "decimal" ? decimalOperands(call, type) : undefined;
   const divide = (a: string, b: string): string => {
-    if (type.kind !== "decimal") return call.ansi ? `${typed(a, LONG)} // ${b}` : wrapped(`${asHuge(a)} // ${b}`, LONG);
-    const quotient = decimalArithmetic("div", { sql: a, type }, { sql: b, type }, decimal(MAX_PRECISION, 0), false);
-    return wrapped(quotient, LONG);
+    if (!decimals) return call.ansi ? `${typed(a, LONG)} // ${b}` : wrapped(`${asHuge(a)} // ${b}`, LONG);
+    const [dividend, divisor] = [a, b].map((sql, i) => ({ sql, type: decimals[i] }));
+    return wrapped(decimalArithmetic("div", dividend, divisor, decimal(MAX_PRECISION, 0), call.ansi), LONG);
   };
   return {
-    inputs: [type, type],
+    inputs: decimals ?? [type, type],
     returns: LONG,
     nullable: true,
     sql: ([a, b]) => guardZero("div", call, [a, b], divide(a, b)),
@@ -79,7 +87,10 @@ export function positiveRemainder(call: Call): Form {
     ...remainder,
     sql: ([a, b], writer) => {
       const rest = remainder.sql([a, b], writer);
-      return typed(choose([[`${rest} < 0`, `(${rest} + ${b}) % ${b}`]], rest), writer.type);
+      const { type, types, ansi } = writer;
+      if (type.kind !== "decimal") return typed(when(`${rest} < 0`, `(${rest} + ${b}) % ${b}`, rest), type);
+      const sum = decimalArithmetic("+", { sql: rest, type }, { sql: b, type: asDecimal(types[1]) }, type, ansi);
+      return when(`${rest} < 0 AND ${b} > 0`, sum, rest);
     },
   };
 }

@@ -1,9 +1,10 @@
 /** The type in which the two sides of an operator meet. */
 import type { SparkError } from "@/lib/common/errors";
 import { widerType } from "../../types/coercion";
-import { DOUBLE, type DataType } from "../../types/data-type";
+import { DOUBLE, sameType, type DataType } from "../../types/data-type";
 import type { Call } from "../declare/define";
 import { mismatch, quotedType } from "../declare/errors";
+import { unlessNull } from "../declare/sql";
 
 export const infix =
   (symbol: string) =>
@@ -26,9 +27,18 @@ export function operandType(
   const type = widerType(left, right, call.ansi);
   if (type?.kind === "null") return usual;
   if (type && accepts(type)) return type;
-  if (!type || (left.kind !== right.kind && ![left.kind, right.kind].includes("string"))) {
+  const kinds = [left.kind, right.kind];
+  const meetsAnyway =
+    kinds.includes("string") || kinds.includes("null") || (kinds.includes("decimal") && type?.kind === "double");
+  if (!type || !(meetsAnyway || sameType(left, right))) {
     throw differentOperands(call.label, left, right);
   }
   const text = `the binary operator requires the input type ${required}, not ${quotedType(type)}.`;
   throw mismatch(call, "BINARY_OP_WRONG_TYPE", text);
+}
+
+/** Spark looks no further once the left side is null, so bad text on the right is then no error. */
+export function unlessLeftIsNull({ ansi, args, given }: Call, left: string, result: string): string {
+  const readsText = ansi && given[1].kind === "string" && given[0].kind !== "string" && !args[1].isLiteral;
+  return readsText && args[0].nullable ? unlessNull([left], result) : result;
 }

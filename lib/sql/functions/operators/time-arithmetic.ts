@@ -1,7 +1,16 @@
 /** `+ - * /` on dates, timestamps and intervals. */
-import { isAnsiInterval, isDatetime, isInterval, isTimestamp, widerType } from "../../types/coercion";
+import {
+  asDecimal,
+  isAnsiInterval,
+  isDatetime,
+  isInterval,
+  isTimestamp,
+  MAX_PRECISION,
+  widerType,
+} from "../../types/coercion";
 import {
   DATE,
+  decimal,
   DOUBLE,
   INT,
   isIntegral,
@@ -16,6 +25,7 @@ import { orFail } from "../cast/conversion";
 import { textSql } from "../cast/to-text";
 import type { Call, Form } from "../declare/define";
 import { raise, unexpectedInput } from "../declare/errors";
+import { beyondTimeLimit } from "../declare/sizes";
 import {
   asDouble,
   asHuge,
@@ -28,6 +38,7 @@ import {
   unlessNull,
   when,
 } from "../declare/sql";
+import { decimalArithmetic } from "./decimal-arithmetic";
 import { differentOperands } from "./operands";
 
 export const DAYS: DataType = { kind: "dayTimeInterval", start: "day", end: "day" };
@@ -88,7 +99,9 @@ function spanSql(sql: string, type: DataType): string {
 function shifted(sign: string, call: Call): Form {
   const [point, span] = call.types;
   if (point.kind === "string" ? span.kind === "yearMonthInterval" : !isDatetime(point)) {
-    throw differentOperands(call.label, point, span);
+    throw span.kind === "yearMonthInterval"
+      ? differentOperands(call.label, point, span)
+      : unexpectedInput(call, 0, POINT_IN_TIME);
   }
   const hasClock = span.kind === "dayTimeInterval" && span.end !== "day";
   const type = point.kind === "string" || (point.kind === "date" && hasClock) ? TIMESTAMP : point;
@@ -115,7 +128,12 @@ function fittingInterval(exact: string, operands: string[], type: DataType, { mo
 
 function intervalSum(sign: string, call: Call): Form {
   const type = widerType(call.types[0], call.types[1], call.ansi);
-  if (!type) throw unexpectedInput(call, 0, POINT_IN_TIME);
+  if (!type) {
+    const [left, right] = call.types;
+    throw right.kind === "yearMonthInterval" && isAnsiInterval(left)
+      ? differentOperands(call.label, left, right)
+      : unexpectedInput(call, 0, POINT_IN_TIME);
+  }
   return {
     inputs: [type, type],
     returns: type,
@@ -134,20 +152,31 @@ export function scaledInterval(operator: "*" | "/", call: Call): Form {
   if (!isNumeric(factor) && factor.kind !== "string" && factor.kind !== "null")
     throw unexpectedInput(call, 1, '"NUMERIC"');
   const returns = span.kind === "yearMonthInterval" ? YEAR_TO_MONTH : isAnsiInterval(span) ? DAY_TO_SECOND : span;
+  const isExact = isAnsiInterval(span) && (isIntegral(factor) || factor.kind === "decimal");
+  const rounded = (amount: string, by: string): string => {
+    if (!isExact) return `round(${asDouble(amount)} ${operator} ${by})`;
+    if (operator === "*" && isIntegral(factor)) return `${asHuge(amount)} * ${by}`;
+    const whole = { sql: typed(amount, asDecimal(LONG)), type: asDecimal(LONG) };
+    return decimalArithmetic(
+      operator,
+      whole,
+      { sql: typed(by, asDecimal(factor)), type: asDecimal(factor) },
+      decimal(MAX_PRECISION, 0),
+      false,
+    );
+  };
   const scale = (amount: string, by: string): string => {
     if (!isAnsiInterval(span)) return scaledCalendarInterval(operator, amount, by);
-    const isWhole = operator === "*" && isIntegral(factor);
-    const exact = isWhole ? `${asHuge(amount)} * ${by}` : `round(${asDouble(amount)} ${operator} ${by})`;
-    return fittingInterval(exact, [amount, by], returns, call);
+    return fittingInterval(rounded(amount, by), [amount, by], returns, call);
   };
   const byZero = raise("INTERVAL_DIVIDED_BY_ZERO", "Division by zero. Use `try_divide` to return NULL instead.");
   return {
-    inputs: [span, isIntegral(factor) ? LONG : DOUBLE],
+    inputs: [span, isExact ? factor : DOUBLE],
     returns,
     sql: ([amount, by]) =>
       operator === "*"
         ? scale(amount, by)
-        : when(`${by} = 0`, call.mode === "try" ? "NULL" : byZero, scale(amount, by)),
+        : when(`${by} = 0`, call.mode === "try" ? "NULL" : unlessNull([amount], byZero), scale(amount, by)),
   };
 }
 
@@ -155,7 +184,9 @@ export function scaledInterval(operator: "*" | "/", call: Call): Form {
 function scaledCalendarInterval(operator: string, span: string, by: string): string {
   const [months, days, micros] = CALENDAR_PARTS.map((i) => `(${asDouble(fieldOf(span, i))} ${operator} ${by})`);
   const rest = asLong(`round(${micros} + ${MICROS_PER_DAY} * (${days} - trunc(${days})))`);
-  return unlessNull([span, by], structSql([asInt(`trunc(${months})`), asInt(`trunc(${days})`), rest]));
+  const scaled = structSql([asInt(`trunc(${months})`), asInt(`trunc(${days})`), rest]);
+  const fits = `abs(${months}) < 2e9 AND abs(${days}) < 2e9 AND abs(${micros}) < 9e18`;
+  return unlessNull([span, by], when(fits, scaled, beyondTimeLimit()));
 }
 
 export function negatedCalendarInterval(span: string): string {

@@ -30,8 +30,23 @@ export const javaRegex = remembered((pattern): JavaRegex => {
   }
 });
 
-export const matchesOf = (text: string, pattern: string): Iterable<RegExpExecArray> =>
-  text.matchAll(javaRegex(pattern).expression);
+const HIGH_SURROGATE = /[\ud800-\udbff]/;
+
+export function* matchesOf(text: string, pattern: string): Iterable<RegExpExecArray> {
+  const { expression } = javaRegex(pattern);
+  for (const match of text.matchAll(expression)) {
+    yield match;
+    if (match[0] !== "" || !HIGH_SURROGATE.test(text[match.index] ?? "")) continue;
+    // After an empty match Java moves on by half of a surrogate pair, and JavaScript by the whole.
+    const middle = new RegExp(expression, "vy");
+    middle.lastIndex = match.index + 1;
+    const inside = middle.exec(`${text.slice(0, match.index)}\ufffd\ufffd${text.slice(match.index + 2)}`);
+    if (inside?.[0] === "") yield inside;
+  }
+}
+
+/** Java writes half of a surrogate pair as a question mark. */
+export const withoutHalfPairs = (text: string): string => text.replace(/\p{Surrogate}/gu, "?");
 
 export function groupOf(match: RegExpExecArray, index: number): string {
   if (index >= 0 && index < match.length) return match[index] ?? "";
@@ -58,12 +73,12 @@ export function parseReplacement(replacement: string, groupCount: number): Repla
 
 /** `position` counts from 1. */
 export function replaceAll(text: string, pattern: string, replacement: string, position: number): string {
-  const { expression, groupCount } = javaRegex(pattern);
+  const { groupCount } = javaRegex(pattern);
   if (position > 1 && position > text.length) return text;
   const parts = parseReplacement(replacement, groupCount);
   const subject = text.slice(position - 1);
   let [result, end] = [text.slice(0, position - 1), 0];
-  for (const match of subject.matchAll(expression)) {
+  for (const match of matchesOf(subject, pattern)) {
     result += subject.slice(end, match.index);
     end = match.index + match[0].length;
     const filled = parts?.map((part) => fill(part, match));
@@ -73,7 +88,7 @@ export function replaceAll(text: string, pattern: string, replacement: string, p
     }
     result += filled.join("");
   }
-  return result + subject.slice(end);
+  return withoutHalfPairs(result + subject.slice(end));
 }
 
 function fill(part: ReplacementPart, match: RegExpExecArray): string | undefined {
@@ -82,14 +97,21 @@ function fill(part: ReplacementPart, match: RegExpExecArray): string | undefined
   return match.groups && part.group in match.groups ? (match.groups[part.group] ?? "") : undefined;
 }
 
+function charactersOf(text: string, limit: number): string[] {
+  const characters = text === "" ? [""] : [...text];
+  if (limit <= 0 || limit >= characters.length) return characters;
+  return [...characters.slice(0, limit - 1), characters.slice(limit - 1).join("")];
+}
+
 export function splitText(text: string, pattern: string, limit: number): string[] {
+  if (pattern === "") return charactersOf(text, limit);
   const pieces: string[] = [];
   let end = 0;
   for (const match of matchesOf(text, pattern)) {
-    if (pieces.length === limit - 1 || (pattern === "" && match.index === text.length)) break;
+    if (pieces.length === limit - 1) break;
     if (match.index === 0 && match[0] === "") continue;
     pieces.push(text.slice(end, match.index));
     end = match.index + match[0].length;
   }
-  return [...pieces, text.slice(end)];
+  return [...pieces, text.slice(end)].map(withoutHalfPairs);
 }

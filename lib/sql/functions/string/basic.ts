@@ -66,6 +66,12 @@ const padding = (name: string): Rule => ({
     ),
 });
 
+const CHARACTER: Rule = {
+  takes: [LONG],
+  returns: STRING,
+  sql: ([code]) => when(`${code} < 0`, "''", `chr(${asInt(`${code} % 256`)})`),
+};
+
 export const BASIC_STRING_FUNCTIONS = [
   define("upper(col)", "The text in upper case.", textToText(upperCase)),
   define("ucase(str)", "The same as `upper`.", textToText(upperCase)),
@@ -109,12 +115,8 @@ export const BASIC_STRING_FUNCTIONS = [
     returns: INT,
     sql: ([text]) => `ascii(${text})`,
   }),
-  define("char(col)", "The character with a code, taken modulo 256.", {
-    aliases: ["chr"],
-    takes: [LONG],
-    returns: STRING,
-    sql: ([code]) => when(`${code} < 0`, "''", `chr(${asInt(`${code} % 256`)})`),
-  }),
+  define("char(col)", "The character with a code, taken modulo 256.", CHARACTER),
+  define("chr(n)", "The same as `char`.", CHARACTER),
   define("concat_ws('sep, ...cols)", "Joins strings and arrays of strings with a separator, skipping nulls.", {
     takes: [STRING, [STRING, arrayOf(STRING)]],
     returns: STRING,

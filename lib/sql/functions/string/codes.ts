@@ -1,12 +1,12 @@
 /** Text as bytes, and codes made from text. */
-import { notSupported } from "@/lib/common/errors";
+import { notSupported, sparkError } from "@/lib/common/errors";
 import { encodeText } from "@/lib/common/text";
 import { lookUp } from "../../session";
 import { BINARY, BOOLEAN, STRING, type DataType } from "../../types/data-type";
 import { castSql } from "../cast/cast";
 import { orFail } from "../cast/conversion";
 import { repairedText } from "../cast/to-text";
-import { commonType, constantText } from "../declare/arguments";
+import { commonType, constantText, requireConstant } from "../declare/arguments";
 import { family, type Call, type Form, type Rule } from "../declare/define";
 import { message, mismatch, raise, runtimeError, shown } from "../declare/errors";
 import { ANY, isBinary, ONLY_STRING } from "../declare/expected";
@@ -149,6 +149,23 @@ const toBinary = (isTry: boolean): Rule => ({
   },
 });
 
+const toBase64 = (bytes: string): string =>
+  `rtrim(regexp_replace(base64(${bytes}), '.{76}', '\\0' || chr(13) || chr(10), 'g'), chr(13) || chr(10))`;
+
+/** `to_char` of a binary value. */
+export function bytesAsText(call: Call): Form {
+  const writers: Record<string, (bytes: string) => string> = {
+    base64: toBase64,
+    hex: (bytes) => `hex(${bytes})`,
+    "utf-8": (bytes) => decoded(bytes, "'UTF-8'"),
+  };
+  const format = String(requireConstant(call, 1)).toLowerCase();
+  const write = lookUp(writers, format);
+  if (write) return { returns: STRING, nullable: format === "utf-8" || undefined, sql: ([bytes]) => write(bytes) };
+  const text = `The value of parameter(s) \`format\` in \`${call.name}\` is invalid: expects one of binary formats 'base64', 'hex', 'utf-8', but got '${format}'.`;
+  throw sparkError("INVALID_PARAMETER_VALUE.BINARY_FORMAT", text, { sqlState: "22023" });
+}
+
 const SOUNDEX_CODES = "01230127022455012623017202";
 
 const soundex = inJavaScript(["string"], "string", (text) => {
@@ -213,8 +230,7 @@ export const CODE_FUNCTIONS = [
   define("base64(col)", "Bytes in base 64, in lines of 76 characters.", {
     takes: [BINARY],
     returns: STRING,
-    sql: ([bytes]) =>
-      `rtrim(regexp_replace(base64(${bytes}), '.{76}', '\\0' || chr(13) || chr(10), 'g'), chr(13) || chr(10))`,
+    sql: ([bytes]) => toBase64(bytes),
   }),
   define("unbase64(col)", "The bytes that base 64 text stands for.", {
     takes: [STRING],

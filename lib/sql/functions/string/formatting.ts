@@ -1,52 +1,35 @@
 /** Numbers written and read by a format. */
-import { notSupported, sparkError } from "@/lib/common/errors";
+import { sparkError } from "@/lib/common/errors";
 import { asDecimal, isDatetime, isInterval } from "../../types/coercion";
 import { decimal, INT, isFloating, isNested, isNumeric, STRING } from "../../types/data-type";
-import { formatDecimal, parseDecimal } from "../../values/decimal";
-import { textSql } from "../cast/to-text";
+import { formatDecimal } from "../../values/decimal";
+import { doubleDigits, textSql } from "../cast/to-text";
 import { dateFormat } from "../date/patterns";
-import { constantText } from "../declare/arguments";
-import { family, labelledAs, type Call, type Rule } from "../declare/define";
+import { constantText, literalText } from "../declare/arguments";
+import { family, type Call, type Rule } from "../declare/define";
 import { runtimeError } from "../declare/errors";
 import { ANY, exactly, isBinary, ONLY_NUMERIC, ONLY_STRING } from "../declare/expected";
 import { inJavaScript, packed, remembered } from "../declare/javascript";
 import { asDouble, asText, typed } from "../declare/sql";
 import type { FunctionDefinition } from "../definition";
-import { roundUnscaled } from "../math/rounding";
-import { parseNumberFormat, readNumber, writeNumber, type NumberFormat } from "./number-format";
-import { groupThousands, javaFormat } from "./printf";
+import { bytesAsText } from "./codes";
+import { formatByPattern } from "./decimal-pattern";
+import { faultOf, parseNumberFormat, readNumber, writeNumber, type NumberFormat } from "./number-format";
+import { javaFormat } from "./printf";
 
 const define = family("string");
 
 const MAX_FRACTION_DIGITS = 340;
 
-/** Java's `DecimalFormat`. It rounds a half to even, and judges a double's half by its exact binary value. */
-function withPattern(text: string, isDouble: boolean, pattern: string): string {
-  const match = /^([^#0,.;%E']*)([#,]*[0,]*)(?:\.(0*)(#*))?([^#0,.;%E']*)$/.exec(pattern || "#,##0");
-  if (!match || /,(?![#0]{3}(?:,|$))/.test(match[2])) throw notSupported(`the number pattern '${pattern}'`);
-  const [, prefix, whole, required = "", optional = "", suffix] = match;
-  const sign = text.startsWith("-") && !text.endsWith("nan") ? "-" : "";
-  const places = required.length + optional.length;
-  let number = parseDecimal(text.replace(/^-/, ""));
-  if (!number) return text.endsWith("nan") ? "NaN" : `${sign}${prefix}∞${suffix}`;
-  if (isDouble && number.scale === places + 1) number = parseDecimal(Math.abs(Number(text)).toFixed(100)) ?? number;
-  const rounded = formatDecimal(roundUnscaled(number.unscaled, number.scale, places, "half-even"), places);
-  const [digits, fraction = ""] = rounded.split(".");
-  const shownFraction = fraction.replace(/0+$/, "").padEnd(required.length, "0");
-  const leastDigits = whole.replace(/[#,]/g, "").length || Number(!shownFraction || (whole !== "" && required === ""));
-  const shownWhole = digits.replace(/^0/, "").padStart(leastDigits, "0");
-  return (
-    sign +
-    prefix +
-    (whole.includes(",") ? groupThousands(shownWhole) : shownWhole) +
-    (shownFraction && `.${shownFraction}`) +
-    suffix
-  );
-}
-
-const byPattern = inJavaScript(["string", "boolean", "string"], "string", withPattern);
+const byPattern = inJavaScript(["string", "boolean", "string"], "string", formatByPattern);
 const byPlaces = inJavaScript(["string", "boolean", "int"], "string", (text, isDouble, places) =>
-  places < 0 ? null : withPattern(text, isDouble, `#,##0.${"0".repeat(Math.min(places, MAX_FRACTION_DIGITS))}`),
+  places < 0
+    ? null
+    : formatByPattern(
+        text,
+        isDouble,
+        `#,##0${places > 0 ? "." : ""}${"0".repeat(Math.min(places, MAX_FRACTION_DIGITS))}`,
+      ),
 );
 
 /** Each argument arrives as `kind:text`, or as its kind alone when it is null. */
@@ -63,7 +46,11 @@ const printed = inJavaScript(["string", "strings"], "string", (format, args) =>
 const PRINTF: Rule = {
   takes: [STRING, ANY],
   lacks: (type) => isNested(type) || isBinary(type) || isInterval(type),
-  returns: STRING,
+  returns: (call) => {
+    if (!literalText(call, 0)?.includes("%0$")) return STRING;
+    const text = `The value of parameter(s) \`strfmt\` in \`${call.name}\` is invalid: expects %1$, %2$ and so on, but got %0$.`;
+    throw sparkError("INVALID_PARAMETER_VALUE.ZERO_INDEX", text, { sqlState: "22023" });
+  },
   nullable: ({ args }) => args[0].nullable,
   sql: ([format, ...values], { types, emit }) => {
     const args = values.map((value, i) => {
@@ -82,13 +69,9 @@ const numberFormat = remembered((text): NumberFormat => {
   const format = parseNumberFormat(text);
   if (format) return format;
   const shape = "[MI|S] [$] [0|9|G|,]* [.|D] [0|9]* [PR|MI|S]";
-  throw sparkError(
-    `INVALID_FORMAT.${/[09]/.test(text) ? "UNEXPECTED_TOKEN" : "WRONG_NUM_DIGIT"}`,
-    `The format is invalid: '${text}'. It must match: ${shape}.`,
-    {
-      sqlState: "42601",
-    },
-  );
+  throw sparkError(`INVALID_FORMAT.${faultOf(text)}`, `The format is invalid: '${text}'. It must match: ${shape}.`, {
+    sqlState: "42601",
+  });
 });
 
 const written = inJavaScript(["unscaled", "int", "string"], "string", (value, scale, format) =>
@@ -114,16 +97,21 @@ const reading = (mustFit: boolean): Rule => ({
   sql: ([text, format], { type }) => typed(read(text, format, mustFit), type),
 });
 
+/** Spark rewrites the call as the function that does the work. */
+const binaryLabel = (value: string, format: string): string =>
+  format.toLowerCase() === "utf-8" ? `decode(${value}, ${format})` : `${format.toLowerCase()}(${value})`;
+
 const toChar = define(
   "to_char(col, format)",
   "Writes a number by a format such as `9,999.00`, or a date by a pattern.",
   {
     aliases: ["to_varchar"],
     takes: [ANY, STRING],
-    lacks: isBinary,
-    label: labelledAs("to_char"),
+    label: ([value, format], { args }) =>
+      isBinary(args[0].type) ? binaryLabel(value, format) : `to_char(${value}, ${format})`,
     form: (call) => {
       const [type] = call.types;
+      if (isBinary(type)) return bytesAsText(call);
 
       const input = isNumeric(type) ? asDecimal(type) : decimal(38, 18);
       formatOf(call);
@@ -143,7 +131,7 @@ export const FORMATTING_FUNCTIONS: FunctionDefinition[] = [
       sql: ([value, format], { types }) => {
         const isDouble = isFloating(types[0]);
         return (types[1].kind === "string" ? byPattern : byPlaces)(
-          asText(isDouble ? asDouble(value) : value),
+          isDouble ? doubleDigits(asDouble(value)) : asText(value),
           isDouble,
           format,
         );

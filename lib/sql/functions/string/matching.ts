@@ -2,7 +2,7 @@
 import { sparkError } from "@/lib/common/errors";
 import { sqlString } from "../../runtime/literal";
 import { arrayOf, BOOLEAN, INT, mapOf, STRING } from "../../types/data-type";
-import { constantNumber, constantText, literalText } from "../declare/arguments";
+import { constantNumber, literalText } from "../declare/arguments";
 import { family, labelledAs, type Call, type Rule, type Writer } from "../declare/define";
 import { mismatch } from "../declare/errors";
 import { ONLY_STRING } from "../declare/expected";
@@ -85,7 +85,7 @@ function checkLikePattern(pattern: string, escape: string): string {
 const checkedLikePattern = inJavaScript(["string", "string"], "string", checkLikePattern);
 
 function likeSql([text, pattern]: string[], writer: Writer): string {
-  const escape = writer.args.length > 2 ? (constantText(writer, 2) ?? "") : "\\";
+  const escape = writer.args.length > 2 ? (literalText(writer, 2) ?? "") : "\\";
   if ([...escape].length !== 1) {
     throw sparkError("INVALID_ESCAPE_CHAR", "`EscapeChar` should be a string literal of length one.", {
       sqlState: "42604",

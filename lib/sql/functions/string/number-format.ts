@@ -24,6 +24,21 @@ export function parseNumberFormat(text: string): NumberFormat | undefined {
   return { before, after, whole, hasPoint: point !== undefined, precision, scale: fraction.length };
 }
 
+/** Spark's name for the first thing that is wrong with a format. */
+export function faultOf(text: string): string {
+  const format = text.toUpperCase().replaceAll("G", ",").replaceAll("D", ".");
+  const faults: [string, RegExp][] = [
+    ["EMPTY", /^$/],
+    ["WRONG_NUM_DIGIT", /^[^09,]*$/],
+    ["CUR_MUST_BEFORE_DIGIT", /[09,].*\$/],
+    ["CUR_MUST_BEFORE_DEC", /\..*\$/],
+    ["CONT_THOUSANDS_SEPS", /^[^.]*(?:(?<![09]),|,(?![09]))/],
+    ["THOUSANDS_SEPS_MUST_BEFORE_DEC", /\..*,/],
+    ["WRONG_NUM_TOKEN", /(\.|S|MI|\$|PR).*\1/],
+  ];
+  return faults.find(([, shape]) => shape.test(format))?.[0] ?? "UNEXPECTED_TOKEN";
+}
+
 export function writeNumber(unscaled: bigint, scale: number, format: NumberFormat): string {
   const isNegative = unscaled < 0n;
   const size = isNegative ? -unscaled : unscaled;
@@ -72,9 +87,11 @@ export function readNumber(text: string, format: NumberFormat): bigint | undefin
   if (!match || text.includes("<") !== text.includes(">")) return undefined;
   const [, whole, fraction = ""] = match;
   const [found, allowed] = [whole, format.whole].map((part) => part.split(",").reverse());
+  // Spark does not look at the digits before the point when the format has none there.
+  if (format.whole === "" && /^0+$/.test(whole)) found[0] = "";
   const groupsFit = allowed.every((group, i) => {
     const count = found[i]?.length ?? 0;
-    return group.startsWith("0") || i < found.length - 1 ? count === group.length : count <= group.length;
+    return group.startsWith("0") ? count === group.length : count <= group.length;
   });
   if (!groupsFit || found.length > allowed.length || whole + fraction === "") return undefined;
   const size = BigInt(whole.replaceAll(",", "") + fraction.padEnd(format.scale, "0"));

@@ -1,7 +1,9 @@
 /** Java's `String.format`. */
 import { notSupported } from "@/lib/common/errors";
 import { formatDecimal, parseDecimal, rescale } from "../../values/decimal";
+import { formatDouble } from "../../values/number-text";
 import { runtimeError } from "../declare/errors";
+import { withoutHalfPairs } from "../regex/java-regex";
 
 /** An argument's text as CAST writes it, or null, beside the kind of its type. */
 export interface Printed {
@@ -21,57 +23,85 @@ const BITS = new Map(Object.entries({ byte: 8, short: 16, int: 32, long: 64 }));
 
 export const groupThousands = (digits: string): string => digits.replace(/\B(?=(?:\d{3})+$)/g, ",");
 
+/** The flags that Java allows with each conversion. */
+const FLAGS: Partial<Record<string, string>> = {
+  ...{ s: "-", b: "-", c: "-", "%": "-", n: "" },
+  ...{ d: "-+ 0,(", x: "-#0", o: "-#0", e: "-#+ 0(", f: "-#+ 0,(", g: "-+ 0,(" },
+};
+
+function isWellFormed({ flags, width, precision, conversion }: Specifier): boolean {
+  if ("tah".includes(conversion) && conversion) throw notSupported(`%${conversion} in a format`);
+  const allowed = FLAGS[conversion];
+  const clashes = /(.).*\1/.test(flags) || /-.*0|0.*-|\+.* | .*\+/.test(flags) || (/[-0]/.test(flags) && !width);
+  const takesPrecision = "sbefg".includes(conversion);
+  return (
+    allowed !== undefined &&
+    [...flags].every((flag) => allowed.includes(flag)) &&
+    !clashes &&
+    (takesPrecision || precision === undefined)
+  );
+}
+
 export function javaFormat(format: string, args: Printed[]): string {
   let [next, previous] = [0, -1];
   return format.replace(SPECIFIER, (piece, position: string | undefined, flags, width, precision, conversion) => {
-    if (conversion === "%" || conversion === "n") return conversion === "n" ? "\n" : "%";
-    previous = position === "<" ? previous : position ? parseInt(position) - 1 : next++;
-    const arg = args[previous];
-    if (!arg) throw runtimeError("INVALID_ARGUMENT", `Format specifier '${piece}' has no argument.`);
     const specifier = {
       flags,
       width: Number(width ?? 0),
       precision: precision && Number(precision),
       conversion: conversion.toLowerCase(),
     };
+    if (!isWellFormed(specifier) || /[DFON]/.test(conversion)) {
+      throw runtimeError("INVALID_ARGUMENT", `The format specifier '${piece}' is not valid.`);
+    }
+    const padded = (text: string): string =>
+      flags.includes("-") ? text.padEnd(specifier.width) : text.padStart(specifier.width);
+    if (conversion === "%" || conversion === "n") return conversion === "n" ? "\n" : padded("%");
+    previous = position === "<" ? previous : position ? parseInt(position) - 1 : next++;
+    const arg = args[previous];
+    if (!arg) throw runtimeError("INVALID_ARGUMENT", `Format specifier '${piece}' has no argument.`);
     const text = convert(arg, specifier);
-    const cased = conversion === specifier.conversion ? text : text.toUpperCase();
-    return flags.includes("-") ? cased.padEnd(specifier.width) : cased.padStart(specifier.width);
+    return padded(conversion === specifier.conversion ? text : text.toUpperCase());
   });
 }
 
 function convert({ kind, text }: Printed, specifier: Specifier): string {
   const { conversion, precision, flags } = specifier;
-  if ("tgah".includes(conversion) && conversion) throw notSupported(`%${conversion} in a format`);
-  if (conversion === "b") return kind === "boolean" ? (text ?? "false") : String(text !== null);
-  if (conversion === "s" || (text === null && /[dxocfe]/.test(conversion))) return (text ?? "null").slice(0, precision);
+  if (conversion === "b") return (kind === "boolean" ? (text ?? "false") : String(text !== null)).slice(0, precision);
+  if (conversion === "s" || text === null) return withoutHalfPairs((text ?? "null").slice(0, precision));
   const bits = BITS.get(kind);
-  if (text !== null && bits && precision === undefined) {
+  if (bits) {
     if (conversion === "d") return signed(text, specifier);
-    if (conversion === "c") return String.fromCodePoint(Number(text));
+    if (conversion === "c" && Number(text) >= 0 && Number(text) <= 0x10ffff && bits < 64)
+      return String.fromCodePoint(Number(text));
     if (conversion === "x" || conversion === "o") {
       const prefix = flags.includes("#") ? (conversion === "x" ? "0x" : "0") : "";
       const digits = BigInt.asUintN(bits, BigInt(text)).toString(conversion === "x" ? 16 : 8);
       return prefix + digits.padStart(flags.includes("0") ? specifier.width - prefix.length : 0, "0");
     }
   }
-  if (text !== null && (kind === "double" || kind === "float") && (conversion === "f" || conversion === "e")) {
+  if ((kind === "double" || kind === "float") && "efg".includes(conversion)) {
     return real(kind === "float" ? Math.fround(Number(text)) : Number(text), specifier);
   }
   throw runtimeError("INVALID_ARGUMENT", `The conversion %${conversion} does not suit a value of the type ${kind}.`);
 }
 
 function real(value: number, specifier: Specifier): string {
-  const { conversion, precision = 6 } = specifier;
-  const number = parseDecimal(String(Math.abs(value)));
-  if (!number) return String(value);
+  const { conversion, flags, precision = 6 } = specifier;
+  if (Number.isNaN(value)) return "NaN";
   const sign = value < 0 || Object.is(value, -0) ? "-" : "";
+  const number = parseDecimal(formatDouble(Math.abs(value)));
+  if (!number) return signed(`${sign}Infinity`, { ...specifier, width: 0 });
   const at = (places: number): bigint => rescale(number.unscaled, number.scale, places);
-  if (conversion === "f") return signed(sign + formatDecimal(at(precision), precision), specifier);
+  const written = (digits: bigint, places: number, suffix = ""): string =>
+    signed(sign + formatDecimal(digits, places) + (places === 0 && flags.includes("#") ? "." : "") + suffix, specifier);
+  if (conversion === "f") return written(at(precision), precision);
+  const places = conversion === "g" ? Math.max(precision - 1, 0) : precision;
   let exponent = value === 0 ? 0 : String(number.unscaled).length - 1 - number.scale;
-  if (String(at(precision - exponent)).length > precision + 1) exponent++;
-  const power = `e${exponent < 0 ? "-" : "+"}${String(Math.abs(exponent)).padStart(2, "0")}`;
-  return signed(sign + formatDecimal(at(precision - exponent), precision) + power, specifier);
+  if (String(at(places - exponent)).length > places + 1) exponent++;
+  const digits = at(places - exponent);
+  if (conversion === "g" && exponent >= -4 && exponent <= places) return written(digits, places - exponent);
+  return written(digits, places, `e${exponent < 0 ? "-" : "+"}${String(Math.abs(exponent)).padStart(2, "0")}`);
 }
 
 function signed(number: string, { flags, width }: Specifier): string {

@@ -2,7 +2,7 @@
 import { distance } from "fastest-levenshtein";
 import { BINARY, BOOLEAN, INT, STRING, type DataType } from "../../types/data-type";
 import { family, firstType, type Rule } from "../declare/define";
-import { raise } from "../declare/errors";
+import { differentTypes, raise } from "../declare/errors";
 import { inJavaScript } from "../declare/javascript";
 import { asInt, asLong, choose, native, unlessNull, when } from "../declare/sql";
 import { outOfBounds } from "../extract";
@@ -104,15 +104,15 @@ export const SEARCHING_FUNCTIONS = [
   define("overlay(src, replace, pos, len?)", "Writes other text over a part of the text.", {
     takes: [TEXT_OR_BYTES, TEXT_OR_BYTES, INT],
     defaults: [-1],
-    form: ({ types: [type] }) => ({
-      inputs: [type, type],
-      returns: type,
-      sql: ([value, patch, position, count]) => {
-        const covered = when(`${count} < 0`, lengthOf(patch, type), count);
-        const after = substring(value, `(${position} + ${covered})`, String(MAX_INT), type);
-        return `(${substring(value, "1", `(${position} - 1)`, type)} || ${patch} || ${after})`;
-      },
-    }),
+    returns: (call) => {
+      if (call.types[0].kind !== call.types[1].kind) throw differentTypes(call, call.types.slice(0, 2));
+      return call.types[0];
+    },
+    sql: ([value, patch, position, count], { type }) => {
+      const covered = when(`${count} < 0`, lengthOf(patch, type), count);
+      const after = substring(value, `(${position} + ${covered})`, String(MAX_INT), type);
+      return `(${substring(value, "1", `(${position} - 1)`, type)} || ${patch} || ${after})`;
+    },
   }),
   define(
     "substring_index(str, 'delim, 'count)",
@@ -139,6 +139,7 @@ export const SEARCHING_FUNCTIONS = [
   }),
   define("locate('substr, str, 'pos?)", "Where a substring first starts, at or after a position, or 0.", located),
   define("position(substr, str, start?)", "Where a substring first starts, at or after a position, or 0.", located),
+  define("charindex(substr, str, pos?)", "The same as `locate`.", { ...located, sqlOnly: true }),
   define("find_in_set(str, str_array)", "The position of a string in a comma-separated list, or 0.", {
     takes: [STRING],
     returns: INT,

@@ -1,3 +1,4 @@
+import { notSupported } from "@/lib/common/errors";
 import { hexToBytes } from "@noble/hashes/utils.js";
 import { decodeText } from "@/lib/common/text";
 import { STRING } from "../../types/data-type";
@@ -21,14 +22,23 @@ const decodeForm = inJavaScript(["string", "boolean"], "string", (text, mustSucc
 /** Java's `URI` keeps each part as it is written, where the browser's `URL` would normalise it. */
 const URI = /^(?:([a-z][a-z\d+.-]*):)?(?:\/\/([^/?#]*))?([^?#]*)(?:\?([^#]*))?(?:#([^#]*))?$/i;
 const ILLEGAL = /[\0- "<>\\^`{|}\x7f-\xa0]|%(?![\da-f]{2})|^:/i;
-const SERVER = /^(?:([^@]*)@)?(\[[\da-f:.]+\]|[a-z\d](?:[a-z\d.-]*[a-z\d.])?)(?::\d*)?$/i;
+const BYTE = String.raw`(?:25[0-5]|2[0-4]\d|[01]?\d?\d)`;
+const LABEL = String.raw`[a-z\d](?:[a-z\d-]*[a-z\d])?`;
+/** The last of several labels starts with a letter. */
+const HOST_NAME = String.raw`${LABEL}(?:(?:\.${LABEL})*\.(?=[a-z])${LABEL})?\.?`;
+const SERVER = new RegExp(
+  String.raw`^(?:([^@]*)@)?(\[[\da-f:.]+\]|${BYTE}(?:\.${BYTE}){3}|${HOST_NAME})(?::\d*)?$`,
+  "i",
+);
 
 function partsOf(url: string): Map<string, string | undefined> | undefined {
   const match = ILLEGAL.test(url) ? null : URI.exec(url);
   if (!match) return undefined;
   const [, PROTOCOL, authority, PATH, QUERY, REF] = match;
   const isOpaque = PROTOCOL !== undefined && authority === undefined && !PATH.startsWith("/");
-  if (isOpaque) return new Map(Object.entries({ PROTOCOL, REF }));
+  if (isOpaque) return PATH === "" && QUERY === undefined ? undefined : new Map(Object.entries({ PROTOCOL, REF }));
+  const looksLikeScheme = PROTOCOL === undefined && /^[^/]*:/.test(PATH);
+  if (looksLikeScheme || /[[\]]/.test(PATH) || (authority === "" && url.endsWith("//"))) return undefined;
   const [, USERINFO, HOST] = SERVER.exec(authority ?? "") ?? [];
   const FILE = QUERY === undefined ? PATH : `${PATH}?${QUERY}`;
   return new Map(
@@ -43,6 +53,7 @@ const urlPart = inJavaScript(["string", "string", "boolean"], "string", (url, na
 });
 
 const queryValue = inJavaScript(["string", "string", "string"], "string", (query, name, key) => {
+  if (/[\\^$.*+?()[\]{}|]/.test(key)) throw notSupported("a regular expression as the key of parse_url");
   const pair = name === "QUERY" ? query.split("&").find((each) => each.startsWith(`${key}=`)) : undefined;
   return pair?.slice(key.length + 1);
 });

@@ -1,15 +1,14 @@
 /** Reads text by a pattern as Java does in strict mode: one regular expression, then checks on the fields. */
+import { notSupported } from "@/lib/common/errors";
 import { SECONDS_PER_DAY, toCivilDate, toEpochDays, validEpochDays } from "../calendar";
 import { fractionToMicros, toInstant } from "../datetime";
-import { findTimeZone, UTC, type TimeZone } from "../time-zone";
-import { MONTH_NAMES, unrecognizedPattern, type FieldToken, type PatternToken } from "./tokens";
+import { findTimeZone, isShortZoneId, UTC, type TimeZone } from "../time-zone";
+import { illegalLetter, MONTH_NAMES, unrecognizedPattern, type FieldToken, type PatternToken } from "./tokens";
 
 /** The text of each field found, by its letter. */
 type Found = Partial<Record<string, string>>;
 
 const FORMAT_ONLY = "EFQq";
-/** With no separator before a fraction, Java gives the fraction's digits to the year and then fails. */
-const YEAR_RUNS_INTO_FRACTION = /yyyy(?:MM|dd|HH|mm|ss)*SS/;
 const OFFSETS = ["\\d\\d(?:\\d\\d)?", "\\d{4}", "\\d\\d:\\d\\d", "\\d{4}(?:\\d\\d)?", "\\d\\d:\\d\\d(?::\\d\\d)?"];
 const LOCALIZED_OFFSET = "GMT(?:[+-]\\d\\d?(?::\\d\\d){0,2})?";
 const SHORT_MONTHS = MONTH_NAMES.map((name) => name.slice(0, 3).toLowerCase());
@@ -27,12 +26,13 @@ export function compileParser(tokens: PatternToken[], pattern: string): PatternP
   const sourceOf = (token: PatternToken): string => {
     if (token.kind === "text") return token.text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
     if (token.kind === "optional") return `(?:${token.tokens.map(sourceOf).join("")})?`;
-    if (FORMAT_ONLY.includes(token.letter)) throw unrecognizedPattern(pattern);
+    if (FORMAT_ONLY.includes(token.letter))
+      throw /q/i.test(token.letter) ? illegalLetter(token.letter, pattern) : unrecognizedPattern(pattern);
     fields.push(token);
     return `(${fieldSource(token)})`;
   };
   const expression = new RegExp(`^${tokens.map(sourceOf).join("")}$`, "i");
-  if (YEAR_RUNS_INTO_FRACTION.test(pattern)) return () => undefined;
+  if (hasRunOnFields(tokens)) return () => undefined;
   return (text, ignoreZone = false) => {
     const match = expression.exec(text);
     if (!match) return undefined;
@@ -49,6 +49,16 @@ export function compileParser(tokens: PatternToken[], pattern: string): PatternP
     if (days === undefined || seconds === undefined || !zone) return undefined;
     return toInstant(days * SECONDS_PER_DAY + seconds, fractionToMicros(found.S), ignoreZone ? UTC : zone);
   };
+}
+
+/** Between separators, Java gives all the spare digits to the first field of no fixed width, and a second gets none. */
+function hasRunOnFields(tokens: PatternToken[]): boolean {
+  const widths = tokens.map((token) => {
+    const spelling = token.kind === "field" ? token.letter.repeat(token.count) : "";
+    if (/^(?:[yMLdDHhKkms]|y{3,}|DD|SS+)$/.test(spelling)) return "open";
+    return /^(?:([yMLdHhKkms])\1|DDD|S)$/.test(spelling) ? "" : " ";
+  });
+  return widths.join("").includes("openopen");
 }
 
 function fieldSource({ letter, count }: FieldToken): string {
@@ -112,6 +122,8 @@ function hourOf({ H, k, h, K, a }: Found): number | undefined {
 function zoneOf({ V, z, O, X, x, Z }: Found): TimeZone | undefined {
   const offset = O ?? X ?? x ?? Z;
   if (offset !== undefined) return findTimeZone(offset.toUpperCase());
+  if (z === "IST") throw notSupported("the zone name IST, which several zones have", "Use an offset such as +05:30.");
   if (z !== undefined) return findTimeZone(ZONE_NAMES.get(z) ?? z);
-  return V === undefined ? UTC : findTimeZone(V);
+  if (V === undefined) return UTC;
+  return isShortZoneId(V) ? undefined : findTimeZone(V);
 }

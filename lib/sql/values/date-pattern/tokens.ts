@@ -15,12 +15,16 @@ const MAX_COUNT = new Map(
     ...{ h: 2, K: 2, k: 2, H: 2, m: 2, s: 2, S: 9, V: 2, z: 4, O: 4, X: 5, x: 5, Z: 5 },
   }),
 );
-const WEEK_BASED = "YWwuec";
+const WEEK_BASED = /[YWwuec]/;
 /** The letters of Spark 2's patterns. A pattern that only Spark 2 takes gets an error of its own. */
 const OLD_LETTERS = /^[GyYMLwWDdFEuaHkKhmsSzZX]*$/;
 const PIECE = /'((?:[^']|'')*)'|([a-zA-Z])\2*|[^]/g;
 
+const lettersOf = (pattern: string): string => pattern.replace(/'[^']*'|[^a-zA-Z']/g, "");
+
 export function tokenizePattern(pattern: string): PatternToken[] {
+  const weekBased = WEEK_BASED.exec(lettersOf(pattern));
+  if (weekBased) throw weekBasedLetter(weekBased[0], pattern);
   const open: PatternToken[][] = [[]];
   for (const [piece, quoted, letter] of pattern.matchAll(PIECE)) {
     const tokens = open[open.length - 1];
@@ -38,19 +42,23 @@ export function tokenizePattern(pattern: string): PatternToken[] {
 }
 
 function checkedField(letter: string, count: number, pattern: string): FieldToken {
-  if (WEEK_BASED.includes(letter)) {
-    throw unrecognizedPattern(
-      pattern,
-      ` The week-based letter ${letter} is not allowed: a year is y, and EXTRACT gives weeks.`,
-    );
-  }
   if ("ABnNp".includes(letter)) throw illegalLetter(letter, pattern);
   const isTooShort = (letter === "V" && count < 2) || (letter === "O" && count !== 1 && count < 4);
   if (count > (MAX_COUNT.get(letter) ?? 0) || isTooShort) throw unrecognizedPattern(pattern);
   return { kind: "field", letter, count };
 }
 
-function illegalLetter(letter: string, pattern: string): SparkError {
+function weekBasedLetter(letter: string, pattern: string): SparkError {
+  const advice = `The week-based letter ${letter} is not allowed: a year is y, and EXTRACT gives weeks.`;
+  if (OLD_LETTERS.test(lettersOf(pattern))) return unrecognizedPattern(pattern, ` ${advice}`);
+  const text = `You may get a different result due to the upgrading to Spark >= 3.0: ${advice}`;
+  return sparkError("INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN", text, {
+    exception: "IllegalArgumentException",
+    sqlState: "42K0B",
+  });
+}
+
+export function illegalLetter(letter: string, pattern: string): SparkError {
   const text = `Unrecognized datetime pattern: ${pattern}. Illegal pattern character: ${letter}.`;
   return sparkError("INVALID_DATETIME_PATTERN.ILLEGAL_CHARACTER", text, {
     exception: "IllegalArgumentException",
@@ -59,7 +67,7 @@ function illegalLetter(letter: string, pattern: string): SparkError {
 }
 
 export function unrecognizedPattern(pattern: string, advice = ""): SparkError {
-  if (OLD_LETTERS.test(pattern.replace(/'[^']*'|[^a-zA-Z']/g, ""))) {
+  if (OLD_LETTERS.test(lettersOf(pattern))) {
     const text = `You may get a different result due to the upgrading to Spark >= 3.0: Fail to recognize '${pattern}' pattern in the DateTimeFormatter.${advice}`;
     return sparkError("INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION", text, {
       exception: "SparkUpgradeException",

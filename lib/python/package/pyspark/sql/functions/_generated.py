@@ -10,7 +10,7 @@ from pyspark.sql._bridge import request
 from pyspark.sql._local import literal
 from pyspark.sql._plan import Node, call, node, option_text, spread
 from pyspark.sql.column import Column, column_node, value_node
-from pyspark.sql.functions._names import NAMES, NUMBER_PARAMETERS, UNEXPORTED_NAMES
+from pyspark.sql.functions._names import NAMES, NUMBER_PARAMETERS, SKIPPED_DEFAULTS, TAKE_LISTS, UNEXPORTED_NAMES
 from pyspark.sql.types import DataType
 
 _lambda_ids = itertools.count(1)
@@ -40,27 +40,32 @@ def _bind(name: str, parameters: list[Node], args: tuple[Any, ...], kwargs: dict
     """Pairs arguments with parameters as Python would. An optional one that is None counts as left out."""
     remaining = list(args)
     bound: list[tuple[Node, Any]] = []
-    skipped: str | None = None
+    skipped: list[Node] = []
     for parameter in parameters:
         key = parameter["name"]
         if parameter["isRest"]:
-            bound += [(parameter, value) for value in spread(remaining)]
+            bound += [(parameter, value) for value in (spread(remaining) if name in TAKE_LISTS else remaining)]
             remaining = []
             continue
         if not remaining and key not in kwargs and not parameter["isOptional"]:
             raise TypeError(f"{name}() missing 1 required positional argument: '{key}'")
         value = remaining.pop(0) if remaining else kwargs.pop(key, None)
         if value is None and parameter["isOptional"]:
-            skipped = skipped or key
-        elif skipped:
-            raise not_supported(f"{name} with `{key}` but without `{skipped}`", "Pass both.")
+            skipped.append(parameter)
         else:
-            bound.append((parameter, value))
+            bound += [*((each, _stand_in(name, each["name"], key)) for each in skipped), (parameter, value)]
+            skipped = []
     if remaining:
         raise TypeError(f"{name}() takes {len(parameters)} positional arguments but {len(args)} were given")
     if kwargs:
         raise TypeError(f"{name}() got an unexpected keyword argument '{next(iter(kwargs))}'")
     return bound
+
+
+def _stand_in(name: str, skipped: str, given: str) -> Column:
+    if skipped not in SKIPPED_DEFAULTS:
+        raise not_supported(f"{name} with `{given}` but without `{skipped}`", "Pass both.")
+    return Column(literal(SKIPPED_DEFAULTS[skipped]))
 
 
 def _argument(name: str, parameter: Node, value: Any) -> Node:

@@ -79,3 +79,18 @@ NUMBER_PARAMETERS = {
     "substring": {"pos", "len"},
     "width_bucket": {"numBucket"},
 }
+
+#: What a parameter of `mask`, `aes_encrypt` and a few others stands for when a later one is given by name.
+SKIPPED_DEFAULTS = {
+    "upperChar": "X",
+    "lowerChar": "x",
+    "digitChar": "n",
+    "mode": "GCM",
+    "padding": "DEFAULT",
+    "iv": "",
+    "language": "",
+    "pairDelim": ",",
+}
+
+#: These also take their columns as one list. For the others, such as `concat`, that is an error.
+TAKE_LISTS = frozenset({"array", "map_concat", "struct"})

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from pyspark.errors import lacking, wrong_type
+from pyspark.errors import PySparkValueError, error, lacking, wrong_type
 from pyspark.sql._frame import PANDAS_ADVICE
 from pyspark.sql._plan import Node, call, node, spread
 from pyspark.sql.column import Column, ColumnOrName, column_node, strict_node, value_node
+from pyspark.sql.functions._generated import functions
 from pyspark.sql.types import DataType
 from pyspark.sql.udf import UserDefinedFunction
 
@@ -58,12 +59,34 @@ column = col
 call_udf = call_function
 count_distinct = countDistinct = _renamed("count", distinct=True)
 sum_distinct = sumDistinct = _renamed("sum", distinct=True)
-approxCountDistinct = _renamed("approx_count_distinct")
 bitwise_not = bitwiseNOT = _renamed("~")
 create_map = _renamed("map")
 mean = _renamed("avg")
 negate = _renamed("negative")
 toDegrees, toRadians = _renamed("degrees"), _renamed("radians")
+
+
+def approxCountDistinct(col: ColumnOrName, rsd: float | None = None) -> Column:
+    return functions()["approx_count_distinct"](col, rsd)
+
+
+def _extreme(name: str) -> Callable[..., Column]:
+    def extreme(*cols: ColumnOrName) -> Column:
+        if len(cols) < 2:
+            raise error(PySparkValueError, "WRONG_NUM_COLUMNS", f"Function `{name}` should take at least 2 columns.")
+        return functions()[name](*cols)
+
+    return extreme
+
+
+greatest, least = _extreme("greatest"), _extreme("least")
+
+
+def sha2(col: ColumnOrName, numBits: int) -> Column:
+    sizes = [0, 224, 256, 384, 512]
+    if numBits not in sizes:
+        raise error(PySparkValueError, "VALUE_NOT_ALLOWED", f"Value for `numBits` has to be amongst {sizes}.")
+    return functions()["sha2"](col, numBits)
 
 
 def pow(col1: Any, col2: Any) -> Column:
@@ -109,6 +132,15 @@ def _neighbour(name: str) -> Callable[..., Column]:
 lag, lead = _neighbour("lag"), _neighbour("lead")
 
 
+def window(
+    timeColumn: ColumnOrName, windowDuration: str, slideDuration: str | None = None, startTime: str | None = None
+) -> Column:
+    spans = (
+        [windowDuration, slideDuration or windowDuration, startTime] if startTime else [windowDuration, slideDuration]
+    )
+    return Column(call("window", column_node(timeColumn), *(value_node(span) for span in spans if span is not None)))
+
+
 def convert_timezone(sourceTz: Column | None, targetTz: Column, sourceTs: ColumnOrName) -> Column:
     zones = [targetTz] if sourceTz is None else [sourceTz, targetTz]
     return Column(call("convert_timezone", *map(column_node, [*zones, sourceTs])))
@@ -136,7 +168,10 @@ def _interval_maker(name: str, *units: str) -> Callable[..., Column]:
 
 make_ym_interval = _interval_maker("make_ym_interval", "years", "months")
 make_dt_interval = _interval_maker("make_dt_interval", "days", "hours", "mins", "secs")
-make_interval = _interval_maker("make_interval", "years", "months", "weeks", "days", "hours", "mins", "secs")
+make_interval, try_make_interval = (
+    _interval_maker(name, "years", "months", "weeks", "days", "hours", "mins", "secs")
+    for name in ("make_interval", "try_make_interval")
+)
 
 
 def udf(f: Any = None, returnType: DataType | str | None = None, *, useArrow: bool | None = None) -> Any:

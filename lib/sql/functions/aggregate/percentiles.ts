@@ -1,0 +1,183 @@
+/** Medians and percentiles, exact and approximate. */
+import { notSupported, sparkError } from "@/lib/common/errors";
+import { isAnsiInterval, isDatetime } from "../../types/coercion";
+import { arrayOf, DOUBLE, LONG, type DataType } from "../../types/data-type";
+import { valueToText } from "../../values/text";
+import { constantAt, constantNumber } from "../declare/arguments";
+import { family, labelledAs, type Call, type Form, type Rule, type Writer } from "../declare/define";
+import { mismatch } from "../declare/errors";
+import { ANSI_INTERVAL, DATETIME_VALUE, INTEGRAL, NUMERIC } from "../declare/expected";
+import { inJavaScript } from "../declare/javascript";
+import { share } from "../declare/share";
+import { asDouble, asLong, asText, mapList, typed, unlessNull, when } from "../declare/sql";
+import { approximateQuantiles } from "./quantile-summary";
+import { canReplay, numbersOf, valuesOf, withinGroupLabel } from "./values";
+
+const define = family("aggregate");
+
+/** The shares that an argument asks for: one, or an array of them. */
+function sharesAt(call: Call, index: number): number[] {
+  const [value, type] = [constantAt(call, index), call.given[index]];
+  if (value === null) throw mismatch(call, "UNEXPECTED_NULL", "The percentage must not be null.");
+  const shares =
+    Array.isArray(value) && type.kind === "array"
+      ? value.map((each) => valueToText(each, type.element, "cast"))
+      : [valueToText(value, type, "cast")];
+  if (shares.every((text) => Number(text) >= 0 && Number(text) <= 1)) return shares.map(Number);
+  throw mismatch(
+    call,
+    "VALUE_OUT_OF_RANGE",
+    `The percentage must be between [0.0, 1.0] (current value = ${shares.join(", ")}).`,
+  );
+}
+
+/** Picks from a sorted list, in Spark's order of operations. */
+interface Picker {
+  /** DuckDB's aggregate, which serves a window without sorting again for each row. */
+  windowed: string;
+  pick(list: string, share: string): string;
+}
+
+const INTERPOLATED: Picker = {
+  windowed: "quantile_cont",
+  pick: (list, part) => {
+    const position = `((len(${list}) - 1) * ${part})`;
+    const [low, high] = ["floor", "ceil"].map((round) => `${list}[${asLong(`${round}(${position})`)} + 1]`);
+    return when(
+      `${low} = ${high}`,
+      low,
+      `(ceil(${position}) - ${position}) * ${low} + (${position} - floor(${position})) * ${high}`,
+    );
+  },
+};
+
+const NEAREST: Picker = {
+  windowed: "quantile_disc",
+  pick: (list, part) => `${list}[greatest(1, ${asLong(`ceil(len(${list}) * ${part})`)})]`,
+};
+
+function quantiles(
+  x: string,
+  shares: number[],
+  isList: boolean,
+  picker: Picker,
+  writer: Writer,
+  isDescending = false,
+): string {
+  const { emit } = writer;
+  const results = (each: (part: number) => string): string =>
+    isList ? `[${shares.map(each).join(", ")}]` : each(shares[0]);
+  if (!canReplay(writer))
+    return emit.aggregate(picker.windowed, [x, results((part) => asDouble(`'${isDescending ? -part : part}'`))]);
+  return share(emit, [`list_sort(${valuesOf(x, writer)}, '${isDescending ? "DESC" : "ASC"}')`], (list) =>
+    unlessNull(
+      [list],
+      results((part) => picker.pick(list, asDouble(`'${part}'`))),
+    ),
+  );
+}
+
+function percentile(call: Call, picker: Picker, type: DataType): Form {
+  const [shares, isList] = [sharesAt(call, 1), call.types[1].kind === "array"];
+  return {
+    inputs: [type],
+    returns: isList ? arrayOf(type, false) : type,
+    nullable: true,
+    followsRowOrder: true,
+    sql: ([x], writer) => quantiles(x, shares, isList, picker, writer),
+  };
+}
+
+const pickedPositions = inJavaScript(["string", "string", "double"], "string", (values, shares, accuracy) =>
+  JSON.stringify(approximateQuantiles(numbersOf(values), numbersOf(shares), accuracy).map((index) => index + 1)),
+);
+
+function approximatePercentile(call: Call): Form {
+  const [[type], shares, accuracy] = [call.types, sharesAt(call, 1), constantNumber(call, 2)];
+  if (accuracy === null) throw mismatch(call, "UNEXPECTED_NULL", "The accuracy must not be null.");
+  if (accuracy < 1 || accuracy >= 2 ** 31) {
+    const text = `The accuracy must be between (0, 2147483647] (current value = ${accuracy}).`;
+    throw mismatch(call, "VALUE_OUT_OF_RANGE", text);
+  }
+  const exact = percentile(call, NEAREST, type);
+  const sql: Form["sql"] = (args, writer) => {
+    if (!canReplay(writer)) return exact.sql(args, writer);
+    const values = valuesOf(args[0], writer);
+    const numbers = isDatetime(type) ? mapList(writer.emit, values, (each) => `epoch_us(${each})`) : values;
+    const positions = pickedPositions(asText(numbers), `'[${shares.join(", ")}]'`, accuracy);
+    const picked = `list_select(${values}, ${typed(positions, arrayOf(LONG))})`;
+    return writer.type.kind === "array" ? picked : `${picked}[1]`;
+  };
+  return { ...exact, sql };
+}
+
+const orderedPercentile = (picker: Picker): Rule => ({
+  sqlOnly: true,
+  takes: [DOUBLE],
+  label: (labels, call) => labelledAs(call.name)(labels) + withinGroupLabel(call, "", " DESC"),
+  form: (call) => {
+    const key = call.withinGroup?.[0];
+    if (!key)
+      throw sparkError("INVALID_WITHIN_GROUP_EXPRESSION.WITHIN_GROUP_MISSING", `\`${call.name}\` needs WITHIN GROUP.`, {
+        sqlState: "42K0K",
+      });
+    if (!NUMERIC.accepts(key.value.type)) throw notSupported(`${call.name} of values other than numbers`);
+    const shares = sharesAt(call, 0);
+    return {
+      returns: DOUBLE,
+      nullable: true,
+      followsRowOrder: true,
+      sql: (_, writer) =>
+        quantiles(asDouble(writer.emit.withinGroup[0]), shares, false, picker, writer, key.descending),
+    };
+  },
+});
+
+const SHARES = [DOUBLE, arrayOf(DOUBLE)];
+
+export const PERCENTILE_AGGREGATES = [
+  define("median(col)", "The middle value.", {
+    takes: [NUMERIC],
+    lacks: isAnsiInterval,
+    form: () => ({
+      inputs: [DOUBLE],
+      returns: DOUBLE,
+      nullable: true,
+      followsRowOrder: true,
+      sql: ([x], writer) => quantiles(x, [0.5], false, INTERPOLATED, writer),
+    }),
+  }),
+  define(
+    "percentile(col, 'percentage, 'frequency?)",
+    "The value below which a share of the values lie, interpolated.",
+    {
+      takes: [NUMERIC, SHARES, INTEGRAL],
+      lacks: isAnsiInterval,
+      defaults: [1],
+      form: (call) => {
+        if (Number(call.args[2].constant()) !== 1) throw notSupported("a frequency for percentile");
+        return percentile(call, INTERPOLATED, DOUBLE);
+      },
+    },
+  ),
+  define(
+    "percentile_approx(col, 'percentage, 'accuracy?)",
+    "The first value that a share of the values do not exceed.",
+    {
+      aliases: ["approx_percentile"],
+      takes: [[NUMERIC, DATETIME_VALUE, ANSI_INTERVAL], SHARES, INTEGRAL],
+      defaults: [10000],
+      form: approximatePercentile,
+    },
+  ),
+  define(
+    "percentile_cont(percentage)",
+    "An interpolated percentile of the WITHIN GROUP key.",
+    orderedPercentile(INTERPOLATED),
+  ),
+  define(
+    "percentile_disc(percentage)",
+    "A percentile that is one of the WITHIN GROUP key's values.",
+    orderedPercentile(NEAREST),
+  ),
+];

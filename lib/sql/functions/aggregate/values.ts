@@ -1,0 +1,28 @@
+/** A group's values as one list, for the aggregates that go through them in Spark's way. */
+import type { Writer } from "../declare/define";
+import type { CallSite } from "../definition";
+
+/** Past this size Spark splits a group among tasks, and its own last digits depend on the split. */
+export const MAX_REPLAYED_ROWS = 100_000;
+
+export const present = (...values: string[]): string => values.map((value) => `${value} IS NOT NULL`).join(" AND ");
+
+/** In the order of the rows, without nulls. Null when there are none. */
+export const valuesOf = (x: string, { emit }: Writer, orderBy?: string): string =>
+  emit.aggregate("list", [x], { filter: present(x), orderBy });
+
+/** A list for each row of a window takes quadratic time, so only a small input can afford it. */
+export const canReplay = ({ emit }: Writer): boolean => !emit.isWindowed || emit.isSmall === true;
+
+/** Reads DuckDB's text of a list of numbers. */
+export const itemsOf = (list: string): string[] => list.slice(1, -1).split(", ");
+
+export const numbersOf = (list: string): number[] =>
+  itemsOf(list).map((text) => Number(text.endsWith("inf") ? text.replace("inf", "Infinity") : text));
+
+export function withinGroupLabel({ withinGroup = [] }: CallSite, ascending: string, descending: string): string {
+  const keys = withinGroup.map(
+    ({ value, descending: isDescending }) => value.label + (isDescending ? descending : ascending),
+  );
+  return keys.length > 0 ? ` WITHIN GROUP (ORDER BY ${keys.join(", ")})` : "";
+}
