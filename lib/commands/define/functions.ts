@@ -60,7 +60,7 @@ export async function dropFunction(context: Context, { name: given, ifExists }: 
   }
 }
 
-export function routineNotFound(name: string[]): SparkError {
+function routineNotFound(name: string[]): SparkError {
   const text = `The routine ${quoted(name)} cannot be found. Verify the spelling and correctness of the schema and catalog.`;
   return sparkError("ROUTINE_NOT_FOUND", text, { sqlState: "42883" });
 }

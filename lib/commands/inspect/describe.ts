@@ -6,7 +6,7 @@ import type { Snapshot } from "@/lib/delta/log";
 import { clusteringColumns } from "@/lib/delta/properties";
 import { FIELD_KEY, fieldText } from "@/lib/delta/schema";
 import type { Context } from "@/lib/session/context";
-import { findFunction } from "@/lib/sql/functions/registry";
+import { findFunction, requireFunction } from "@/lib/sql/functions/registry";
 import { parseName } from "@/lib/sql/parser/parse";
 import { col, project, table } from "@/lib/sql/plan/build";
 import type { Name, Relation } from "@/lib/sql/plan/relation";
@@ -17,7 +17,6 @@ import { findField, type Field, type StructType } from "@/lib/sql/types/data-typ
 import { simpleString, sqlTypeName } from "@/lib/sql/types/text";
 import type { Row } from "@/lib/sql/values/value";
 import { requireContainer, type Container } from "../define/containers";
-import { routineNotFound } from "../define/functions";
 import { isContainer } from "../objects";
 import { resultRows, sortedEntries } from "../results";
 
@@ -147,14 +146,18 @@ async function describeContainer(context: Context, kind: Container, given: Name)
 const listed = (fields: Pick<Field, "name" | "type">[]): string =>
   fields.map(({ name, type }) => `${name} ${sqlTypeName(type)}`).join(", ");
 
+function describeBuiltIn(label: string): string[] {
+  const { signature, help } = requireFunction(label);
+  return [`Function: ${label}`, `Usage: ${label}(${signature}) - ${help}`];
+}
+
 async function describeFunction(context: Context, given: Name): Promise<string[]> {
   const label = parseName(given).join(".").toLowerCase();
-  const builtIn = findFunction(label);
-  if (builtIn) return [`Function: ${label}`, `Usage: ${label}(${builtIn.signature}) - ${builtIn.help}`];
+  if (findFunction(label)) return describeBuiltIn(label);
   const name = fullName(context, "functions", given);
   const found =
     lookUp(context.session.temporaryFunctions, label) ?? (await readEntry(context.files, "functions", name));
-  if (!found) throw routineNotFound(name);
+  if (!found) return describeBuiltIn(label);
   if ("callback" in found) return [`Function: ${label}`, "Type:     PYTHON UDF"];
   return [
     `Function: ${label}`,

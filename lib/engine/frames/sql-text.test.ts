@@ -41,3 +41,25 @@ test("the page's own queries change nothing", async () => {
   await expect(engine.request("queryTable", { sql: "DELETE FROM t" })).rejects.toThrow("LAB_READ_ONLY");
   expect(await engine.request("queryTable", { sql: "SELECT * FROM t", limit: 1 })).toMatchObject({ isTruncated: true });
 });
+
+test("_sqldf keeps the random values and the variables that its cell showed", async () => {
+  const shown = await cell("DECLARE n = 1; SELECT rand(), uuid(), n");
+  expect(await cell("SET VAR n = 2; SELECT * FROM _sqldf")).toEqual(shown);
+});
+
+test("a cached view is computed again when a variable that it reads changes", async () => {
+  expect(await cell("DECLARE m = 1; CACHE TABLE cached AS SELECT m + 0 AS k; SET VAR m = 2; TABLE cached")).toEqual([
+    [2],
+  ]);
+});
+
+test("a stored table function reads its table as it is at each call, and no variable", async () => {
+  await cell("CREATE TABLE u (a INT); CREATE FUNCTION above(n INT) RETURNS TABLE RETURN SELECT a FROM u WHERE a > n");
+  expect(await cell("INSERT INTO u VALUES (1), (2); SELECT * FROM default.above(1)")).toEqual([[2]]);
+  await expect(cell("SELECT above(1)")).rejects.toThrow("NOT_A_SCALAR_FUNCTION");
+  await expect(cell("DECLARE v = 1; CREATE FUNCTION f() RETURN v")).rejects.toThrow("INVALID_TEMP_OBJ_REFERENCE");
+});
+
+test("EXECUTE IMMEDIATE that runs itself is stopped", async () => {
+  await expect(cell("DECLARE again = 'EXECUTE IMMEDIATE again'; EXECUTE IMMEDIATE again")).rejects.toThrow("nesting");
+});

@@ -1,7 +1,9 @@
 import { findInput } from "@/lib/autoloader/source";
-import type { ErrorData } from "@/lib/common/errors";
+import { sparkError, type ErrorData } from "@/lib/common/errors";
 import type { Context } from "@/lib/session/context";
 import type { Options, Relation } from "@/lib/sql/plan/relation";
+import { parseIntervalParts } from "@/lib/sql/values/interval";
+import { parseDuration } from "@/lib/streaming/amounts";
 import { armCrash, type CrashStep } from "@/lib/streaming/crash-switch";
 import { explaining } from "@/lib/streaming/failure-notes";
 import { streamsOf } from "@/lib/streaming/manager";
@@ -34,7 +36,23 @@ export function displayStream(
   });
 }
 
+/** Spark reads a trigger's interval when it is set, before any stream starts. */
+function checkTriggerInterval(_: Context, { text }: { text: string }): null {
+  if (!parseIntervalParts(text)) {
+    const [amount, unit] = text.replace(/^interval\s+/i, "").split(/\s+/);
+    const fault = !/^[+-]?[\d.]/.test(amount) ? "UNRECOGNIZED_NUMBER" : unit ? "INVALID_UNIT" : "MISSING_UNIT";
+    const message = `Error parsing '${text}' to interval. Write an amount and a unit, such as '10 seconds'.`;
+    throw sparkError(`INVALID_INTERVAL_FORMAT.${fault}`, message, {
+      exception: "IllegalArgumentException",
+      sqlState: "22006",
+    });
+  }
+  parseDuration("processingTime", text);
+  return null;
+}
+
 export const streamRequests = {
+  checkTriggerInterval,
   startStream: start,
   displayStream,
 

@@ -31,6 +31,8 @@ export interface Demand {
   isOrdered: boolean;
   /** No more than this many leading rows will be read. */
   limit?: number;
+  /** A filter will read these rows, with only projections in between. */
+  isFiltered?: boolean;
 }
 
 export function selectSql(items: string[], from: string, clauses = ""): string {

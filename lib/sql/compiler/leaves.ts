@@ -23,14 +23,18 @@ export function positional(from: string, output: Slot[], needed: ReadonlySet<Col
   return select({ from, columns: [], depth }, needed, { added: neededOf(output, needed) });
 }
 
-export async function compileScan(plan: PlanOf<"scan">, { needed }: Demand, compilation: Compilation): Promise<Block> {
+export async function compileScan(
+  plan: PlanOf<"scan">,
+  { needed, limit, isFiltered }: Demand,
+  compilation: Compilation,
+): Promise<Block> {
   const columns = new Set(plan.output.flatMap(({ id }, i) => (needed.has(id) ? [i] : [])));
   const parts = plan.fields.filter(({ id }) => needed.has(id));
   const fields = new Map<number, Set<number>>();
   for (const { column, index } of parts.filter((part) => !columns.has(part.column))) {
     fields.set(column, (fields.get(column) ?? new Set<number>()).add(index));
   }
-  const scan = await plan.source.scan(new Set([...columns, ...fields.keys()]), fields);
+  const scan = await plan.source.scan(new Set([...columns, ...fields.keys()]), fields, { limit, isFiltered });
   compilation.onRelease(() => scan.release?.());
   const extracted = parts.map(({ id, column, index }): Added[number] => [
     id,

@@ -18,7 +18,11 @@ export async function compileFilter(
   compilation: Compilation,
 ): Promise<Block> {
   const { input, conditions } = filterBeforeUdfs(plan);
-  const rows = await compilePlan(input, { isOrdered, needed: neededWith(needed, conditions) }, compilation);
+  const rows = await compilePlan(
+    input,
+    { isOrdered, isFiltered: true, needed: neededWith(needed, conditions) },
+    compilation,
+  );
   return select(rows, needed, { clauses: `WHERE ${conditionSql(conditions, compilation)}` });
 }
 
@@ -50,7 +54,7 @@ async function slice(
   demand: Demand,
   compilation: Compilation,
 ): Promise<Block> {
-  const input = await compilePlan(plan.input, { ...demand, isOrdered: true }, compilation);
+  const input = await compilePlan(plan.input, { ...demand, isOrdered: true, isFiltered: false }, compilation);
   return select({ ...input, order: undefined }, demand.needed, { clauses: `${orderClause(input.order)} ${clause}` });
 }
 

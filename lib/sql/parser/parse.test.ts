@@ -166,7 +166,7 @@ test("parses types, schemas and names", () => {
 test("substitutes parameters as values, never as SQL", () => {
   const named = { name: parseExpression("'t'"), attack: parseExpression("'t; DROP TABLE t'") };
   expect(
-    parseStatement("SELECT ? FROM IDENTIFIER('s.' || :name)", { named, positional: [parseExpression("7")] }),
+    parseStatement("SELECT ? FROM IDENTIFIER('s.' || ?)", { positional: [parseExpression("7"), named.name] }),
   ).toMatchObject({
     query: { items: [{ value: 7 }], from: { name: ["s", "t"] } },
   });

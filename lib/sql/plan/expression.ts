@@ -21,7 +21,7 @@ export type FrameBound =
   | { kind: "preceding" | "following"; offset: Expression };
 
 export interface WindowSpec {
-  /** A window of the WINDOW clause that this one is, or extends. */
+  /** A window of the WINDOW clause that this one is. */
   name?: string;
   partitionBy: Expression[];
   orderBy: Expression[];

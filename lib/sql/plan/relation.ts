@@ -121,11 +121,20 @@ export type Relation = (
     }
   | Unary<"alias", { name: string; columns?: string[] }>
   | Unary<"project", { items: Expression[] }>
-  | Unary<"filter", { condition: Expression }>
+  /** `|> WHERE` sees only the columns that are left. */
+  | Unary<"filter", { condition: Expression; isPipe?: boolean }>
   /** `groupBy(…).agg(…)`: the keys come first in the result. A pivot without values discovers them. */
   | Unary<
       "aggregate",
-      { grouping: Grouping; items: Expression[]; pivot?: { column: Expression; values?: Expression[] } }
+      {
+        grouping: Grouping;
+        items: Expression[];
+        pivot?: { column: Expression; values?: Expression[] };
+        /** The key of each item, when they were given as a dict. */
+        dictKeys?: string[];
+        /** `|> AGGREGATE`, whose ordinals count the input's columns. */
+        isPipe?: boolean;
+      }
     >
   /** `groupBy(…).sum("a")`: no columns means every numeric one. */
   | Unary<

@@ -1,5 +1,4 @@
 import { widerTypeOf } from "../../types/coercion";
-import { BOOLEAN } from "../../types/data-type";
 import type { Environment, Site } from "../environment";
 import { quoteType, typeMismatch, unexpectedInput } from "../errors";
 import type { Typed } from "../typed";
@@ -39,8 +38,8 @@ export function caseOf(branches: Branch[], otherwise: Typed | undefined, env: En
   }
   const results = values.map((value) => coerce(value, type, env));
   const children = branches.flatMap(({ when }, i) => {
-    if (when.type.kind !== "boolean" && when.type.kind !== "null") throw unexpectedInput(label, i, "BOOLEAN", when);
-    return [coerce(when, BOOLEAN, env), results[i]];
+    if (when.type.kind !== "boolean") throw unexpectedInput(label, i, "BOOLEAN", when);
+    return [when, results[i]];
   });
   if (otherwise) children.push(results[branches.length]);
   const certain = branches.findIndex(({ when }) => when.kind === "literal" && when.value === true);

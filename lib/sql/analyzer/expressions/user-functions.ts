@@ -1,5 +1,4 @@
 /** Python UDFs, and functions made by CREATE FUNCTION. */
-import { notSupported } from "@/lib/common/errors";
 import { limitExceeded, LIMITS } from "@/lib/common/limits";
 import { parseExpression, parseName, parseQuery, resolveTypeSpec } from "../../parser/parse";
 import type { Call, Expression, PythonUdf } from "../../plan/expression";
@@ -34,8 +33,11 @@ export function findCatalogFunction(name: string, { env: { context } }: Site): P
 
 export async function callUserFunction(callee: SqlFunction | PythonUdf, node: Call, site: Site): Promise<Typed> {
   if ("callback" in callee) {
-    if (Object.keys(node.namedArgs ?? {}).length > 0) throw notSupported("named arguments of a Python UDF in SQL");
-    return analyzePythonUdf({ udf: callee, args: node.args }, site);
+    const { args, namedArgs = {} } = node;
+    return analyzePythonUdf(
+      { udf: { ...callee, keywords: Object.keys(namedArgs) }, args: [...args, ...Object.values(namedArgs)] },
+      site,
+    );
   }
   if (callee.table) {
     const text = `${quoteName(parseName(node.name))} appears as a scalar expression here, but the function was defined as a table function. Move the call into the FROM clause.`;

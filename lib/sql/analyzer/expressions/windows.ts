@@ -1,10 +1,12 @@
 import { notSupported } from "@/lib/common/errors";
+import { parseError } from "../../parser/errors";
 import type { FrameBound, WindowSpec } from "../../plan/expression";
-import { isIntegral, isNumeric, LONG, sameName } from "../../types/data-type";
+import { isInterval } from "../../types/coercion";
+import { INT, isIntegral, isNumeric, LONG, sameName, sameType } from "../../types/data-type";
 import { requireOrderable } from "../checks";
 import type { Site } from "../environment";
 import { analysisError, quoteExpression, quoteName, quoteType, typeMismatch } from "../errors";
-import type { Frame, FrameEdge, Typed, TypedOf } from "../typed";
+import { findKind, type Frame, type FrameEdge, type Typed, type TypedOf } from "../typed";
 import type { SortKey } from "../typed-plan";
 import { analyzeExpression, parsed, type ExpressionOf } from "./analyze";
 import { analyzeCallee } from "./calls";
@@ -19,11 +21,33 @@ const WHOLE_PARTITION: Frame = {
   end: { kind: "unboundedFollowing" },
 };
 
+/** DuckDB rejects a frame that crosses the current row backwards, but takes this one. */
+const NO_ROWS: Frame = {
+  unit: "rows",
+  start: { kind: "following", offset: 2, type: INT, label: "2" },
+  end: { kind: "following", offset: 1, type: INT, label: "1" },
+};
+
 const UNORDERED_AGGREGATES = new Set(["median", "percentile_cont", "percentile_disc"]);
 
 export async function analyzeWindow(node: ExpressionOf<"window">, site: Site): Promise<Typed> {
   const child = parsed(node.child);
   const callee = child.kind === "call" ? await analyzeCallee(child, site, true) : await analyzeExpression(child, site);
+  const hasKeys = node.spec.partitionBy.length + node.spec.orderBy.length > 0;
+  if (
+    hasKeys &&
+    !callee.isAliased &&
+    callee.kind !== "aggregate" &&
+    callee.kind !== "windowFunction" &&
+    findKind(callee, "aggregate")
+  ) {
+    // Spark takes the aggregate for one over the whole input, which leaves the window's keys ungrouped.
+    throw analysisError(
+      "MISSING_GROUP_BY",
+      "42803",
+      `The query does not include a GROUP BY clause. In ${quoteExpression(callee)}, put \`over\` straight after the aggregate function.`,
+    );
+  }
   if (callee.isAliased || (callee.kind !== "aggregate" && callee.kind !== "windowFunction")) {
     throw analysisError(
       "UNSUPPORTED_EXPR_FOR_WINDOW",
@@ -75,7 +99,7 @@ export async function analyzeWindow(node: ExpressionOf<"window">, site: Site): P
   }
   return {
     kind: "window",
-    frame,
+    frame: Math.sign(distanceOf(frame.start)) > Math.sign(distanceOf(frame.end)) ? NO_ROWS : frame,
     directions: order.map(({ descending, nullsFirst }) => ({ descending, nullsFirst })),
     type: callee.type,
     nullable: callee.nullable,
@@ -96,12 +120,7 @@ function withNamedWindow(spec: WindowSpec, site: Site, depth = 0): WindowSpec {
       `Window specification ${quoteName(name)} is not defined in the WINDOW clause.`,
     );
   }
-  const base = withNamedWindow(named, site, depth + 1);
-  return {
-    partitionBy: [...base.partitionBy, ...spec.partitionBy],
-    orderBy: [...base.orderBy, ...spec.orderBy],
-    frame: spec.frame ?? base.frame,
-  };
+  return withNamedWindow(named, site, depth + 1);
 }
 
 const defaultFrame = (order: SortKey[]): Frame =>
@@ -142,11 +161,7 @@ async function analyzeEdge(bound: FrameBound, isDateRange: boolean, site: Site):
   const value = await analyzeExpression(bound.offset, site);
   const offset = constantOf(value, site.env);
   if (offset === undefined || offset === null) {
-    throw typeMismatch(
-      "SPECIFIED_WINDOW_FRAME_WITHOUT_FOLDABLE",
-      value.label,
-      "A window frame's bound must be a constant.",
-    );
+    throw parseError("_LEGACY_ERROR_TEMP_0064", "Frame bound value must be a literal.", "42601");
   }
   // The offsets of Python's `rangeBetween`, which have no place in a text, are longs, and a date takes none.
   const isLong = isDateRange && !bound.offset.position && typeof offset === "number" && isIntegral(value.type);
@@ -186,6 +201,14 @@ function requireValidFrame(frame: Frame, order: SortKey[]): void {
     );
   }
   const offsets = [start, end].filter((edge) => "offset" in edge);
+  const types = offsets.map(({ type }) => type);
+  if (types.length === 2 && types.some(isInterval) && !sameType(types[0], types[1])) {
+    throw typeMismatch(
+      "SPECIFIED_WINDOW_FRAME_DIFF_TYPES",
+      label,
+      `Window frame bounds do not have the same data type: ${types.map(quoteType).join(" <> ")}.`,
+    );
+  }
   if (frame.unit === "rows") {
     if (offsets.every(({ type }) => isIntegral(type))) return;
     throw typeMismatch(
@@ -211,13 +234,15 @@ function requireValidFrame(frame: Frame, order: SortKey[]): void {
   }
   for (const { type } of offsets) {
     const key = order[0].value.type;
-    const isInterval = type.kind.endsWith("Interval");
+
     if (isNumeric(key) && isNumeric(type)) continue;
     if (key.kind === "date" && type.kind === "int") continue;
-    if (isInterval && ["date", "timestamp", "timestampNtz"].includes(key.kind)) continue;
-    if (isInterval && key.kind === type.kind) throw notSupported("a RANGE frame over intervals");
+    if (isInterval(type) && ["date", "timestamp", "timestampNtz"].includes(key.kind)) continue;
+    if (isInterval(type) && key.kind === type.kind) throw notSupported("a RANGE frame over intervals");
     throw typeMismatch(
-      key.kind === "string" && !isInterval ? "SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE" : "RANGE_FRAME_INVALID_TYPE",
+      key.kind === "string" && !isInterval(type)
+        ? "SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE"
+        : "RANGE_FRAME_INVALID_TYPE",
       label,
       `The data type ${quoteType(key)} used in the order specification does not support the data type ${quoteType(type)} which is used in the range frame.`,
     );

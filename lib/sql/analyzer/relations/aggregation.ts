@@ -1,20 +1,23 @@
 /** `groupBy`, `rollup`, `cube` and `groupingSets` of DataFrames. */
+import { col } from "../../plan/build";
 import type { Expression } from "../../plan/expression";
 import type { Grouping } from "../../plan/relation";
 import { isNumeric } from "../../types/data-type";
 import { siteOf, type Environment } from "../environment";
-import { analysisError } from "../errors";
+import { analysisError, quoteExpression } from "../errors";
 import { aliased, analyzeEach, analyzeExpression, parsed } from "../expressions/analyze";
 import { applyFunction } from "../expressions/apply";
 import { namedColumn } from "../expressions/columns";
 import { isStar, misplacedStar } from "../expressions/stars";
 import { Grouper } from "../grouper";
-import { referTo, type Analyzed } from "../scope";
+import { fullNameOf, referTo, type Analyzed, type Attribute, type Scope } from "../scope";
+import type { Typed } from "../typed";
 import { readsStream } from "../typed-plan";
 import type { RelationOf } from "./analyze";
+import { inDictOrder } from "./dict-order";
 import { analyzeGroups, groupingInput, itemAt, ordinalOf } from "./grouping";
 import { discoverValues, pivotItems } from "./pivot";
-import { analyzeItems, itemOf, outputName, projectGroups, type Item } from "./projection";
+import { analyzeItems, hasAggregate, itemOf, outputName, projectGroups, type Item } from "./projection";
 
 interface Aggregation {
   grouping: Grouping;
@@ -27,8 +30,37 @@ export async function analyzeAggregate(
   env: Environment,
 ): Promise<Analyzed> {
   if (node.pivot && node.items.some(countsStar)) throw misplacedStar();
-  const input = await groupingInput(rows, node.grouping, env);
-  return aggregate(node, input, await analyzeItems(node.items, siteOf(env, input.scope)), env);
+  const grouping = node.isPipe ? withInputOrdinals(node.grouping, rows.scope) : node.grouping;
+  const input = await groupingInput(rows, grouping, env);
+  const written = node.dictKeys && isClassic(env) ? inDictOrder(node.items, node.dictKeys) : node.items;
+  const items = await analyzeItems(written, siteOf(env, input.scope));
+  const plain = node.isPipe && items.find((item) => !hasAggregate([item]));
+  if (plain) {
+    const text = `Non-grouping expression ${quoteExpression(plain.value)} is provided as an argument to the |> AGGREGATE pipe operator but does not contain any aggregate function.`;
+    throw analysisError("PIPE_OPERATOR_AGGREGATE_EXPRESSION_CONTAINS_NO_AGGREGATE_FUNCTION", "0A000", text);
+  }
+  return aggregate({ ...node, grouping }, input, items, env);
+}
+
+const isClassic = (env: Environment): boolean => env.context.session.compute === "classic";
+
+function withInputOrdinals(grouping: Grouping, { columns }: Scope): Grouping {
+  if (grouping.kind === "all") return grouping;
+  const keys = grouping.keys.map((key) => {
+    const column: Attribute | undefined = columns[(ordinalOf(key) ?? 0) - 1];
+    return column ? col(...fullNameOf(column)) : key;
+  });
+  return { ...grouping, keys };
+}
+
+const ZONED_PARTNERS = ["string", "date", "timestampNtz"];
+
+/** A cast of `df.x` that needs no time zone. Classic Spark names such a key by its text, and not after its column. */
+function isResolvedCast(node: Expression, value: Typed): boolean {
+  if (node.kind !== "cast" || value.kind !== "cast") return false;
+  const kinds = [value.type.kind, value.children[0].type.kind];
+  if (kinds.includes("timestamp") && kinds.some((kind) => ZONED_PARTNERS.includes(kind))) return false;
+  return ("origin" in node.child && node.child.origin !== undefined) || isResolvedCast(node.child, value.children[0]);
 }
 
 function countsStar(node: Expression): boolean {
@@ -70,7 +102,10 @@ async function aggregate(
   const written = grouping.kind === "all" ? [] : grouping.keys.map(parsed);
   if (written.some(isStar)) throw misplacedStar();
   // Spark reads an integer literal as a position even here.
-  const all = [...keys.map((key) => itemOf(key, env)), ...items];
+  const shown = keys.map((key, i) =>
+    isClassic(env) && written[i] && isResolvedCast(written[i], key) ? { ...key, castName: undefined } : key,
+  );
+  const all = [...shown.map((key) => itemOf(key, env)), ...items];
   for (const key of written) if (ordinalOf(key) !== undefined) itemAt(all, key);
   if (pivot && !pivot.values && readsStream(input.plan)) {
     throw analysisError(

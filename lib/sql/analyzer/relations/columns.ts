@@ -16,6 +16,7 @@ import {
 } from "../scope";
 import type { Typed } from "../typed";
 import type { RelationOf } from "./analyze";
+import { invalidInlineTable } from "./leaves";
 import { analyzeItems, itemOf, projectItems, type Item } from "./projection";
 
 export function qualified({ columns, hidden }: Scope, qualifier: string[]): Scope {
@@ -42,6 +43,12 @@ export function analyzeAlias(node: RelationOf<"alias">, { plan, scope }: Analyze
       "NUM_TABLE_VALUE_ALIASES_MISMATCH",
       "42826",
       `Number of given aliases does not match number of output columns. Function name: ${quoteName(input.name)}; number of aliases: ${columns.length}; number of output columns: ${scope.columns.length}.`,
+    );
+  }
+  if (columns && columns.length !== scope.columns.length && input.kind === "values") {
+    throw invalidInlineTable(
+      "NUM_COLUMNS_MISMATCH",
+      `Inline table expected ${columns.length} columns but found ${scope.columns.length} columns in row 0.`,
     );
   }
   // Only an alias of the source itself keeps its hidden columns.

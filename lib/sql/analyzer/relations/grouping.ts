@@ -96,7 +96,7 @@ function keysOfAll(items: Item[]): Typed[] {
   return keys;
 }
 
-function readsUngroupedColumn(value: Typed): boolean {
+export function readsUngroupedColumn(value: Typed): boolean {
   return value.kind === "reference" || (value.kind !== "aggregate" && value.children.some(readsUngroupedColumn));
 }
 

@@ -1,13 +1,11 @@
 import { notSupported } from "@/lib/common/errors";
 import type { Expression } from "../../plan/expression";
 import type { JoinType, Relation } from "../../plan/relation";
-import { BOOLEAN } from "../../types/data-type";
 import { outerReadGuard, rejectCorrelatedScalar, requireRowValue, unsupportedSubquery } from "../checks";
 import { siteOf, type Environment } from "../environment";
 import { analysisError, quoteExpression, quoteName, quoteNames, quoteType, unsupportedFeature } from "../errors";
 import { analyzeExpression } from "../expressions/analyze";
 import { applyFunction } from "../expressions/apply";
-import { coerce } from "../expressions/casts";
 import { analyzeInner } from "../expressions/subqueries";
 import { PlanBuilder } from "../lowering";
 import { allColumnsOf, idsOf, isNamed, referTo, withNulls, type Analyzed, type Attribute, type Scope } from "../scope";
@@ -82,7 +80,7 @@ async function analyzeCondition(node: Expression, left: Scope, right: Scope, env
   const condition = await analyzeExpression(node, { env, scopes: [sideBySide(left, right)], join: { left, right } });
   requireRowValue(condition);
   rejectCorrelatedScalar(condition);
-  if (condition.type.kind === "boolean" || condition.type.kind === "null") return coerce(condition, BOOLEAN, env);
+  if (condition.type.kind === "boolean") return condition;
   throw analysisError(
     "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE",
     "42K0E",

@@ -159,7 +159,7 @@ function requireInlineRow(row: Typed[], index: number, width: number): void {
   }
 }
 
-function invalidInlineTable(subclass: string, reason: string): Error {
+export function invalidInlineTable(subclass: string, reason: string): Error {
   // Spark checks the shape of plain rows while it parses them.
   const exception = subclass.startsWith("CANNOT_EVALUATE") ? "AnalysisException" : "ParseException";
   return sparkError(`INVALID_INLINE_TABLE.${subclass}`, `Invalid inline table. ${reason}`, {

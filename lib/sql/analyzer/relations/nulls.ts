@@ -71,7 +71,11 @@ export async function analyzeFillNulls(
   env: Environment,
 ): Promise<Analyzed> {
   const byColumn = node.byColumn ?? [];
-  const chosen = chosenColumns(input.scope, node.byColumn ? byColumn.map(([name]) => name) : node.subset, env);
+  const chosen = chosenColumns(
+    input.scope,
+    node.byColumn ? byColumn.map(([name]) => name) : node.subset?.filter((name) => name !== "*"),
+    env,
+  );
   const values = await analyzeEach(
     byColumn.map(([, value]) => value),
     siteOf(env),

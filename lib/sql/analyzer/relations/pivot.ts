@@ -1,4 +1,5 @@
 /** A pivot is a GROUP BY in which each aggregate is filtered once for each value. */
+import { notSupported } from "@/lib/common/errors";
 import { canCast } from "../../functions/cast/cast";
 import { INT } from "../../types/data-type";
 import { valueToText } from "../../values/text";
@@ -15,9 +16,11 @@ import { sortKey } from "../expressions/sort-keys";
 import { Grouper } from "../grouper";
 import { PlanBuilder } from "../lowering";
 import { referTo, type Analyzed } from "../scope";
-import { addColumnsOf, findKind, mapChildren, referenceTo, type ColumnId, type Typed } from "../typed";
+import { signatureOf } from "../signature";
+import { addColumnsOf, mapChildren, referenceTo, type ColumnId, type Typed } from "../typed";
 import type { Plan } from "../typed-plan";
 import type { RelationOf } from "./analyze";
+import { readsUngroupedColumn } from "./grouping";
 import { analyzeItems, itemOf, named, outputName, projectGroups, type Item } from "./projection";
 
 const MAX_PIVOT_VALUES = 10_000;
@@ -62,7 +65,7 @@ export function pivotItems(column: Typed, values: Typed[], aggregates: Item[], e
       `Invalid pivot column ${quoteExpression(column)}. Pivot columns must be comparable.`,
     );
   }
-  const loose = aggregates.find(({ value }) => !findKind(value, "aggregate"));
+  const loose = aggregates.find(({ value }) => readsUngroupedColumn(value));
   if (loose) {
     throw analysisError(
       "_LEGACY_ERROR_TEMP_1006",
@@ -70,6 +73,7 @@ export function pivotItems(column: Typed, values: Typed[], aggregates: Item[], e
       `Aggregate expression required for pivot, but '${loose.value.label}' did not appear in any aggregate function.`,
     );
   }
+  if (new Set(values.map(signatureOf)).size < values.length) throw notSupported("a pivot that lists a value twice");
   // Spark aggregates by value first when every result has a fixed size, so an absent value gives null, not 0.
   const isTwoPhase = aggregates.every(({ value }) => FIXED_SIZE.has(value.type.kind));
   return values.flatMap((value) => {

@@ -1,4 +1,5 @@
 /** The operations that choose and order rows, and leave the columns alone. */
+import { SparkError } from "@/lib/common/errors";
 import type { Expression } from "../../plan/expression";
 import {
   rejectCorrelatedScalar,
@@ -24,22 +25,20 @@ import type { RelationOf } from "./analyze";
 import { ordinalOf } from "./grouping";
 
 /** Analyzes a filter's or a sort's expression, which may reach below the projections under it. */
-async function analyzeAbove(scope: Scope, node: Expression, env: Environment, isSort = false): Promise<Typed> {
+async function analyzeAbove(scope: Scope, node: Expression, env: Environment): Promise<Typed> {
+  const { grouper, below } = scope;
   const site: Site = siteOf(env, scope);
-  let grouper: Grouper | undefined;
-  for (let level = scope; level.below && !grouper; level = level.below) {
-    site.scopes.push(level.below);
-    grouper = level.grouper;
-    if (grouper) site.aggregateScopes = isSort ? [scope, level.below] : [level.below, scope];
-  }
+  if (grouper && below) site.scopes.push(below);
+  for (let level = scope; level.below && !level.grouper; level = level.below) site.scopes.push(level.below);
   const value = await analyzeExpression(node, site);
-  if (grouper && isSort) requireSortableGroups(value, scope, grouper);
-  return grouper ? grouper.rewrite(value, (column) => unresolvedIn(scope, [column.label])) : value;
+  if (!grouper) return value;
+  requirePlaceableAggregates(value, scope, grouper);
+  return grouper.rewrite(value, (column) => unresolvedIn(scope, [column.label]));
 }
 
-/** In a sort, Spark cannot place an aggregate over a select list that has a window, or over one of its aliases. */
-function requireSortableGroups(key: Typed, scope: Scope, grouper: Grouper): void {
-  if (scope.hasWindows) requireRowValue(key);
+/** Spark cannot place an aggregate over a select list that has a window, or over one of its aliases. */
+function requirePlaceableAggregates(key: Typed, scope: Scope, grouper: Grouper): void {
+  if (scope.hasWindows && findKind(key, "aggregate")) requireRowValue(key);
   const isAlias = (node: Typed): boolean => node.kind === "reference" && !node.isOuter && !grouper.isInput(node.id);
   const aggregate = findNode(key, (node) => node.kind === "aggregate" && findNode(node, isAlias) !== undefined);
   const alias = aggregate && findNode(aggregate, isAlias);
@@ -48,7 +47,7 @@ function requireSortableGroups(key: Typed, scope: Scope, grouper: Grouper): void
   throw analysisError(
     `MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_${hidesColumn ? "APPEAR_IN_OPERATION" : "MISSING_FROM_INPUT"}`,
     "XX000",
-    `Resolved attribute(s) ${quoteExpression(alias)} missing from the input of ${quoteExpression(aggregate)}: in ORDER BY, that name means the column of the result. Sort by the name alone, or rename the column.`,
+    `Resolved attribute(s) ${quoteExpression(alias)} missing from the input of ${quoteExpression(aggregate)}: here, that name means the column of the result. Use the name alone, or rename the column.`,
   );
 }
 
@@ -62,7 +61,8 @@ export function asCondition(value: Typed): Typed {
 }
 
 export function analyzeFilter(node: RelationOf<"filter">, input: Analyzed, env: Environment): Promise<Analyzed> {
-  return filterRows(input, node.condition, env);
+  const scope = node.isPipe ? { columns: input.scope.columns, hidden: input.scope.hidden } : input.scope;
+  return filterRows({ ...input, scope }, node.condition, env);
 }
 
 export async function filterRows({ plan, scope }: Analyzed, node: Expression, env: Environment): Promise<Analyzed> {
@@ -88,6 +88,12 @@ export async function filterRows({ plan, scope }: Analyzed, node: Expression, en
   return { plan: builder.plan, scope };
 }
 
+/** Spark reports a sort key that names two columns of the result as naming none. */
+function asUnresolved(error: unknown, key: Expression, scope: Scope): unknown {
+  const isAmbiguous = error instanceof SparkError && error.condition === "AMBIGUOUS_REFERENCE" && key.kind === "column";
+  return isAmbiguous && !scope.below ? placed(unresolvedIn(scope, key.parts), key.position) : error;
+}
+
 export async function analyzeSort(
   { order }: RelationOf<"sort">,
   { plan, scope }: Analyzed,
@@ -95,7 +101,10 @@ export async function analyzeSort(
 ): Promise<Analyzed> {
   const analyzeKey = async (node: Expression): Promise<Typed> => {
     const position = ordinalOf(node);
-    if (position === undefined) return analyzeAbove(scope, node, env, true);
+    if (position === undefined)
+      return analyzeAbove(scope, node, env).catch((error: unknown) => {
+        throw asUnresolved(error, node, scope);
+      });
     const size = scope.columns.length;
     if (position >= 1 && position <= size) return referTo(scope.columns[position - 1]);
     const text = `ORDER BY position ${position} is not in select list (valid range is [1, ${size}]).`;

@@ -5,13 +5,14 @@ import type { Environment, Site } from "../environment";
 import { analysisError } from "../errors";
 import { analyzeExpression } from "../expressions/analyze";
 import { unresolvedIn } from "../expressions/columns";
+import { isStar } from "../expressions/stars";
 import { Grouper } from "../grouper";
 import { PlanBuilder } from "../lowering";
 import { allColumnsOf, EMPTY_SCOPE, type Analyzed } from "../scope";
 import { findKind, type Typed } from "../typed";
 import { ONE_ROW } from "../typed-plan";
 import { analyzeRelation, type RelationOf } from "./analyze";
-import { analyzeGroups, groupingInput } from "./grouping";
+import { analyzeGroups, groupingInput, ordinalOf } from "./grouping";
 import {
   aliasScope,
   analyzeItems,
@@ -45,12 +46,21 @@ export async function analyzeSelect(node: Select, env: Environment): Promise<Ana
 }
 
 async function selectGroups(node: Select, input: Analyzed, items: Item[], site: Site): Promise<Analyzed> {
+  const written = node.groupBy && node.groupBy.kind !== "all" ? node.groupBy.keys : [];
+  if (node.items.some(isStar) && written.some((key) => ordinalOf(key) !== undefined)) {
+    throw analysisError(
+      "STAR_GROUP_BY_POS",
+      "0A000",
+      "Star (*) is not allowed in a select list when GROUP BY an ordinal position is used.",
+    );
+  }
   const { keys, sets } = node.groupBy ? await analyzeGroups(node.groupBy, site, items) : { keys: [], sets: undefined };
   const grouper = new Grouper(input, keys, sets, site.env);
   if (!node.having) return projectGroups(grouper, input.scope, items, site.env);
 
   const keyColumns = { columns: allColumnsOf(input.scope).filter(({ id }) => grouper.isKey(id)) };
-  const scopes = [keyColumns, aliasScope(items), input.scope];
+  // Windows are computed after HAVING.
+  const scopes = [keyColumns, aliasScope(items.filter(({ value }) => !findKind(value, "window"))), input.scope];
   const having = await analyzeExpression(node.having, {
     ...site,
     scopes,

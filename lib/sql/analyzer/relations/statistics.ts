@@ -5,7 +5,7 @@ import { DOUBLE, field, INT, isNumeric, STRING } from "../../types/data-type";
 import { valueToText } from "../../values/text";
 import { toWire } from "../../values/wire";
 import { newColumns, siteOf, type Environment } from "../environment";
-import { analysisError, quoteExpression, quoteType } from "../errors";
+import { ambiguousReference, analysisError, quoteExpression, quoteType } from "../errors";
 import { analyzeExpression } from "../expressions/analyze";
 import { applyFunction } from "../expressions/apply";
 import { coerce, writtenCast } from "../expressions/casts";
@@ -28,6 +28,9 @@ export function analyzeSummary(node: RelationOf<"summary">, input: Analyzed, env
   const chosen = node.columns?.length
     ? node.columns.map((name) => namedColumn(input.scope, name, env))
     : input.scope.columns.map((column) => referTo(column));
+  // Spark selects the columns again by name, which a repeated one fails.
+  const repeated = chosen.map(outputName).find((name, i, names) => names.indexOf(name) < i);
+  if (repeated !== undefined) throw ambiguousReference([repeated], [[repeated], [repeated]]);
   const described = chosen.filter(({ type }) => isNumeric(type) || type.kind === "string");
   const grouper = new Grouper(input, [], undefined, env);
   // Spark ranks decimals as doubles. They get their scale back only in its plan for several distinct counts.
@@ -52,6 +55,10 @@ function statisticOf(statistic: string, column: Typed, keepsScale: boolean, env:
   const percentage = /^[\d.]+%$/.test(name) ? Number(name.slice(0, -1)) : NaN;
   const ranked = number.type.kind === "decimal" && !keepsScale ? coerce(number, DOUBLE, env) : number;
   if (percentage <= 100) return applyFunction("percentile_approx", [ranked, literal(percentage / 100, DOUBLE)], env);
+  if (percentage > 100)
+    throw sparkError("INVALID_ARGUMENT", "requirement failed: Percentiles must be in the range [0, 1]", {
+      exception: "IllegalArgumentException",
+    });
   throw sparkError("UNRECOGNIZED_STATISTIC", `${statistic} is not a recognised statistic.`, {
     exception: "IllegalArgumentException",
   });

@@ -191,11 +191,10 @@ export abstract class CallGrammar extends PrimaryGrammar {
   protected windowSpec(): WindowSpec {
     if (!this.at("(")) return { name: this.identifier(), partitionBy: [], orderBy: [] };
     return this.inParentheses(() => {
-      const isNamed = this.atIdentifier() && !this.at("BY", 2) && !this.at("ROWS") && !this.at("RANGE");
-      const name = isNamed ? this.identifier() : undefined;
+      if (this.atIdentifier() && this.at(")", 2)) return this.windowSpec();
       const partitionBy = this.acceptAny("PARTITION BY", "DISTRIBUTE BY", "CLUSTER BY") ? this.expressions() : [];
       const orderBy = this.acceptAny("ORDER BY", "SORT BY") ? this.sortKeys() : [];
-      return { name, partitionBy, orderBy, frame: this.frame() };
+      return { partitionBy, orderBy, frame: this.frame() };
     });
   }
 

@@ -1,6 +1,6 @@
 /** Queries: WITH, SELECT, set operations, ordering and pipe operators. */
 import { sparkError } from "@/lib/common/errors";
-import { unionAll } from "../../plan/build";
+import { col, unionAll } from "../../plan/build";
 import type { Expression, WindowSpec } from "../../plan/expression";
 import type { CommonTable, Grouping, Relation, SelectRelation } from "../../plan/relation";
 import { sameName } from "../../types/data-type";
@@ -63,7 +63,7 @@ export abstract class QueryGrammar extends RelationGrammar {
       items: [{ kind: "star", except: this.list(() => this.name()) }],
     })),
     this.on("AS", () => ({ kind: "alias", input, name: this.identifier() })),
-    this.on("WHERE", () => ({ kind: "filter", input, condition: this.expression() })),
+    this.on("WHERE", () => ({ kind: "filter", input, condition: this.expression(), isPipe: true })),
     this.on("AGGREGATE", () => this.pipeAggregate(input)),
     this.otherwise(() => {
       const result = this.extended(input) ?? this.organized(this.setOperations(this.sampled(input)));
@@ -210,7 +210,16 @@ export abstract class QueryGrammar extends RelationGrammar {
   }
 
   private windows(): Record<string, WindowSpec> | undefined {
-    const definition = (): [string, WindowSpec] => [this.identifier(), this.required("AS", () => this.windowSpec())];
+    const seen = new Set<string>();
+    const definition = (): [string, WindowSpec] => {
+      const name = this.identifier();
+      if (seen.has(name)) {
+        const text = `Invalid SQL syntax: The definition of window \`${name}\` is repetitive.`;
+        throw parseError("INVALID_SQL_SYNTAX.REPETITIVE_WINDOW_DEFINITION", text, "42000", this.position());
+      }
+      seen.add(name);
+      return [name, this.required("AS", () => this.windowSpec())];
+    };
     return this.after("WINDOW", () => Object.fromEntries(this.list(definition)));
   }
 
@@ -218,7 +227,12 @@ export abstract class QueryGrammar extends RelationGrammar {
   private pipeSet(input: Relation): Relation {
     const columns = this.list(() => ({ name: this.identifier(), value: this.required("=", () => this.expression()) }));
     return columns.reduce<Relation>(
-      (before, column) => ({ kind: "withColumns", input: before, columns: [column] }),
+      (before, column) => ({
+        kind: "withColumns",
+        // The column must be there already.
+        input: { kind: "passThrough", input: before, expressions: [col(column.name)] },
+        columns: [column],
+      }),
       input,
     );
   }
@@ -226,7 +240,7 @@ export abstract class QueryGrammar extends RelationGrammar {
   private pipeAggregate(input: Relation): Relation {
     const items = this.at("GROUP BY") ? [] : this.namedExpressions();
     const keys = this.after("GROUP BY", () => this.namedExpressions()) ?? [];
-    return { kind: "aggregate", input, grouping: { kind: "plain", keys }, items };
+    return { kind: "aggregate", input, grouping: { kind: "plain", keys }, items, isPipe: true };
   }
 
   private grouping(): Grouping {

@@ -45,7 +45,7 @@ export abstract class RelationGrammar extends CallGrammar {
     this.on("LATERAL VIEW", () => this.lateralView(input)),
     this.on("PIVOT", () => this.aliased(this.inParentheses(() => this.pivot(input)))),
     this.on("UNPIVOT", () => this.aliased(this.unpivot(input))),
-    this.otherwise(() => this.join(input)),
+    this.otherwise(() => (input.kind === "lateralView" && this.LA(0).payload !== "|>" ? undefined : this.join(input))),
   ]);
 
   private atTableNamedValues(): boolean {
@@ -53,6 +53,7 @@ export abstract class RelationGrammar extends CallGrammar {
   }
 
   protected from(): Relation {
+    if (this.atIdentifier(2) || this.at("(", 2)) this.accept("LATERAL");
     let left = this.joined(this.relation());
     while (this.accept(",")) {
       const isLateral = this.accept("LATERAL");
@@ -88,6 +89,14 @@ export abstract class RelationGrammar extends CallGrammar {
     }
     const join = { kind: "join", left, right: this.relation(), type, isNatural, isLateral, position } as const;
     if (isNatural) return join;
+    if (isLateral && this.at("USING")) {
+      throw parseError(
+        "UNSUPPORTED_FEATURE.LATERAL_JOIN_USING",
+        "The feature is not supported: JOIN USING with LATERAL correlation.",
+        "0A000",
+        position,
+      );
+    }
     if (this.accept("USING")) return { ...join, using: this.identifierList() };
     return { ...join, on: this.after("ON", () => this.expression()) };
   }

@@ -54,6 +54,11 @@ def spread(args: Iterable[Any]) -> list[Any]:
     return list(values[0]) if len(values) == 1 and isinstance(values[0], list | tuple | set) else values
 
 
+def listed(args: tuple[Any, ...]) -> list[Any]:
+    """Like `spread`, for the DataFrame methods, which take a list but no tuple or set."""
+    return list(args[0] if len(args) == 1 and isinstance(args[0], list) else args)
+
+
 def names_of(names: str | Iterable[str] | None) -> list[str] | None:
     return None if names is None else [names] if isinstance(names, str) else list(names)
 

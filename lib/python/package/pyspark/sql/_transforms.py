@@ -6,6 +6,7 @@ from functools import reduce
 from itertools import accumulate, pairwise
 from typing import Any, Self
 
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import (
     AnalysisException,
     IllegalArgumentException,
@@ -17,7 +18,7 @@ from pyspark.errors import (
 )
 from pyspark.sql._frame import Frame
 from pyspark.sql._local import literal
-from pyspark.sql._plan import Node, call, node, spread, text_of
+from pyspark.sql._plan import Node, call, listed, node, spread, text_of
 from pyspark.sql.column import Column, ColumnOrName, column_node, condition_node, strict_node
 from pyspark.sql.types import StructType
 
@@ -52,7 +53,7 @@ class Transforms(Frame):
 
     def _keys(self, cols: tuple[Any, ...]) -> list[Node]:
         """Sort or group keys, among which an int counts columns from 1."""
-        return [self._ordinal(col) if type(col) is int else column_node(col) for col in spread(cols)]
+        return [self._ordinal(col) if type(col) is int else column_node(col) for col in listed(cols)]
 
     def _ordinal(self, position: int) -> Node:
         if not 0 < abs(position) <= len(self.columns):
@@ -63,15 +64,17 @@ class Transforms(Frame):
         return (column if position > 0 else column.desc())._node
 
     def select(self, *cols: Any) -> Self:
-        return self._then("project", items=[column_node(col) for col in spread(cols)])
+        return self._then("project", items=[column_node(col) for col in listed(cols)])
 
     def selectExpr(self, *expr: str | list[str]) -> Self:
-        return self._then("project", items=[node("sqlExpression", text=text_of(text, "expr")) for text in spread(expr)])
+        return self._then("project", items=[node("sqlExpression", text=text_of(text, "expr")) for text in listed(expr)])
 
     def withColumn(self, colName: str, col: Column) -> Self:
         return self.withColumns({colName: col})
 
     def withColumns(self, colsMap: dict[str, Column]) -> Self:
+        if not isinstance(colsMap, dict):
+            raise wrong_type("NOT_DICT", "colsMap", "a dict", colsMap)
         columns = [{"name": text_of(name, "colName"), "value": strict_node(col)} for name, col in colsMap.items()]
         return self._then("withColumns", columns=columns)
 
@@ -126,12 +129,15 @@ class Transforms(Frame):
     def offset(self, num: int) -> Self:
         return self._then("offset", count=literal(num))
 
-    def sort(self, *cols: Any, ascending: bool | int | list[bool | int] = True) -> Self:
+    def sort(self, *cols: Any, ascending: bool | int | list[bool | int] = True, **ignored: Any) -> Self:
+        for col in listed(cols):
+            if not isinstance(col, Column | int | str):
+                raise wrong_type("NOT_COLUMN_OR_INT_OR_STR", "col", "a Column, int or str", col)
         keys = self._keys(cols)
         if not keys:
             raise error(PySparkValueError, "CANNOT_BE_EMPTY", "At least one column must be specified.")
         if not isinstance(ascending, int | list):
-            raise wrong_type("NOT_BOOL_OR_LIST", "ascending", "a bool or list", ascending)
+            raise wrong_type("NOT_COLUMN_OR_INT_OR_STR", "ascending", "a bool or list", ascending)
         directions = ascending if isinstance(ascending, list) else [ascending] * len(keys)
         order = [
             key if is_ascending else Column(key).desc()._node
@@ -142,7 +148,7 @@ class Transforms(Frame):
     orderBy = sortWithinPartitions = sort
 
     def join(self, other: Frame, on: Any = None, how: str | None = None) -> Self:
-        keys = [] if on is None else spread([on])
+        keys = [] if on is None else listed((on,))
         if on is not None and not keys:
             raise IndexError("list index out of range: `on` names no column. Use crossJoin to pair all rows.")
         using = keys if keys and all(isinstance(key, str) for key in keys) else None
@@ -231,6 +237,8 @@ class Transforms(Frame):
             raise error(
                 PySparkValueError, "VALUE_NOT_POSITIVE", f"Value for `weights` must be positive, got '{min(weights)}'."
             )
+        if not all(isinstance(weight, float) for weight in weights):
+            raise Py4JJavaError("The weights of randomSplit must be floats: write 1.0, not 1.")
         shared_seed = _seed(seed)
         bounds = pairwise(total / sum(weights) for total in accumulate(weights, initial=0))
         return [

@@ -28,6 +28,11 @@ def value_node(value: Any) -> Node:
     return call("array", *map(value_node, value)) if isinstance(value, list | tuple) else literal(value)
 
 
+def scalar_node(value: Any) -> Node:
+    """An operand or a branch's value. Only `lit` makes an array of a list."""
+    return value._node if isinstance(value, Column) else literal(value)
+
+
 def column_node(column: Any) -> Node:
     """An argument in which a str names a column."""
     if isinstance(column, Column):
@@ -54,7 +59,7 @@ def strict_node(column: Any, argument: str = "col") -> Node:
 
 def _binary(name: str, *, is_reversed: bool = False) -> Callable[["Column", Any], "Column"]:
     def apply(self: "Column", other: Any) -> "Column":
-        operands = (self._node, value_node(other))
+        operands = (self._node, scalar_node(other))
         return Column(call(name, *(reversed(operands) if is_reversed else operands)))
 
     return apply
@@ -134,7 +139,7 @@ class Column:
             )
         # As in PySpark, a tuple is one value, and no literal can hold it.
         values = cols if cols and isinstance(cols[0], tuple) else spread(cols)
-        return Column(call("in", self._node, *(literal(v) if isinstance(v, tuple) else value_node(v) for v in values)))
+        return Column(call("in", self._node, *map(scalar_node, values)))
 
     def substr(self, startPos: "int | Column", length: "int | Column") -> "Column":
         if type(startPos) is not type(length):
@@ -162,11 +167,11 @@ class Column:
         return Column(result)
 
     def when(self, condition: "Column", value: Any) -> "Column":
-        branch = {"when": strict_node(condition, "condition"), "then": value_node(value)}
+        branch = {"when": strict_node(condition, "condition"), "then": scalar_node(value)}
         return Column({**self._open_case("when()"), "branches": [*self._node["branches"], branch]})
 
     def otherwise(self, value: Any) -> "Column":
-        return Column({**self._open_case("otherwise()"), "otherwise": value_node(value)})
+        return Column({**self._open_case("otherwise()"), "otherwise": scalar_node(value)})
 
     def _open_case(self, method: str) -> Node:
         if self._node["kind"] != "case":

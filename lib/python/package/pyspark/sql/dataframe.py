@@ -96,7 +96,7 @@ class DataFrame(Statistics):
 
     def groupingSets(self, groupingSets: list[list[Any]], *cols: Any) -> GroupedData:
         return GroupedData(
-            self, node("sets", keys=self._keys(cols), sets=[self._keys((each,)) for each in groupingSets])
+            self, node("sets", keys=self._keys(cols), sets=[self._keys(tuple(each)) for each in groupingSets])
         )
 
     def agg(self, *exprs: Column | dict[str, str]) -> "DataFrame":

@@ -42,13 +42,15 @@ class GroupedData:
         return f"GroupedData[grouping expressions: [{keys}], value: [{', '.join(fields[:2])}{rest}], type: {kind}]"
 
     def agg(self, *exprs: Column | dict[str, str]) -> "DataFrame":
+        keys = None
         if len(exprs) == 1 and isinstance(exprs[0], dict):
+            keys = list(exprs[0])
             items = [call(_SHORTHANDS.get(f.lower(), f.lower()), column_node(name)) for name, f in exprs[0].items()]
         else:
             items = [expr._node for expr in exprs if isinstance(expr, Column)]
             if not exprs or len(items) < len(exprs):
                 raise AssertionError("all exprs should be Column" if exprs else "exprs should not be empty")
-        return self._df._then("aggregate", grouping=self._grouping, pivot=self._pivot, items=items)
+        return self._df._then("aggregate", grouping=self._grouping, pivot=self._pivot, items=items, dictKeys=keys)
 
     def count(self) -> "DataFrame":
         return self.agg(Column(call("count", value_node(1))).alias("count"))

@@ -2,6 +2,7 @@
 
 from typing import Any, Self
 
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import IllegalArgumentException, PySparkTypeError, PySparkValueError, error, wrong_type
 from pyspark.sql._bridge import request
 from pyspark.sql._local import literal
@@ -34,6 +35,10 @@ class Statistics(Transforms):
 
     def fillna(self, value: Any, subset: Subset = None) -> Self:
         if isinstance(value, dict):
+            for each in value.values():
+                if not isinstance(each, bool | int | float | str):
+                    kind = Py4JJavaError if each is None else IllegalArgumentException
+                    raise kind(f"Unsupported value type {type(each).__name__} ({each}).")
             return self._then(
                 "fillNulls", byColumn=[[text_of(name, "value"), literal(each)] for name, each in value.items()]
             )
@@ -44,6 +49,9 @@ class Statistics(Transforms):
         return self._then("fillNulls", value=literal(value), subset=names_of(subset))
 
     def replace(self, to_replace: Any, value: Any = _NO_VALUE, subset: Subset = None) -> Self:
+        if not isinstance(to_replace, bool | dict | float | int | list | str | tuple):
+            condition = "NOT_BOOL_OR_DICT_OR_FLOAT_OR_INT_OR_LIST_OR_STR_OR_TUPLE"
+            raise wrong_type(condition, "to_replace", "a bool, number, str, list or dict", to_replace)
         if isinstance(to_replace, dict):
             pairs = list(to_replace.items())
         elif value is _NO_VALUE:
@@ -98,6 +106,13 @@ class Statistics(Transforms):
     def approxQuantile(
         self, col: str | list[str] | tuple[str, ...], probabilities: list[float], relativeError: float
     ) -> Any:
+        if not isinstance(probabilities, list | tuple):
+            raise wrong_type("NOT_LIST_OR_TUPLE", "probabilities", "a list or tuple", probabilities)
+        for each in probabilities:
+            if not isinstance(each, float | int) or not 0 <= each <= 1:
+                raise wrong_type("NOT_LIST_OF_FLOAT_OR_INT", "probabilities", "numbers from 0 to 1", each)
+        if relativeError < 0:
+            raise error(PySparkValueError, "NEGATIVE_VALUE", "Value for `relativeError` must be 0 or more.")
         self._require_numbers(spread([col]))
         accuracy = literal(min(round(1 / relativeError), 2**31 - 1) if relativeError else 2**31 - 1)
         fractions = value_node([float(each) for each in probabilities])
@@ -118,6 +133,11 @@ class Statistics(Transforms):
         return self._then("aggregate", grouping=node("plain", keys=[]), items=items).collect()[0]
 
     def sampleBy(self, col: ColumnOrName, fractions: dict[Any, float], seed: int | None = None) -> Self:
+        for key, share in fractions.items():
+            if not isinstance(key, float | int | str):
+                raise wrong_type("DISALLOWED_TYPE_FOR_CONTAINER", "fractions", "keyed by numbers or strings", key)
+            if not 0 <= share <= 1:
+                raise IllegalArgumentException(f"requirement failed: Fractions must be in [0, 1], but got {share}.")
         draw = Column(call("rand") if seed is None else call("rand", literal(seed)))
         branches = [
             {"when": Column(column_node(col)).eqNullSafe(key)._node, "then": literal(float(share))}

@@ -1,5 +1,7 @@
 from typing import Any
 
+from py4j.protocol import Py4JError
+from pyspark.errors import AnalysisException, error
 from pyspark.sql._local import literal
 from pyspark.sql._plan import Node, node, spread
 from pyspark.sql.column import column_node
@@ -28,12 +30,18 @@ class WindowSpec:
         return WindowSpec({**self._spec, "orderBy": [column_node(col) for col in spread(cols)]})
 
     def rowsBetween(self, start: int, end: int) -> "WindowSpec":
+        for side, offset in {"START": start, "END": end}.items():
+            if _LARGEST_OFFSET + 1 < abs(offset) < _UNBOUNDED:
+                text = f"The boundary {offset} of a ROWS frame must be an int, or unbounded."
+                raise error(AnalysisException, f"INVALID_BOUNDARY.{side}", text)
         return self._framed("rows", start, end)
 
     def rangeBetween(self, start: int, end: int) -> "WindowSpec":
         return self._framed("range", start, end)
 
     def _framed(self, unit: str, start: int, end: int) -> "WindowSpec":
+        if not isinstance(start, int) or not isinstance(end, int):
+            raise Py4JError("The bounds of a window's frame must be ints.")
         return WindowSpec({**self._spec, "frame": {"unit": unit, "start": _bound(start), "end": _bound(end)}})
 
 

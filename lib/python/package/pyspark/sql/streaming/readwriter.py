@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from _lab import engine
-from pyspark.errors import AnalysisException, PySparkValueError, error, lacking, wrong_type
+from pyspark.errors import AnalysisException, PySparkAttributeError, PySparkValueError, error, wrong_type
 from pyspark.sql._bridge import request
 from pyspark.sql._options import Reader, Writer
 from pyspark.sql._plan import Node, node, option_text, present
@@ -36,7 +36,23 @@ def _trigger(**choices: Any) -> Node:
             "VALUE_NOT_NON_EMPTY_STR",
             f"Value for `{kind}` must be a non-empty string, got '{value}'.",
         )
+    request("checkTriggerInterval", text=value.strip())
     return node(kind, interval=value.strip())
+
+
+def _write_rows(writer: Any, rows: DataFrame, batch_id: int) -> None:
+    """Takes a `foreach` writer through one batch, which has a single partition."""
+    is_open = writer.open(0, batch_id) if hasattr(writer, "open") else True
+    failure = None
+    try:
+        if is_open:
+            rows.foreach(writer.process)
+    except Exception as raised:
+        failure = raised
+        raise
+    finally:
+        if hasattr(writer, "close"):
+            writer.close(failure)
 
 
 def display_stream(plan: Node, options: dict[str, Any]) -> None:
@@ -91,7 +107,12 @@ class DataStreamWriter(Writer):
         self._stream["foreachBatch"] = engine.register(run_batch)
         return self
 
-    foreach = lacking("DataStreamWriter.foreach", "Use foreachBatch.")
+    def foreach(self, f: Any) -> Self:
+        if callable(f):
+            return self.foreachBatch(lambda rows, _: rows.foreach(f))
+        if not callable(getattr(f, "process", None)):
+            raise error(PySparkAttributeError, "ATTRIBUTE_NOT_CALLABLE", "Attribute `process` in `f` is not callable.")
+        return self.foreachBatch(lambda rows, batch_id: _write_rows(f, rows, batch_id))
 
     def start(
         self,

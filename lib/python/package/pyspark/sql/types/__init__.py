@@ -27,6 +27,7 @@ from pyspark.sql.types.atomic import (
     YearMonthIntervalType,
 )
 from pyspark.sql.types.nested import ArrayType, MapType, StructField, StructType
+from pyspark.sql.types.nested import parse_type as _parse_datatype_string  # noqa: F401
 from pyspark.sql.types.row import Row
 
 __all__ = [

@@ -1,10 +1,18 @@
 """Arrays, maps and structs, and the way from the engine's types to Python's."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any, Self
 
-from pyspark.errors import PySparkIndexError, PySparkKeyError, PySparkValueError, UnsupportedOperationException, error
+from pyspark.errors import (
+    PySparkIndexError,
+    PySparkKeyError,
+    PySparkTypeError,
+    PySparkValueError,
+    UnsupportedOperationException,
+    error,
+)
 from pyspark.sql._bridge import request
 from pyspark.sql._plan import Node, present
 from pyspark.sql.types import atomic
@@ -87,6 +95,11 @@ class StructField(DataType):
             name=self.name, type=self.dataType._spec(), nullable=bool(self.nullable), metadata=self.metadata or None
         )
 
+    @classmethod
+    def typeName(cls) -> str:
+        text = "StructField does not have typeName. Use typeName on its type explicitly instead."
+        raise error(PySparkTypeError, "INVALID_TYPENAME_CALL", text)
+
     def __repr__(self) -> str:
         return f"StructField('{self.name}', {self.dataType}, {self.nullable})"
 
@@ -113,7 +126,7 @@ class StructType(DataType):
     ) -> Self:
         if isinstance(field, str):
             if data_type is None:
-                raise ValueError("Must specify DataType if passing name of struct_field to create.")
+                raise error(PySparkValueError, "ARGUMENT_REQUIRED", "Argument `data_type` is required with a name.")
             field = StructField(field, _by_json_name(data_type), nullable, metadata)
         self.fields.append(field)
         return self
@@ -202,6 +215,10 @@ def _by_json_name(dataType: DataType | str) -> DataType:
     """`StructType.add` takes the names of a schema's JSON, such as `integer`, and not those of SQL."""
     if not isinstance(dataType, str):
         return dataType
+    if dataType == "decimal":
+        return atomic.DecimalType()
+    if sized := re.fullmatch(r"(var)?char\((\d+)\)", dataType):
+        return (atomic.VarcharType if sized[1] else atomic.CharType)(int(sized[2]))
     try:
         return _from_json({"type": "array", "elementType": dataType, "containsNull": True}).elementType
     except UnsupportedOperationException:
