@@ -8,36 +8,16 @@ const mixed = (reason: string, names: string[]): Record<string, string> =>
 export const KNOWN_DIFFERENCES: Record<string, string> = {
   "relations/sample-replacement": "A seed for sampling with replacement is refused: the rows would not be Spark's.",
   "file-readers/failfast-with-filter":
-    "Files are read in full, so FAILFAST also fails on a row that a filter leaves out.",
-  "file-readers/failfast-first-row":
-    "Files are read in full, so FAILFAST also fails on a row after the ones asked for.",
+    "FAILFAST on a malformed record under a filter is refused by name: Spark may skip that row.",
   "file-readers/json-broken-late":
     "A syntax error inside a nested object breaks the whole record; Spark keeps earlier fields.",
   "file-readers/json-map-repeated-key": "A map holds each key once, so the last value of a repeated JSON name counts.",
   "siblings/streaming-watermark-closes-windows": "Watermarks are refused by name.",
   "siblings/sql-show-views-and-columns": "SHOW VIEWS has the columns that it has on Databricks.",
   "siblings/streaming-partitioned-parquet-sink": "A stream writes Delta by default, as on Databricks.",
-  "siblings/json-prefers-decimal": "`1e3` is inferred as DOUBLE, where Spark fails on its negative scale.",
-  ...mixed("Refused by name.", [
-    "dataframe-to-json",
-    "dataframe-observe",
-    "functions-session-window",
-    "sql-variables",
-    "sql-execute-immediate",
-    "streaming-limit",
-    "functions-more-aggregates",
-    "functions-more-strings",
-    "functions-encodings",
-    "functions-weekly-window",
-    "json-parse-shapes",
-    "sql-table-function",
-    "streaming-foreach-row",
-    "types-year-month",
-    "types-session-zone",
-  ]),
+  ...mixed("Refused by name.", ["streaming-limit", "types-session-zone"]),
   ...mixed("The error has Databricks' condition, where Spark's has a numbered one.", ["streaming-no-checkpoint"]),
   ...mixed("`getdate` exists, as it does on Databricks.", ["errors-other-dialects"]),
-  ...mixed("The lab answers where Spark fails.", ["display-schema-ddl", "json-prefers-decimal", "sql-share-of-total"]),
   ...mixed("SHOW has the columns that it has on Databricks.", ["sql-show-views", "sql-show-tables"]),
   ...mixed("`numInputRows` includes rows that Spark's reader filters out first.", ["streaming-progress-fields"]),
 };
