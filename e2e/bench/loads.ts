@@ -124,7 +124,7 @@ export function streamingTable(name: string, goal: number, files: Files, languag
 /** Both sides read CSV as text, as COPY INTO does, and select `columns` from it. */
 export function copyInto(name: string, goal: number, files: Files, language: Language, columns = "*"): Workload {
   const sql = `COPY INTO copied FROM (SELECT ${columns} FROM '${LAB_ROOT}/${files.folder}') FILEFORMAT = CSV FORMAT_OPTIONS ('header' = 'true') COPY_OPTIONS ('mergeSchema' = 'true')`;
-  const batch = `rows = spark.read.csv(f"{ROOT}/${files.folder}", header=True)
+  const rewrite = `rows = spark.read.csv(f"{ROOT}/${files.folder}", header=True)
 spark.sql("SELECT ${columns} FROM {rows}", rows=rows).write.mode("overwrite").parquet(f"{ROOT}/copied")
 print(spark.read.parquet(f"{ROOT}/copied").count())`;
   return {
@@ -132,6 +132,14 @@ print(spark.read.parquet(f"{ROOT}/copied").count())`;
     round: (side) =>
       side === "lab"
         ? { before: 'spark.sql("CREATE TABLE copied");', ...statement(language, sql, "copied") }
-        : { timed: batch },
+        : { timed: rewrite },
+  };
+}
+
+/** The same Python on both sides. `FILES` in it stands for the folder. */
+export function batch(name: string, goal: number, files: Files, timed: string): Workload {
+  return {
+    ...autoLoader(name, goal, files),
+    round: () => ({ timed: timed.replaceAll("FILES", `f"{ROOT}/${files.folder}"`) }),
   };
 }

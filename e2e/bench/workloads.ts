@@ -1,5 +1,5 @@
 /** The work that is timed beside Spark. */
-import { autoLoader, copyInto, oneMoreFile, ORDERS, streamingTable, type Files, type Format } from "./loads";
+import { autoLoader, batch, copyInto, oneMoreFile, ORDERS, streamingTable, type Files, type Format } from "./loads";
 import { queries } from "./queries";
 import type { Workload } from "./workload";
 
@@ -7,6 +7,9 @@ const WIDE = ["id INT", ...Array.from({ length: 30 }, (_, i) => `n${i} INT, s${i
 const EVENTS =
   "id BIGINT, user STRUCT<name: STRING, geo: STRUCT<lat: DOUBLE>>, items ARRAY<STRUCT<sku: STRING, count: INT>>";
 const CASTS = "order_id::int, store, try_cast(quantity AS int) AS quantity, unit_price::decimal(10,2)";
+
+const GROUPED = '.groupBy("store").sum("order_id").orderBy("store").collect()';
+const READ = `spark.read.csv(FILES, header=True, schema="${ORDERS}")`;
 
 const orders = (folder: string, files: number, rows: number): Files => ({
   folder,
@@ -60,6 +63,27 @@ export const WORKLOADS: Workload[] = [
     schema: EVENTS,
     format: "json",
   }),
+  batch(
+    "Infer and group 1M CSV rows",
+    2,
+    MILLION,
+    `print(spark.read.csv(FILES, header=True, inferSchema=True)${GROUPED})`,
+  ),
+  batch("Infer and group 1M JSON rows", 2, inFormat(MILLION, "json"), `print(spark.read.json(FILES)${GROUPED})`),
+  ...["csv", "json", "parquet"].map((format) =>
+    batch(
+      `Write 1M CSV rows as ${format} files`,
+      2,
+      MILLION,
+      `${READ}.write.mode("overwrite").${format}(f"{ROOT}/written")`,
+    ),
+  ),
+  batch(
+    "Write 1M CSV rows as a partitioned table",
+    2,
+    MILLION,
+    `${READ}.write.mode("overwrite").partitionBy("store").saveAsTable("by_store")`,
+  ),
   ...queries("100 rows", 2, 100),
   ...queries("1M rows", 2, 1_000_000),
 ];

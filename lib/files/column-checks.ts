@@ -9,6 +9,10 @@ const FORMAT_NAMES = { csv: "CSV", json: "JSON", parquet: "Parquet", text: "Text
 /** Rejects data columns that files of `format` cannot hold. */
 export function checkColumns(format: FileFormat, schema: StructType, use: "read" | "write"): void {
   checkNames(schema);
+  if (use === "write" && schema.fields.length === 0) {
+    const text = `The ${FORMAT_NAMES[format]} datasource does not support writing empty or nested empty schemas. Please make sure the data schema has at least one or more column(s).`;
+    throw sparkError("EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE", text, { sqlState: "0A000" });
+  }
   const wrong = schema.fields.find((each) => !holds(format, each, use));
   if (wrong) {
     throw sparkError(

@@ -1,17 +1,13 @@
-/** Cuts a load into jobs for the threads, and puts their results together in the order of the files. */
+/** Has the threads parse the portions of a load, and puts their results together in the order of the files. */
 import { SparkError } from "@/lib/common/errors";
 import type { Findings } from "@/lib/formats/findings";
-import { hasRootCause } from "@/lib/formats/notes/columns";
+import { absorbLater } from "@/lib/formats/notes/columns";
 import type { Context } from "@/lib/session/context";
 import type { Chunk, InputFile, RowCounts } from "./parse/loader";
 import { PARSE_FILES, type Parsed, type ParseRequest } from "./parse/parse-files";
-import { readerOptions, type ReadPlan } from "./read-plan";
-import { inGroups, readingAhead } from "./visit";
+import { portionsOf } from "./portions";
+import { readerOptions } from "./read-plan";
 
-/** A job is about this much input. A smaller one costs more to hand over than it saves. */
-const JOB_BYTES = 1024 * 1024;
-/** A larger file is shared between the threads, each of which needs a copy of it. */
-const SHARED_FILE_BYTES = 4 * 1024 * 1024;
 const PROGRESS_EVERY_MS = 200;
 
 export interface AllParsed extends Pick<Parsed, "chunks" | "badRecords" | "corruptFiles" | "missingFiles"> {
@@ -28,38 +24,23 @@ export async function parseAll(
   findings: Findings,
 ): Promise<AllParsed> {
   const progress = new Progress(context, files.length);
-  const groups = [...inGroups(files, JOB_BYTES)];
-  // With no files, one empty job still checks the options and the schema.
-  if (groups.length === 0) groups.push([]);
   const jobs: Promise<Parsed>[] = [];
-  for await (const [group, contents] of readingAhead(context, groups)) {
+  const portions = portionsOf(context, files, plan.format, readerOptions(plan.format, plan.options));
+  for await (const { isFollowed, ...portion } of portions) {
     if (progress.hasFailed || (jobs.length > 0 && progress.rows >= limit)) break;
-    const request = { plan, wanted, watchesDrift: findings.watchesDrift, files: group };
-    const isShared = group.some(({ size }) => size > SHARED_FILE_BYTES) && hasRecordOnEachLine(plan);
-    const count = isShared ? context.threads.count : 1;
-    for (let index = 0; index < count; index++) {
-      const isLastShare = index === count - 1;
-      const job = context.threads.run(
-        PARSE_FILES,
-        { ...request, contents: isLastShare ? contents : structuredClone(contents), share: { index, count } },
-        {
-          isFollowed: (group !== groups.at(-1) && limit === Infinity) || !isLastShare,
-          onProgress: (rows) => progress.report(rows),
-        },
-      );
-      job.then((parsed) => progress.add(parsed, isLastShare ? group.length : 0)).catch(() => undefined);
-      jobs.push(job);
-    }
+    const job = context.threads.run(
+      PARSE_FILES,
+      { ...portion, plan, wanted, watchesDrift: findings.watchesDrift },
+      { isFollowed: isFollowed && limit === Infinity, onProgress: (rows) => progress.report(rows) },
+    );
+    job
+      .then((parsed) => progress.add(parsed, portion.share.index === 0 ? portion.files.length : 0))
+      .catch(() => undefined);
+    jobs.push(job);
   }
   const all = combine(await Promise.all(jobs), files, findings, limit);
   progress.finish();
   return all;
-}
-
-function hasRecordOnEachLine({ format, options }: ReadPlan): boolean {
-  const set = readerOptions(format, options);
-  const isByLine = format === "text" ? !set.flag("wholeText") : !set.flag("multiLine");
-  return format !== "parquet" && format !== "binaryFile" && isByLine && !set.has("lineSep");
 }
 
 function combine(parts: Parsed[], files: InputFile[], findings: Findings, limit: number): AllParsed {
@@ -70,7 +51,7 @@ function combine(parts: Parsed[], files: InputFile[], findings: Findings, limit:
     if (chunks.length > 0 && rowCount >= limit) break;
     chunks.push(...own);
     for (const chunk of own) rowCount += chunk.rowCount;
-    findings.absorb(hasRootCause(findings) ? { ...noticed, notes: [] } : noticed);
+    absorbLater(findings, noticed);
     if (failure && rowCount < limit) throw SparkError.fromData(failure);
     for (const { file, rows, rescued } of counts) {
       rowsByFile[file].rows += rows;

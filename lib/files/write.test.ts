@@ -36,3 +36,20 @@ test("an overwrite that is refused or fails keeps the old files", async () => {
   await expect(write("json", "none", "SELECT 1 / 0 AS id")).rejects.toThrow("DIVIDE_BY_ZERO");
   expect(await engine.sql("SELECT id FROM json.`/out`")).toEqual([[1]]);
 });
+
+test.each(["csv", "json", "text", "parquet"])(
+  "a large %s write is one file with every row in order",
+  async (format) => {
+    await write(format, "none", "SELECT repeat(string(id), 9) AS value FROM range(30000)");
+    expect(engine.files.list("/out")).toHaveLength(2);
+    const rows = await engine.sql(`SELECT count_if(value = repeat(string(n), 9)) FROM (
+    SELECT *, monotonically_increasing_id() AS n FROM ${format}.\`/out\` AS files(value))`);
+    expect(Number(rows[0][0])).toBe(30_000);
+  },
+);
+
+test("rows without columns are refused", async () => {
+  await expect(write("json", "none", "SELECT * EXCEPT (id) FROM range(2)")).rejects.toThrow(
+    "EMPTY_SCHEMA_NOT_SUPPORTED",
+  );
+});

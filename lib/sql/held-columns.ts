@@ -8,7 +8,7 @@ import type { Definition, Plan, ScanPlan } from "./analyzer/typed-plan";
 import { replacing, toArrow, withSql, type Query } from "./query";
 import { readRows } from "./runtime/arrow-reader";
 import { spreader } from "./runtime/arrow-spread";
-import { columnName, duckType } from "./runtime/physical";
+import { exactColumns } from "./runtime/physical";
 import type { HeldRows, QueryContext, Source } from "./source";
 import { structOf, type Field } from "./types/data-type";
 import type { Value } from "./values/value";
@@ -60,14 +60,14 @@ function originsOf({ source, output, fields }: ScanPlan, definitions: Definition
 export interface Wanted {
   fields: Field[];
   /** SQL for the wanted `columns` that are left to DuckDB, given `sql` for the rest of the query. */
-  conform(sql: string, rest: Query, columns: number[]): string;
+  conform?(sql: string, rest: Query, columns: number[]): string;
 }
 
 /** Hands `use` the wanted columns. It must read them all before it waits for anything. */
 export async function withHeldColumns<T>(
   context: QueryContext,
   split: Split,
-  { fields, conform }: Wanted,
+  { fields, conform = (sql) => sql }: Wanted,
   use: (batches: Iterable<Data[]>) => Promise<T>,
 ): Promise<T> {
   const { query, columns } = split;
@@ -84,7 +84,7 @@ export async function withHeldColumns<T>(
       [...query.columns.keys()].filter((i) => !outside.has(i)),
       held.scan,
     );
-    const items = computed.map((column, i) => `CAST(${columnName(i)} AS ${duckType(fields[column].type)})`);
+    const items = exactColumns(computed.map((column) => fields[column]));
     return await withSql(context, rest, (sql) => {
       const messages = context.db.queryStream(`SELECT ${items} FROM (${conform(sql, rest, computed)})`);
       return use(sideBySide(batches, messages));

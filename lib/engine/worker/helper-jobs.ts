@@ -1,5 +1,7 @@
+import { WRITE_ROWS } from "@/lib/files/output/write-rows";
 import { PARSE_FILES } from "@/lib/files/parse/parse-files";
+import { SIFT_JSON } from "@/lib/files/parse/sift-json";
 import { ENCODE_PARQUET } from "@/lib/formats/parquet/encode";
 
 /** All that a helper thread can be asked to do. */
-export const HELPER_JOBS = [PARSE_FILES, ENCODE_PARQUET];
+export const HELPER_JOBS = [PARSE_FILES, SIFT_JSON, ENCODE_PARQUET, WRITE_ROWS];

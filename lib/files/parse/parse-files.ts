@@ -2,24 +2,21 @@
 import { SparkError, type ErrorData } from "@/lib/common/errors";
 import type { Job } from "@/lib/common/threads/job";
 import { Findings, type Noticed } from "@/lib/formats/findings";
-import { shareOfLines, type Share } from "@/lib/formats/lines";
+import { shareOfLines } from "@/lib/formats/lines";
 import type { RowLayout } from "@/lib/formats/row-sink";
 import type { BadRecord } from "../bad-records";
+import type { Portion } from "../portions";
 import { columnRoles, readerOptions, rowLayout, type ReadPlan } from "../read-plan";
 import type { Chunk, InputFile, Loader, RowCounts } from "./loader";
 import { openEach, type SkippedFiles } from "./open-each";
 import { ParquetLoader } from "./parquet-loader";
 import { RecordLoader } from "./record-loader";
 
-export interface ParseRequest {
+export interface ParseRequest extends Portion<InputFile> {
   plan: ReadPlan;
   /** The positions in the plan's schema of the columns to read. */
   wanted: number[];
   watchesDrift: boolean;
-  files: InputFile[];
-  /** Undefined for a file that has gone. */
-  contents: (Uint8Array | undefined)[];
-  share: Share;
 }
 
 export interface Parsed extends SkippedFiles {

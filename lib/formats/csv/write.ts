@@ -31,7 +31,11 @@ function lineWriter(options: OptionSet): (texts: (string | null)[]) => string {
     const escaped = escape === quote ? text : text.replaceAll(escape, () => escape + escape);
     return quote + escaped.replaceAll(quote, () => escape + quote) + quote;
   };
-  return (texts) => texts.map(write).join(separator);
+  return (texts) => {
+    let line = write(texts[0], 0);
+    for (let position = 1; position < texts.length; position++) line += separator + write(texts[position], position);
+    return line;
+  };
 }
 
 export const csvHeader = ({ fields }: StructType, options: OptionSet): string =>

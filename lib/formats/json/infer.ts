@@ -1,12 +1,13 @@
 import { sparkError } from "@/lib/common/errors";
 import { limitExceeded, LIMITS } from "@/lib/common/limits";
-import { countOf } from "@/lib/common/text";
+import { countOf, encodeText } from "@/lib/common/text";
 import { tightestType } from "@/lib/sql/types/coercion";
 import * as types from "@/lib/sql/types/data-type";
 import type { DataType, Field, StructType } from "@/lib/sql/types/data-type";
 import { parseDecimal } from "@/lib/sql/values/decimal";
 import type { Findings } from "../findings";
 import { JsonInspector } from "../notes/json-layout";
+import type { Span } from "../lines";
 import type { OptionSet } from "../options";
 import { commonScalarType, decimalTypeOf } from "../values/infer-value";
 import { readDecimal, readInteger } from "../values/numbers";
@@ -14,6 +15,8 @@ import type { ValueRules } from "../values/parser";
 import { forEachDocument, jsonValueRules, tapeFor } from "./documents";
 import { NameIndex } from "./names";
 import { ARRAY, FALSE, FRACTION, INTEGER, NON_FINITE, NULL, OBJECT, ROOT, TRUE, type Tape } from "./tape";
+
+const BROKEN_DOCUMENT = encodeText("{");
 
 /** Everything seen at one place in the documents. */
 class Shape {
@@ -47,7 +50,6 @@ function checkScale(text: string): void {
 }
 
 export class JsonSchemaFinder {
-  readonly wantsMore = true;
   private readonly root = new Shape();
   private readonly tape: Tape;
   private readonly rules: ValueRules;
@@ -58,6 +60,8 @@ export class JsonSchemaFinder {
   private fieldCount = 0;
   private objectCount = 0;
   private sawBrokenRecord = false;
+  /** Whether the document in hand may have changed a shape. */
+  private isTelling = false;
 
   /** For Auto Loader, names that differ only in case are one field, and broken records add no column. */
   constructor(
@@ -73,14 +77,26 @@ export class JsonSchemaFinder {
     this.primitivesAsString = options.flag("primitivesAsString");
   }
 
-  add(bytes: Uint8Array): void {
+  /** Returns the documents that may have changed the schema. `learn` gives another finder the same one from them alone. */
+  add(bytes: Uint8Array, span?: Span): Uint8Array[] {
     const { tape, options, findings } = this;
-    forEachDocument(bytes, { tape, options, findings }, (isParsed, start, end) => {
-      if (isParsed && this.addRecords(ROOT)) return;
-      this.inspector.inspectBroken(bytes, start, end);
-      if (this.options.text("mode") === "FAILFAST") throw brokenInInference();
-      this.sawBrokenRecord = true;
-    });
+    const telling: Uint8Array[] = [];
+    const visit = (isParsed: boolean, start: number, end: number): void => {
+      this.isTelling = false;
+      if (!isParsed || !this.addRecords(ROOT)) {
+        this.inspector.inspectBroken(bytes, start, end);
+        if (options.text("mode") === "FAILFAST") throw brokenInInference();
+        if (!this.sawBrokenRecord) telling.push(BROKEN_DOCUMENT.slice());
+        this.sawBrokenRecord = true;
+      }
+      if (this.isTelling) telling.push(bytes.slice(start, end));
+    };
+    forEachDocument(bytes, { tape, options, findings }, visit, span);
+    return telling;
+  }
+
+  learn(document: Uint8Array): void {
+    if (this.tape.parse(document) !== "parsed" || !this.addRecords(ROOT)) this.sawBrokenRecord = true;
   }
 
   schema(): StructType {
@@ -123,6 +139,7 @@ export class JsonSchemaFinder {
     const kind = tape.kind(token);
     const end = tape.after(token);
     if (kind === OBJECT) {
+      if (!shape.members) this.isTelling = true;
       const members = (shape.members ??= new NameIndex(() => this.newMember()));
       const object = ++this.objectCount;
       let isRespelled: boolean | undefined;
@@ -130,21 +147,25 @@ export class JsonSchemaFinder {
       for (let name = tape.first(token); name < end; name = tape.after(tape.after(name))) {
         let member = members.find(tape, name);
         if (member.firstObject === 0) {
+          this.isTelling = true;
           const key = tape.text(name).toLowerCase();
           const first = (shape.spellings ??= new Map<string, Shape>()).get(key);
           if (!first) shape.spellings.set(key, member);
           if (first && !this.isAutoLoader && (isRespelled ??= this.fitsMembers(shape, token, object))) member = first;
           else member.firstObject = object;
         }
-        if (member.lastObject === object) member.isRepeated = true;
+        if (member.lastObject === object && !member.isRepeated) this.isTelling = member.isRepeated = true;
         member.lastObject = object;
         this.observe(member, tape.after(name));
       }
     } else if (kind === ARRAY) {
+      if (!shape.element) this.isTelling = true;
       shape.element ??= new Shape();
       for (let child = tape.first(token); child < end; child = tape.after(child)) this.observe(shape.element, child);
     } else if (kind !== NULL) {
-      shape.scalar = commonScalarType(shape.scalar, this.scalarType(token));
+      const scalar = commonScalarType(shape.scalar, this.scalarType(token));
+      if (scalar !== shape.scalar && !types.sameType(scalar, shape.scalar)) this.isTelling = true;
+      shape.scalar = scalar;
     }
   }
 

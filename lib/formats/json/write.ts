@@ -31,10 +31,10 @@ function presentWriter(type: DataType, options: OptionSet, indent: string): Writ
       }));
       return (value) => {
         const members: string[] = [];
-        fields.forEach(({ key, write }, i) => {
+        for (let i = 0; i < fields.length; i++) {
           const member = (value as Value[])[i];
-          if (member !== null || !skipsNulls) members.push(key + write(member));
-        });
+          if (member !== null || !skipsNulls) members.push(fields[i].key + fields[i].write(member));
+        }
         return objectOf(members);
       };
     }

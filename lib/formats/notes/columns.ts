@@ -3,7 +3,7 @@ import { countOf } from "@/lib/common/text";
 import { sameName } from "@/lib/sql/types/data-type";
 import { textAt } from "../bytes";
 import type { CsvTokenizer } from "../csv/tokenizer";
-import type { Findings } from "../findings";
+import type { Findings, Noticed } from "../findings";
 import { quoted, quotedList, setOption } from "./wording";
 
 const RESCUE = setOption("rescuedDataColumn", "_rescued_data");
@@ -12,6 +12,11 @@ const RESCUE = setOption("rescuedDataColumn", "_rescued_data");
 const ROOT_CAUSES = ["file-kind", "file-encoding", "csv-separator", "csv-title"];
 
 export const hasRootCause = (findings: Findings): boolean => ROOT_CAUSES.some((id) => findings.has(id));
+
+/** Takes in what was noticed in later files, apart from the notes that a cause already found makes needless. */
+export function absorbLater(findings: Findings, noticed: Noticed): void {
+  findings.absorb(hasRootCause(findings) ? { ...noticed, notes: [] } : noticed);
+}
 
 export function noteNameInOtherCase(findings: Findings, found: string, expected: string, isRescued: boolean): void {
   findings.note(

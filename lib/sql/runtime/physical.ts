@@ -3,7 +3,7 @@
  * position, so users' text never becomes an identifier and names may repeat or differ by case.
  */
 import * as arrow from "apache-arrow";
-import { field, INT, LONG, structOf, type DataType, type StructType } from "../types/data-type";
+import { field, INT, LONG, structOf, type DataType, type Field, type StructType } from "../types/data-type";
 
 export const columnName = (index: number): string => `c${index}`;
 export const fieldName = (index: number): string => `f${index}`;
@@ -85,6 +85,10 @@ export function arrowType(dataType: DataType): arrow.DataType {
       return SCALARS[type.kind][1];
   }
 }
+
+/** A select list that gives `c0, c1…` exactly these types, as rows that leave DuckDB unread must have. */
+export const exactColumns = (fields: Field[]): string =>
+  fields.map(({ type }, i) => `CAST(${columnName(i)} AS ${duckType(type)})`).join(", ");
 
 /** The column list of a DuckDB table. DuckDB needs a column, so a schema without any gets a blank one. */
 export function duckColumns(schema: StructType): string {

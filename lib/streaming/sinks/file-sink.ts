@@ -1,4 +1,4 @@
-import { encodeFiles } from "@/lib/files/write";
+import { encodeFiles } from "@/lib/files/output/encode-files";
 import type { FileFormat } from "@/lib/formats/options";
 import type { Options } from "@/lib/sql/plan/relation";
 import { analyze } from "@/lib/sql/query";
