@@ -7,7 +7,7 @@ import { inGroups, readingAhead } from "./visit";
 
 /** A portion is about this much input. A smaller one costs more to hand over than it saves. */
 const PORTION_BYTES = 1024 * 1024;
-/** A larger file is shared between the threads, each of which needs a copy of it. */
+/** Only a larger file is ever shared between the threads, as each needs a copy of it. */
 const SHARED_FILE_BYTES = 4 * 1024 * 1024;
 
 export interface Portion<File extends DataFile = DataFile> {
@@ -26,14 +26,17 @@ export async function* portionsOf<File extends DataFile>(
   options: OptionSet,
 ): AsyncGenerator<Portion<File> & { isFollowed: boolean }> {
   const groups = files.length > 0 ? [...inGroups(files, PORTION_BYTES)] : [[]];
+  const totalBytes = files.reduce((sum, { size }) => sum + size, 0);
+  // With many files of a size, whole ones keep every thread busy.
+  const sharedAbove = Math.max(SHARED_FILE_BYTES, totalBytes / (1.75 * context.threads.count));
   for await (const [group, contents] of readingAhead(context, groups)) {
-    const isShared = group.some(({ size }) => size > SHARED_FILE_BYTES) && hasRecordOnEachLine(format, options);
+    const isShared = group.some(({ size }) => size > sharedAbove) && hasRecordOnEachLine(format, options);
     const count = isShared ? context.threads.count : 1;
     for (let index = 0; index < count; index++) {
       const isLastShare = index === count - 1;
       yield {
         files: group,
-        contents: isLastShare ? contents : structuredClone(contents),
+        contents: isLastShare ? contents : contents.map((bytes) => bytes?.slice()),
         share: { index, count },
         isFollowed: !isLastShare || group !== groups.at(-1),
       };
