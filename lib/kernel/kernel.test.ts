@@ -53,6 +53,14 @@ describe("Python cells", () => {
     expect((await lab.run("len(spark.sql(\"SELECT repeat('é', 5000000)\").first()[0])")).echo).toBe("5000000");
   });
 
+  test("a UDF gets several batches, each larger than the mailbox, and its answers stay beside their rows", async () => {
+    const { echo } = await lab.run(`from pyspark.sql import functions as F
+padded = spark.range(110000).selectExpr("id", "IF(id % 7 = 0, NULL, lpad(id, 60, 'é')) AS text")
+parse = F.udf(lambda text: text and int(text.lstrip("é")), "long")
+tuple(padded.select(F.count(parse("text")), F.count_if(parse("text") != F.col("id"))).first())`);
+    expect(echo).toBe("(94285, 0)");
+  });
+
   test.each(["while True: pass", "import time\ntime.sleep(600)"])(
     "Stop ends `%s` and keeps the variables",
     async (source) => {
