@@ -86,6 +86,8 @@ export type Typed = Node & {
   isAliased?: boolean;
   /** The name of the column under a cast: `CAST(a AS INT)` is still called `a`. */
   castName?: string;
+  /** The `k` of `m["k"]`, which names it inside a struct. */
+  keyName?: string;
   metadata?: Record<string, Json>;
 };
 

@@ -5,6 +5,7 @@ import { select, settled, type Block, type Demand, type Step } from "./block";
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
 import { compileExpression } from "./expressions";
+import { withLazyColumns } from "./guards";
 import { withShallowCalls } from "./rewrites";
 
 /** A run of projections becomes as few SELECTs as the dependencies between their columns allow. */
@@ -19,7 +20,8 @@ export async function compileExtend(plan: PlanOf<"extend">, demand: Demand, comp
       addColumnsOf(definition.value, needed);
     }
   }
-  const layers = inLayers(used.toReversed().flatMap((definition) => withShallowCalls(definition, compilation.newId)));
+  const definitions = withLazyColumns(used.toReversed(), demand.needed);
+  const layers = inLayers(definitions.flatMap((definition) => withShallowCalls(definition, compilation.newId)));
   const neededAfter = [demand.needed];
   for (const layer of layers.slice(1).toReversed()) {
     neededAfter.unshift(

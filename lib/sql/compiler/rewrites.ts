@@ -9,6 +9,7 @@ import {
   type Typed,
 } from "../analyzer/typed";
 import type { Definition, Plan, PlanOf } from "../analyzer/typed-plan";
+import { isStrict } from "./guards";
 
 /** Spark drops a sort under another sort or an aggregate that ignores order, so it breaks no ties there. */
 export function withoutSort(plan: Plan): Plan {
@@ -23,24 +24,25 @@ function isVolatileStep(plan: PlanOf<"extend" | "filter" | "pythonUdf">): boolea
   return isVolatile(plan.kind === "filter" ? plan.condition : plan.value);
 }
 
-/** A UDF never sees the rows that a later filter would reject without its result. */
-export function filterBeforeUdfs({ input, condition }: PlanOf<"filter">): { input: Plan; conditions: Typed[] } {
+/** A UDF, or a column that may fail, never sees the rows that a later filter would reject without its result. */
+export function filterEarly({ input, condition }: PlanOf<"filter">): { input: Plan; conditions: Typed[] } {
   const conditions: Typed[] = [];
   for (const conjunct of conjunctsOf(condition)) {
-    const pushed = belowUdf(input, conjunct, addColumnsOf(conjunct, new Set()));
+    const pushed = !isVolatile(conjunct) && pushedDown(input, conjunct, addColumnsOf(conjunct, new Set()));
     if (pushed) input = pushed;
     else conditions.push(conjunct);
   }
   return { input, conditions };
 }
 
-function belowUdf(plan: Plan, condition: Typed, reads: Set<ColumnId>): Plan | undefined {
+function pushedDown(plan: Plan, condition: Typed, reads: Set<ColumnId>): Plan | undefined {
   if (plan.kind !== "extend" && plan.kind !== "pythonUdf") return undefined;
   const defined = plan.kind === "extend" ? plan.definitions : [plan];
   if (defined.some(({ id }) => reads.has(id)) || isVolatileStep(plan)) return undefined;
-  const deeper = belowUdf(plan.input, condition, reads);
+  const deeper = pushedDown(plan.input, condition, reads);
   if (deeper) return { ...plan, input: deeper };
-  return plan.kind === "pythonUdf" ? { ...plan, input: { kind: "filter", input: plan.input, condition } } : undefined;
+  const isWary = plan.kind === "pythonUdf" || plan.definitions.some(({ value }) => isStrict(value));
+  return isWary ? { ...plan, input: { kind: "filter", input: plan.input, condition } } : undefined;
 }
 
 const MAX_NESTED_CALLS = 6;

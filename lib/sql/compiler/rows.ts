@@ -4,7 +4,8 @@ import { numbered, orderClause, select, settled, type Block, type Demand, type O
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
 import { compileExpression } from "./expressions";
-import { filterBeforeUdfs, withoutSort } from "./rewrites";
+import { inGuardedRuns } from "./guards";
+import { filterEarly, withoutSort } from "./rewrites";
 
 /** Written as separate conjuncts, which DuckDB can push down and turn into join keys. */
 export function conditionSql(conditions: Typed[], compilation: Compilation): string {
@@ -17,13 +18,19 @@ export async function compileFilter(
   { needed, isOrdered }: Demand,
   compilation: Compilation,
 ): Promise<Block> {
-  const { input, conditions } = filterBeforeUdfs(plan);
+  const { input, conditions } = filterEarly(plan);
   const rows = await compilePlan(
     input,
     { isOrdered, isFiltered: true, needed: neededWith(needed, conditions) },
     compilation,
   );
-  return select(rows, needed, { clauses: `WHERE ${conditionSql(conditions, compilation)}` });
+  const runs = compilation.correlations > 0 ? [conditions] : inGuardedRuns(conditions, input);
+  return runs.reduce((block, run, i) => {
+    const later = runs.slice(i + 1);
+    // OFFSET keeps the later conditions from moving below.
+    const clauses = `WHERE ${conditionSql(run, compilation)}${later.length > 0 ? " OFFSET 0" : ""}`;
+    return select(block, neededWith(needed, later.flat()), { clauses });
+  }, rows);
 }
 
 export async function compileSort(

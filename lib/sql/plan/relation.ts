@@ -130,8 +130,7 @@ export type Relation = (
         grouping: Grouping;
         items: Expression[];
         pivot?: { column: Expression; values?: Expression[] };
-        /** The key of each item, when they were given as a dict. */
-        dictKeys?: string[];
+
         /** `|> AGGREGATE`, whose ordinals count the input's columns. */
         isPipe?: boolean;
       }

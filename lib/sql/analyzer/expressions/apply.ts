@@ -30,7 +30,7 @@ export function argumentOf(node: Typed, env: Environment): Argument {
     type: value.type,
     nullable: value.nullable,
     label: node.label,
-    name: node.name,
+    name: node.name ?? node.keyName,
     isLiteral: value.kind === "literal",
     constant: () => (known ??= { value: constantOf(value, env) }).value,
   };

@@ -4,7 +4,7 @@ import type { Environment, Site } from "../environment";
 import { analysisError, unresolvedColumn } from "../errors";
 import { findColumn, fullNameOf, referTo, type Match, type Scope } from "../scope";
 import type { Typed } from "../typed";
-import { analyzeExpression, type ExpressionOf } from "./analyze";
+import { aliased, analyzeExpression, type ExpressionOf } from "./analyze";
 import { extractField } from "./fields";
 import { findByOrigin } from "./origins";
 import { findVariable } from "./variables";
@@ -22,7 +22,9 @@ const BARE_FUNCTIONS = new Map([
 export async function analyzeColumn({ parts, origin }: ExpressionOf<"column">, site: Site): Promise<Typed> {
   const found =
     origin === undefined ? findInSite(site, (scope) => findColumn(scope, parts)) : findByOrigin(parts, origin, site);
-  if (found) return found;
+  // Classic Spark resolves `df["s.a"]` at once, to `s.a AS a`.
+  const isOwnField = origin !== undefined && found?.kind === "field" && site.env.context.session.compute === "classic";
+  if (found) return isOwnField ? aliased(found, parts[parts.length - 1]) : found;
   const bare = parts.length === 1 ? BARE_FUNCTIONS.get(parts[0].toLowerCase()) : undefined;
   if (bare) {
     const value = await analyzeExpression(call(bare), site);

@@ -22,7 +22,11 @@ import { literal } from "./literals";
 
 export async function analyzeExtract(node: ExpressionOf<"extract">, site: Site): Promise<Typed> {
   const child = await analyzeOperand(node.child, site);
-  return extract(child, await analyzeOperand(node.key, site), site.env);
+  const key = await analyzeOperand(node.key, site);
+  // A map's key gives a name only in SQL text.
+  const isNaming = child.type.kind !== "map" || node.position !== undefined;
+  const keyName = isNaming && key.kind === "literal" && typeof key.value === "string" ? key.value : undefined;
+  return { ...extract(child, key, site.env), keyName };
 }
 
 export const extractField = (child: Typed, name: string, env: Environment): Typed =>

@@ -26,7 +26,8 @@ export function recordFrame(id: number, scope: Scope, env: Environment): Scope {
     hidden: scope.hidden?.map((column, i) => trace(column, -1 - i)),
   };
   env.frames.set(id, [...(env.frames.get(id) ?? []), { scope: traced, depth: env.depth }]);
-  if (env.depth <= 1) remember(id, traced, env.context.db);
+  if (env.depth <= 1 || (env.depth <= 2 && !recentFrames.get(env.context.db)?.has(id)))
+    remember(id, traced, env.context.db);
   return traced;
 }
 

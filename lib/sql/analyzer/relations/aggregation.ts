@@ -14,7 +14,6 @@ import { fullNameOf, referTo, type Analyzed, type Attribute, type Scope } from "
 import type { Typed } from "../typed";
 import { readsStream } from "../typed-plan";
 import type { RelationOf } from "./analyze";
-import { inDictOrder } from "./dict-order";
 import { analyzeGroups, groupingInput, itemAt, ordinalOf } from "./grouping";
 import { discoverValues, pivotItems } from "./pivot";
 import { analyzeItems, hasAggregate, itemOf, outputName, projectGroups, type Item } from "./projection";
@@ -32,8 +31,8 @@ export async function analyzeAggregate(
   if (node.pivot && node.items.some(countsStar)) throw misplacedStar();
   const grouping = node.isPipe ? withInputOrdinals(node.grouping, rows.scope) : node.grouping;
   const input = await groupingInput(rows, grouping, env);
-  const written = node.dictKeys && isClassic(env) ? inDictOrder(node.items, node.dictKeys) : node.items;
-  const items = await analyzeItems(written, siteOf(env, input.scope));
+  const analyzed = await analyzeItems(node.items, siteOf(env, input.scope));
+  const items = analyzed.map((item, i) => ({ ...item, value: asNamed(item.value, node.items[i], env) }));
   const plain = node.isPipe && items.find((item) => !hasAggregate([item]));
   if (plain) {
     const text = `Non-grouping expression ${quoteExpression(plain.value)} is provided as an argument to the |> AGGREGATE pipe operator but does not contain any aggregate function.`;
@@ -41,8 +40,6 @@ export async function analyzeAggregate(
   }
   return aggregate({ ...node, grouping }, input, items, env);
 }
-
-const isClassic = (env: Environment): boolean => env.context.session.compute === "classic";
 
 function withInputOrdinals(grouping: Grouping, { columns }: Scope): Grouping {
   if (grouping.kind === "all") return grouping;
@@ -55,7 +52,12 @@ function withInputOrdinals(grouping: Grouping, { columns }: Scope): Grouping {
 
 const ZONED_PARTNERS = ["string", "date", "timestampNtz"];
 
-/** A cast of `df.x` that needs no time zone. Classic Spark names such a key by its text, and not after its column. */
+/** Around a GROUP BY, classic Spark names a cast of `df.x` by its text, unless the cast needs a time zone. */
+function asNamed(value: Typed, node: Expression | undefined, env: Environment): Typed {
+  const isClassic = env.context.session.compute === "classic";
+  return isClassic && node && isResolvedCast(node, value) ? { ...value, castName: undefined } : value;
+}
+
 function isResolvedCast(node: Expression, value: Typed): boolean {
   if (node.kind !== "cast" || value.kind !== "cast") return false;
   const kinds = [value.type.kind, value.children[0].type.kind];
@@ -102,10 +104,7 @@ async function aggregate(
   const written = grouping.kind === "all" ? [] : grouping.keys.map(parsed);
   if (written.some(isStar)) throw misplacedStar();
   // Spark reads an integer literal as a position even here.
-  const shown = keys.map((key, i) =>
-    isClassic(env) && written[i] && isResolvedCast(written[i], key) ? { ...key, castName: undefined } : key,
-  );
-  const all = [...shown.map((key) => itemOf(key, env)), ...items];
+  const all = [...keys.map((key, i) => itemOf(asNamed(key, written[i], env), env)), ...items];
   for (const key of written) if (ordinalOf(key) !== undefined) itemAt(all, key);
   if (pivot && !pivot.values && readsStream(input.plan)) {
     throw analysisError(

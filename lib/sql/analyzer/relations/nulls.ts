@@ -28,8 +28,8 @@ function withoutNaN(value: Typed, env: Environment): Typed {
 
 export function analyzeDropNulls(node: RelationOf<"dropNulls">, { plan, scope }: Analyzed, env: Environment): Analyzed {
   const columns = chosenColumns(scope, node.subset, env);
-  // Spark looks up even its own columns by name here, and takes a dot for a field.
-  for (const { name } of node.subset ? [] : scope.columns) if (name.includes(".")) namedColumn(scope, name, env);
+  // Spark looks up even its own columns by name here: a repeated one is ambiguous, and a dot means a field.
+  for (const { name } of node.subset ? [] : scope.columns) namedColumn(scope, name, env);
   const needed = node.threshold ?? (node.how === "any" ? columns.length : 1);
   if (!node.subset && needed === columns.length && scope.columns.some((column) => isNamed(column, "_rescued_data"))) {
     env.context.note({

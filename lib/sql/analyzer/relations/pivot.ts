@@ -111,6 +111,8 @@ function headingOf(value: Typed, column: Typed, env: Environment): string {
       `Invalid pivot value '${value.label}': value data type ${quoteType(value.type)} does not match pivot column data type ${quoteType(column.type)}.`,
     );
   }
+  // Spark finds no row for these values.
+  if (constant instanceof Uint8Array || Number.isNaN(constant)) throw notSupported("a pivot on binary values or NaN");
   if (value.isAliased) return outputName(value);
   return constant === null ? "null" : valueToText(constant, value.type, "cast");
 }

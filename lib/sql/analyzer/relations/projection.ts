@@ -9,7 +9,7 @@ import { analyzeList } from "../expressions/stars";
 import { Grouper } from "../grouper";
 import { PlanBuilder } from "../lowering";
 import { projectedScope, type Analyzed, type Attribute, type Scope } from "../scope";
-import { findKind, findNode, type ColumnId, type Typed } from "../typed";
+import { findKind, findNode, isVolatile, type ColumnId, type Typed } from "../typed";
 import type { Definition } from "../typed-plan";
 import type { RelationOf } from "./analyze";
 
@@ -119,9 +119,15 @@ export function addItems(builder: PlanBuilder, items: Item[], env: Environment):
     builder.extend(pending);
     pending = [];
   };
-  // Generators multiply the rows, so they come after windows and before plain values.
-  for (const { id, value } of items) {
-    if (value.kind === "generator" || isPlainColumn(value)) continue;
+  // Generators multiply the rows, so they come after windows, and before random values and row ids.
+  const hasGenerator = items.some(({ value }) => value.kind === "generator");
+  const mayWait = hasGenerator && !items.some(({ value }) => findKind(value, "lateralAlias"));
+  const late = items.filter(
+    ({ value }) => mayWait && value.kind !== "generator" && isVolatile(value) && !findKind(value, "window"),
+  );
+  for (const item of items) {
+    const { id, value } = item;
+    if (value.kind === "generator" || isPlainColumn(value) || late.includes(item)) continue;
     if (
       findKind(value, "lateralAlias") &&
       findKind(value, "window", "subquery", "pythonUdf", "timeWindows", "sessionWindow")
@@ -137,6 +143,7 @@ export function addItems(builder: PlanBuilder, items: Item[], env: Environment):
     builder.generate(item.value, generated);
     return generated;
   });
+  for (const { id, value } of late) builder.define(value, id);
   flush();
   return columns;
 }

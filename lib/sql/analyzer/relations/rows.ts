@@ -88,10 +88,10 @@ export async function filterRows({ plan, scope }: Analyzed, node: Expression, en
   return { plan: builder.plan, scope };
 }
 
-/** Spark reports a sort key that names two columns of the result as naming none. */
+/** Spark reports a sort key that names two columns as naming none. */
 function asUnresolved(error: unknown, key: Expression, scope: Scope): unknown {
   const isAmbiguous = error instanceof SparkError && error.condition === "AMBIGUOUS_REFERENCE" && key.kind === "column";
-  return isAmbiguous && !scope.below ? placed(unresolvedIn(scope, key.parts), key.position) : error;
+  return isAmbiguous ? placed(unresolvedIn(scope, key.parts), key.position) : error;
 }
 
 export async function analyzeSort(
@@ -115,6 +115,7 @@ export async function analyzeSort(
     : scope.columns.map((column) => sortKey(referTo(column), directionOf(order)));
   const builder = new PlanBuilder(plan, env);
   const keys = written.map((key) => {
+    rejectGenerator(key.value);
     requireRowValue(key.value);
     rejectOuterColumns(key.value);
     rejectCorrelatedScalar(key.value);

@@ -94,7 +94,7 @@ export abstract class PrimaryGrammar extends OperatorGrammar {
   /** A column, a qualified star, a call, a lambda or a typed literal. */
   private named(): Expression {
     // Spark reads `SELECT FROM t` as the column FROM under the alias t.
-    const isFirstItem = this.at("FROM") && this.LA(0).payload === "SELECT";
+    const isFirstItem = this.at("FROM") && ["SELECT", "ALL", "DISTINCT"].includes(this.LA(0).payload);
     if (NEVER_COLUMNS.has(this.peek()) && !this.atOperandEnd(2) && !isFirstItem) this.fail();
     if (this.at("->", 2)) return this.lambda([this.identifier()]);
     if (this.atToken(Word) && this.atToken(Text, 2)) {
@@ -150,7 +150,11 @@ export abstract class PrimaryGrammar extends OperatorGrammar {
   }
 
   protected atImplicitAlias(): boolean {
-    return this.atIdentifier() && !CLAUSE_WORDS.has(this.peek()) && !this.at("BY", 2);
+    const isClause =
+      CLAUSE_WORDS.has(this.peek()) &&
+      !this.at(",", 2) &&
+      !(this.at("FROM", 2) && ["LIMIT", "OFFSET", "WINDOW"].includes(this.peek()));
+    return this.atIdentifier() && !isClause && !this.at("BY", 2);
   }
 
   /** An expression with an optional alias. */

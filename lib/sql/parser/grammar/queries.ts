@@ -175,7 +175,7 @@ export abstract class QueryGrammar extends RelationGrammar {
 
   private select(input?: Relation): SelectRelation {
     if (this.at("TRANSFORM (") && this.at("USING", this.pastCloser(2))) this.refuse("SELECT TRANSFORM");
-    const distinct = !this.at(",", 2) && !this.at("FROM", 2) && this.acceptAny("DISTINCT", "ALL") === "DISTINCT";
+    const distinct = !this.at(",", 2) && this.acceptAny("DISTINCT", "ALL") === "DISTINCT";
     const items = this.list(() => this.selectItem());
     const from = input ?? this.after("FROM", () => this.from());
     const where = this.after("WHERE", () => this.expression());

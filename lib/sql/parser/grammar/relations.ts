@@ -43,7 +43,7 @@ export abstract class RelationGrammar extends CallGrammar {
 
   private extension = this.choice<Relation | undefined, [Relation]>("extension", (input) => [
     this.on("LATERAL VIEW", () => this.lateralView(input)),
-    this.on("PIVOT", () => this.aliased(this.inParentheses(() => this.pivot(input)))),
+    this.on("PIVOT", () => this.inParentheses(() => this.pivot(input))),
     this.on("UNPIVOT", () => this.aliased(this.unpivot(input))),
     this.otherwise(() => (input.kind === "lateralView" && this.LA(0).payload !== "|>" ? undefined : this.join(input))),
   ]);

@@ -12,6 +12,7 @@ from typing import Any
 
 from pyspark.errors import PySparkTypeError, PySparkValueError, error
 from pyspark.sql._decode import EPOCH_DAY, MICROSECOND
+from pyspark.sql._dict_order import as_sent
 from pyspark.sql._parts import CLOCK_FIELDS, NUMBER_CODES, PartWriter
 from pyspark.sql._plan import Node, option_text
 from pyspark.sql.types import VariantVal
@@ -132,6 +133,7 @@ def _encode_present(parts: PartWriter, spec: Node, values: list[Any], classes: s
             _encode_lengths(parts, values)
             encode_column(parts, spec["element"], list(chain.from_iterable(values)), name, spec["containsNull"])
         case "map":
+            values = as_sent(values, spec["key"]["kind"])
             _encode_lengths(parts, values)
             encode_column(parts, spec["key"], list(chain.from_iterable(values)), name, False)
             items = [item for each in values for item in each.values()]

@@ -106,7 +106,9 @@ class Transforms(Frame):
         return self._then("toSchema", schema=schema._spec())
 
     def alias(self, alias: str) -> Self:
-        return self._then("alias", name=text_of(alias, "alias"))
+        if not isinstance(alias, str):
+            raise AssertionError("alias should be a string")
+        return self._then("alias", name=alias)
 
     def filter(self, condition: ColumnOrName) -> Self:
         return self._then("filter", condition=condition_node(condition))
@@ -152,6 +154,8 @@ class Transforms(Frame):
         if on is not None and not keys:
             raise IndexError("list index out of range: `on` names no column. Use crossJoin to pair all rows.")
         using = keys if keys and all(isinstance(key, str) for key in keys) else None
+        if not using and keys and not isinstance(keys[0], Column | str):
+            raise AssertionError("on should be Column or list of Column")
         conditions = [] if using else [strict_node(key, "on") for key in keys]
         condition = reduce(lambda left, right: call("and", left, right), conditions) if conditions else None
         return self._checked(

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyspark.errors import UnsupportedOperationException, error, lacking
 from pyspark.sql._bridge import request
+from pyspark.sql._dict_order import as_argument
 from pyspark.sql._frame import PANDAS_ADVICE
 from pyspark.sql._plan import Node, call, present, text_of
 from pyspark.sql.column import Column, column_node, value_node
@@ -42,15 +43,16 @@ class GroupedData:
         return f"GroupedData[grouping expressions: [{keys}], value: [{', '.join(fields[:2])}{rest}], type: {kind}]"
 
     def agg(self, *exprs: Column | dict[str, str]) -> "DataFrame":
-        keys = None
         if len(exprs) == 1 and isinstance(exprs[0], dict):
-            keys = list(exprs[0])
-            items = [call(_SHORTHANDS.get(f.lower(), f.lower()), column_node(name)) for name, f in exprs[0].items()]
+            items = [
+                call(_SHORTHANDS.get(f.lower(), f.lower()), column_node(name if name == "*" else self._df[name]))
+                for name, f in as_argument(exprs[0]).items()
+            ]
         else:
             items = [expr._node for expr in exprs if isinstance(expr, Column)]
             if not exprs or len(items) < len(exprs):
                 raise AssertionError("all exprs should be Column" if exprs else "exprs should not be empty")
-        return self._df._then("aggregate", grouping=self._grouping, pivot=self._pivot, items=items, dictKeys=keys)
+        return self._df._then("aggregate", grouping=self._grouping, pivot=self._pivot, items=items)
 
     def count(self) -> "DataFrame":
         return self.agg(Column(call("count", value_node(1))).alias("count"))
@@ -71,6 +73,8 @@ class GroupedData:
                 "UNSUPPORTED_FEATURE.PIVOT_AFTER_GROUP_BY",
                 "PIVOT needs a plain groupBy before it.",
             )
+        if values is None:
+            self._df.select(pivot_col)  # Classic compute reports a wrong name here.
         listed = None if values is None else [value_node(value) for value in values]
         return GroupedData(self._df, self._grouping, present(column=column_node(pivot_col), values=listed))
 

@@ -6,7 +6,7 @@ from py4j.protocol import Py4JJavaError
 from pyspark.errors import IllegalArgumentException, PySparkTypeError, PySparkValueError, error, wrong_type
 from pyspark.sql._bridge import request
 from pyspark.sql._local import literal
-from pyspark.sql._plan import Node, call, names_of, node, spread, text_of
+from pyspark.sql._plan import Node, call, listed, names_of, node, spread, text_of
 from pyspark.sql._transforms import Transforms
 from pyspark.sql.column import Column, ColumnOrName, column_node, value_node
 from pyspark.sql.types import NumericType
@@ -75,7 +75,7 @@ class Statistics(Transforms):
         return self._then(
             "summary",
             statistics=[each for each in _SUMMARY if "%" not in each],
-            columns=[text_of(col, "cols") for col in spread(cols)] or None,
+            columns=[text_of(col, "cols") for col in listed(cols)] or None,
         )
 
     def summary(self, *statistics: str) -> Self:

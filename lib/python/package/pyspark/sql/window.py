@@ -3,7 +3,7 @@ from typing import Any
 from py4j.protocol import Py4JError
 from pyspark.errors import AnalysisException, error
 from pyspark.sql._local import literal
-from pyspark.sql._plan import Node, node, spread
+from pyspark.sql._plan import Node, listed, node
 from pyspark.sql.column import column_node
 
 _UNBOUNDED = 2**63 - 1
@@ -24,10 +24,10 @@ class WindowSpec:
         self._spec = spec
 
     def partitionBy(self, *cols: Any) -> "WindowSpec":
-        return WindowSpec({**self._spec, "partitionBy": [column_node(col) for col in spread(cols)]})
+        return WindowSpec({**self._spec, "partitionBy": [column_node(col) for col in listed(cols)]})
 
     def orderBy(self, *cols: Any) -> "WindowSpec":
-        return WindowSpec({**self._spec, "orderBy": [column_node(col) for col in spread(cols)]})
+        return WindowSpec({**self._spec, "orderBy": [column_node(col) for col in listed(cols)]})
 
     def rowsBetween(self, start: int, end: int) -> "WindowSpec":
         for side, offset in {"START": start, "END": end}.items():
