@@ -1,5 +1,6 @@
 /** docs/pyspark.md: the Python API as the package itself reports it, and the SQL statements. */
 import { testLab } from "@/lib/testing/lab";
+import { SQL_TABLE } from "./sql";
 
 /** Prints `[class, members that work, members that refuse]` for each class. */
 const INTROSPECTION = `
@@ -19,7 +20,7 @@ def listing(cls):
 
 print(json.dumps([listing(cls) for cls in [
     sql.SparkSession, sql.Catalog, conf.RuntimeConfig, udf.UDFRegistration,
-    sql.DataFrame, sql.Column, sql.GroupedData, sql.Window,
+    sql.DataFrame, sql.Column, sql.GroupedData, sql.Window, sql.Observation,
     sql.DataFrameReader, sql.DataFrameWriter, sql.DataFrameWriterV2,
     streaming.DataStreamReader, streaming.DataStreamWriter, streaming.StreamingQuery, streaming.StreamingQueryManager,
     DeltaTable, DeltaMergeBuilder, DeltaTableBuilder,
@@ -44,15 +45,7 @@ A cell may hold several statements, parted by \`;\`. It shows the last one's res
 read as \`_sqldf\`. \`:name\` is a widget's value, \`IDENTIFIER(:name)\` makes a name of it, and \`\${name}\` inserts a widget or a
 setting as text.
 
-| Topic | Works | Refused |
-| --- | --- | --- |
-| Queries | SELECT with WITH [RECURSIVE], joins, LATERAL, LATERAL VIEW, subqueries, windows, QUALIFY, GROUP BY ALL, ROLLUP, CUBE, GROUPING SETS, PIVOT, UNPIVOT, TABLESAMPLE, set operations, VALUES, \`* EXCEPT\`, pipe operators, \`::\`, \`:\` paths, lambdas, time travel | SELECT TRANSFORM, COLLATE, WATERMARK, the TIME type |
-| Loading | COPY INTO, \`read_files\`, STREAM, CREATE STREAMING TABLE with expectations, REFRESH | APPLY CHANGES, AUTO CDC, CREATE FLOW, SCHEDULE, LOAD DATA |
-| Changing rows | INSERT INTO, INSERT OVERWRITE, UPDATE, DELETE, MERGE, TRUNCATE, RESTORE | INSERT OVERWRITE DIRECTORY, transactions |
-| Defining | CREATE and DROP of a catalog, schema, volume, table, view, materialized view or function; CLONE, ALTER TABLE, COMMENT ON | Buckets, masks, row filters, table functions, external locations, shares |
-| Inspecting | DESCRIBE [EXTENDED, DETAIL, HISTORY, QUERY], SHOW, LIST | SHOW GRANTS |
-| Upkeep | OPTIMIZE, VACUUM, CACHE | ANALYZE, CONVERT TO DELTA, FSCK, REORG, UNDROP |
-| Session | USE, SET, RESET, CREATE WIDGET, REMOVE WIDGET | GRANT, REVOKE, DECLARE, EXECUTE IMMEDIATE, BEGIN … END |
+${SQL_TABLE}
 `;
 
 const listed = (names: string[]): string => names.map((name) => `\`${name}\``).join(", ");
