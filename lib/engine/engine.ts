@@ -10,7 +10,7 @@ import type { Session } from "@/lib/sql/session";
 import type { WorkspaceStore } from "@/lib/storage/workspace-store";
 import { packColumn } from "./columns/pack";
 import { PartWriter } from "./columns/parts";
-import { ColumnReader } from "./columns/unpack";
+import { unpackColumns } from "./columns/unpack";
 import { REQUESTS, type EngineMethod, type EngineParams, type EngineResult } from "./protocol";
 import { resolveRelation } from "./resolve";
 
@@ -77,7 +77,7 @@ export class Engine {
         const parts = new PartWriter();
         columns.forEach((column, i) => packColumn(parts, column, types[i]));
         const results = await callPython(callback, [types, rowCount, returnType] as Json[], cellId, parts.finish());
-        return new ColumnReader(results as Uint8Array).column(returnType, rowCount);
+        return unpackColumns(results as Uint8Array, [returnType], rowCount)[0];
       },
       checkStopped() {
         if (isStopped?.()) throw stopped();

@@ -5,6 +5,7 @@ import { call, col, filter, lit, localRelation, project } from "./plan/build";
 import type { Expression } from "./plan/expression";
 import type { Relation } from "./plan/relation";
 import { analyze, collect, describe as describeRelation, explain, stage, withSql } from "./query";
+import { columnBuilder } from "./runtime/arrow-builder";
 import type { QueryContext, Source } from "./source";
 import { field, INT, STRING, structOf } from "./types/data-type";
 
@@ -152,9 +153,11 @@ describe("Python UDFs", () => {
     const batches: number[] = [];
     const context: QueryContext = {
       ...engine.context,
-      async callUdf(_, { columns: [ids], rowCount }) {
+      async callUdf(_, { columns: [ids], rowCount, returnType }) {
         batches.push(rowCount);
-        return ids.map((id) => (id as bigint) * 2n);
+        const answers = columnBuilder(returnType);
+        for (const id of ids) answers.append((id as bigint) * 2n);
+        return answers.finish();
       },
     };
     return { batches, context };

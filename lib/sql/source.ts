@@ -78,7 +78,7 @@ export interface QueryContext {
   callUdf(
     udf: PythonUdf,
     call: { types: DataType[]; columns: Value[][]; rowCount: number; returnType: DataType },
-  ): Promise<Value[]>;
+  ): Promise<Data>;
   note(note: Note): void;
   /** Throws once Stop has been pressed. Call it between steps of long work. */
   checkStopped(): void;

@@ -1,11 +1,12 @@
 /** The rows of `createDataFrame`. Many are kept in DuckDB, so that they cross from Python only once. */
 import type { Context } from "@/lib/session/context";
 import type { Relation } from "@/lib/sql/plan/relation";
-import { columnBuilder, tableFromColumns } from "@/lib/sql/runtime/arrow-builder";
+import { tableFromColumns } from "@/lib/sql/runtime/arrow-builder";
+import { readRows } from "@/lib/sql/runtime/arrow-reader";
 import type { Database } from "@/lib/sql/runtime/database";
-import type { StructType } from "@/lib/sql/types/data-type";
+import { STRING, type DataType, type StructType } from "@/lib/sql/types/data-type";
 import { toWire } from "@/lib/sql/values/wire";
-import { ColumnReader } from "../columns/unpack";
+import { unpackColumns } from "../columns/unpack";
 
 interface PythonRows {
   schema: StructType;
@@ -24,22 +25,35 @@ function heldIn(db: Database): Set<string> {
   return held;
 }
 
+/** A decimal that does not fit must fail only when it is read. It travels as text, in a column and in a plan alike. */
+function withDecimalsAsText(type: DataType): DataType {
+  switch (type.kind) {
+    case "decimal":
+      return STRING;
+    case "array":
+      return { ...type, element: withDecimalsAsText(type.element) };
+    case "map":
+      return { ...type, key: withDecimalsAsText(type.key), value: withDecimalsAsText(type.value) };
+    case "struct":
+      return { ...type, fields: type.fields.map((each) => ({ ...each, type: withDecimalsAsText(each.type) })) };
+    default:
+      return type;
+  }
+}
+
+const typesOf = ({ fields }: StructType): DataType[] => fields.map(({ type }) => type);
+
 /** Rows that are few enough to be part of a plan. */
 export function inlineRows(_: Context, { schema, count, bytes }: PythonRows): Relation {
-  const types = schema.fields.map(({ type }) => type);
-  // A decimal that does not fit fails only when it is read, so it stays text.
-  const rows = new ColumnReader(bytes, (text) => text).records(types, count);
+  const sent = withDecimalsAsText(schema) as StructType;
+  const types = typesOf(sent);
+  const rows = readRows(tableFromColumns(unpackColumns(bytes, types, count), count), sent);
   return { kind: "local", schema, rows: rows.map((row) => row.map((value, i) => toWire(value, types[i]))) };
 }
 
 export function holdRows({ db }: Context, { table, schema, count, bytes }: PythonRows & { table: string }): null {
   if (!TABLE_NAME.test(table)) throw new Error(`Bad name for held rows: ${table}`);
-  const reader = new ColumnReader(bytes);
-  const data = schema.fields.map(({ type }) => {
-    const builder = columnBuilder(type);
-    for (const value of reader.column(type, count)) builder.append(value);
-    return builder.finish();
-  });
+  const data = unpackColumns(bytes, typesOf(schema), count);
   db.execute(`ALTER TABLE ${db.createTable(schema, tableFromColumns(data))} RENAME TO ${table}`);
   heldIn(db).add(table);
   return null;

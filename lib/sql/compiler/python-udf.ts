@@ -1,10 +1,10 @@
+import type { Data } from "apache-arrow";
 import { notSupported } from "@/lib/common/errors";
 import type { PlanOf } from "../analyzer/typed-plan";
-import { columnBuilder, tableFromColumns } from "../runtime/arrow-builder";
+import { tableFromColumns } from "../runtime/arrow-builder";
 import { readColumn } from "../runtime/arrow-reader";
 import { columnName } from "../runtime/physical";
 import { field, structOf } from "../types/data-type";
-import type { Value } from "../values/value";
 import { select, selectSql, settled, type Block, type Demand } from "./block";
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
@@ -38,7 +38,7 @@ export async function compilePythonUdf(
       input.from,
     ),
   );
-  const send = (start: number): Promise<Value[]> | undefined => {
+  const send = (start: number): Promise<Data> | undefined => {
     if (start >= args.numRows) return undefined;
     context.checkStopped();
     const batch = args.slice(start, start + BATCH_ROWS);
@@ -54,9 +54,7 @@ export async function compilePythonUdf(
   // One batch is always on its way, so that Python works while the engine stores the last answers.
   for (let start = 0, results = send(0); results;) {
     const next = send((start += BATCH_ROWS));
-    const builder = columnBuilder(value.type);
-    for (const result of await results) builder.append(result);
-    context.db.insert(answers, schema, tableFromColumns([builder.finish()]));
+    context.db.insert(answers, schema, tableFromColumns([await results]));
     results = next;
   }
   const paired = { ...input, from: `${input.from} POSITIONAL JOIN ${answers}` };
