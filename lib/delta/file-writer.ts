@@ -5,7 +5,7 @@ import { batchesAsFiles, messagesAsFiles, type FileEncoding } from "@/lib/format
 import type { Context } from "@/lib/session/context";
 import { readRows } from "@/lib/sql/runtime/arrow-reader";
 import { columnName, duckType } from "@/lib/sql/runtime/physical";
-import { field, INT, LONG, sameName, structOf, type StructType } from "@/lib/sql/types/data-type";
+import { field, INT, LONG, sameName, structOf } from "@/lib/sql/types/data-type";
 import { valueToText } from "@/lib/sql/values/text";
 import { encodeFilePath, type AddFile } from "./actions";
 import { partitionFolder } from "./partition-folder";
