@@ -27,7 +27,7 @@ import { list, show, showTable } from "./inspect/show";
 import { truncate, updateOrDelete } from "./change/update";
 import { vacuum } from "./maintain/vacuum";
 import { alterView, createView } from "./define/views";
-import { declareVariables, dropVariable, selectInto, setVariables } from "./variables";
+import { declareVariables, dropVariable, selectInto, setVariables, withoutVariables } from "./variables";
 import { createSqlWidget, removeWidget } from "./widgets";
 import { write } from "./change/write";
 
@@ -46,11 +46,18 @@ export async function executeStatement(
   extensions: Extensions,
 ): Promise<Relation | undefined> {
   try {
-    return (await run(context, statement, extensions)) ?? undefined;
+    const running = () => run(context, statement, extensions);
+    return (await (storesSql(statement) ? withoutVariables(context, running) : running())) ?? undefined;
   } catch (error) {
     throw error instanceof SparkError && error.exception === "AnalysisException" ? error.at(statement.position) : error;
   }
 }
+
+const STORING_SQL: Statement["kind"][] = ["alterTable", "createMaterializedView", "createStreamingTable", "refresh"];
+
+/** Whether its expressions or its query will run again, in sessions that lack this one's variables. */
+const storesSql = (statement: Statement): boolean =>
+  STORING_SQL.includes(statement.kind) || (statement.kind === "createTable" && !statement.query);
 
 async function run(context: Context, statement: Statement, extensions: Extensions) {
   switch (statement.kind) {

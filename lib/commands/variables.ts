@@ -120,3 +120,13 @@ export function dropVariable({ session }: Context, { name, ifExists }: Statement
   }
   session.variables = Object.fromEntries(Object.entries(session.variables).filter(([each]) => each !== key));
 }
+
+export async function withoutVariables<T>({ session }: Context, run: () => Promise<T>): Promise<T> {
+  const { variables } = session;
+  session.variables = {};
+  try {
+    return await run();
+  } finally {
+    session.variables = variables;
+  }
+}

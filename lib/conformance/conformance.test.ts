@@ -61,6 +61,7 @@ describe.each(process.env.CASES?.split(",") ?? AREAS)("%s", (area) => {
       if (!(id in KNOWN_DIFFERENCES)) return expect(output).toBe(stdout);
       expect(output, "This case now matches Spark: remove it from known-differences.ts").not.toBe(stdout);
       expect(output).not.toContain("INTERNAL_ERROR");
+      if (/refused/i.test(KNOWN_DIFFERENCES[id])) expect(output).toContain("NOT_SUPPORTED_IN_LAB");
     });
   }
 });
@@ -69,4 +70,22 @@ test("case ids are unique, and every known difference names one", () => {
   const ids = AREAS.flatMap(casesOf).map(({ id }) => id);
   expect(ids.filter((id, i) => ids.indexOf(id) !== i)).toEqual([]);
   expect(Object.keys(KNOWN_DIFFERENCES).filter((id) => !ids.includes(id))).toEqual([]);
+});
+
+/** Open-source Spark lacks these, or needs Delta for them. pyspark.test.ts has them. */
+const WITHOUT_CASE = ["display", "mergeInto", "writeTo"];
+
+test("every method of a DataFrame, a Column, a group and a window is called by a case", async () => {
+  const { text } = await lab.run(`
+from pyspark import sql
+from pyspark.errors import lacking
+for cls in (sql.DataFrame, sql.Column, sql.GroupedData, sql.Window):
+    for name in dir(cls):
+        member = getattr(cls, name)
+        is_refused = getattr(getattr(member, "fget", member), "__code__", None) is lacking("").__code__
+        if not name.startswith("_") and not is_refused:
+            print(name)`);
+  const code = AREAS.flatMap(casesOf).map((each) => each.code);
+  const called = new Set(code.join().match(/(?<=\.)\w+/g));
+  expect(text.split("\n").filter((name) => name && !called.has(name))).toEqual(WITHOUT_CASE);
 });

@@ -20,4 +20,41 @@ export const KNOWN_DIFFERENCES: Record<string, string> = {
   ...mixed("`getdate` exists, as it does on Databricks.", ["errors-other-dialects"]),
   ...mixed("SHOW has the columns that it has on Databricks.", ["sql-show-views", "sql-show-tables"]),
   ...mixed("`numInputRows` includes rows that Spark's reader filters out first.", ["streaming-progress-fields"]),
+  "departures/refused": "Refused by name: Spark fails internally, loses rows, or has what the lab lacks.",
+  "departures/as-table": "Python table functions are refused by name.",
+  "departures/observe-a-stream": "`observe` on a stream is refused by name.",
+  "departures/message-parameters": "`getMessageParameters` is refused by name.",
+  "departures/unordered-rows": "Spark promises no order without a sort.",
+  "departures/duplicate-that-is-kept": "Spark does not promise which row `dropDuplicates` keeps.",
+  "departures/order-of-evaluation":
+    "Spark promises no order of evaluation, so either engine may meet a bad value first.",
+  "departures/argument-errors":
+    "Classic PySpark fails by accident, in Py4J or an assertion. The lab names the argument.",
+  "departures/misplaced-sort-order": "Spark fails with an internal error. The lab says where `desc()` belongs.",
+  "departures/other-condition": "Both reject the statement, under different conditions.",
+  "departures/answers-where-spark-cannot-resolve": "The lab answers these, where Spark fails on their form.",
+  "departures/unchecked-values": "Spark turns these values into null. The lab rejects them, and loses nothing.",
+  "departures/schema-is-a-copy": "`df.schema` is a copy, as on serverless compute.",
+  "departures/execute-into-checks-first":
+    "Spark runs the command before it rejects INTO. Here a failure changes nothing.",
+  "departures/internal-names": "Spark's own marks and rewrites show in a column's metadata or name.",
+  "departures/show-views": "SHOW VIEWS has the columns that it has on Databricks.",
+  "functions-edges/sine-rounding": "The lab gives the nearest double, and the JVM now and then its neighbour.",
+  "functions-edges/large-window-digits":
+    "Over more than 1,000 rows, a window's ties and last digits do not follow Spark's order.",
+  "functions-edges/spread-of-large-group": "The last digits of a spread follow Spark's only up to 100,000 rows.",
+  "functions-edges/beside-distinct-large":
+    "The order of rows beside a DISTINCT aggregate is Spark's only up to 1,000 rows.",
+  "functions-edges/beside-distinct-null-key":
+    "Spark's sort moves equal rows about when a key has nulls, which changes a last digit.",
+  "functions-edges/estimate-with-own-deviation":
+    "Refused by name: the lab has the bias table of the default `rsd` only.",
+  "functions-edges/decimal-quantile-text": "Spark prints a decimal's quantile without its final zeros.",
+  "functions-edges/set-of-bytes": "Spark promises no order, and the lab sorts a set of binary values.",
+  "functions-edges/negative-zero": "DuckDB does not tell -0.0 from 0.0 here.",
+  "functions-edges/unread-argument": "Spark never casts an argument that follows a null one.",
+  "functions-edges/two-mistakes": "Of two mistakes in a call, the lab names the other.",
+  "functions-edges/long-decimal-negation": "Spark rounds a negated decimal to 34 digits.",
+  "functions-edges/variant-final-zero": "A VARIANT is held as JSON text, without a decimal's final zeros.",
+  "functions-edges/repeated-group": "JavaScript forgets a group's match at each repetition of the group around it.",
 };

@@ -2,9 +2,10 @@
 import type { Context } from "@/lib/session/context";
 import { nodesOf } from "@/lib/sql/analyzer/typed-plan";
 import { murmur3 } from "@/lib/sql/functions/hash/algorithms";
+import { aggregate, call, col } from "@/lib/sql/plan/build";
 import type { Relation } from "@/lib/sql/plan/relation";
 import { analyze, isRandom, toTableData } from "@/lib/sql/query";
-import { field, structOf } from "@/lib/sql/types/data-type";
+import { field, structOf, type DataType } from "@/lib/sql/types/data-type";
 import type { WireValue } from "@/lib/sql/values/value";
 
 export async function inputFiles(context: Context, { relation }: { relation: Relation }): Promise<string[]> {
@@ -43,6 +44,20 @@ function frequentValues(values: WireValue[], size: number): WireValue[] {
   return [...counts.keys()].map((key) => JSON.parse(key) as WireValue);
 }
 
+/** Spark counts in a hash map, which orders its keys as the set of `collect_set` does. */
+async function inHashOrder(context: Context, values: WireValue[], type: DataType): Promise<WireValue[]> {
+  const input: Relation = {
+    kind: "local",
+    schema: structOf([field("item", type)]),
+    rows: values.map((value) => [value]),
+  };
+  const { rows } = await toTableData(
+    context,
+    await analyze(context, aggregate(input, [], [call("collect_set", col("item"))])),
+  );
+  return [...values.filter((value) => value === null), ...rows[0].flat()];
+}
+
 export async function frequentItems(
   context: Context,
   { relation, names, support }: { relation: Relation; names: string[]; support: number },
@@ -51,7 +66,18 @@ export async function frequentItems(
   const fields = schema.fields.map(({ type, nullable }, i) =>
     field(`${names[i]}_freqItems`, { kind: "array", element: type, containsNull: nullable }, false),
   );
-  const columns = fields.map((_, i) => rows.map((row) => row[i]));
-  const items = columns.map((values) => frequentValues(values, Math.floor(1 / support)));
+  const items: WireValue[] = [];
+  for (const [i, { type }] of schema.fields.entries()) {
+    items.push(
+      await inHashOrder(
+        context,
+        frequentValues(
+          rows.map((row) => row[i]),
+          Math.floor(1 / support),
+        ),
+        type,
+      ),
+    );
+  }
   return { kind: "local", schema: structOf(fields), rows: [items] };
 }

@@ -60,6 +60,15 @@ test("a stored table function reads its table as it is at each call, and no vari
   await expect(cell("DECLARE v = 1; CREATE FUNCTION f() RETURN v")).rejects.toThrow("INVALID_TEMP_OBJ_REFERENCE");
 });
 
+test.each([
+  "ALTER TABLE t ADD CONSTRAINT c CHECK (a < most)",
+  "CREATE MATERIALIZED VIEW mv AS SELECT most",
+  "CREATE TABLE g (a INT, b INT GENERATED ALWAYS AS (a + most))",
+])("%s cannot store a variable", async (text) => {
+  await expect(cell(`DECLARE OR REPLACE most = 9; ${text}`)).rejects.toThrow("`most`");
+  expect(await cell("SELECT most")).toEqual([[9]]);
+});
+
 test("EXECUTE IMMEDIATE that runs itself is stopped", async () => {
   await expect(cell("DECLARE again = 'EXECUTE IMMEDIATE again'; EXECUTE IMMEDIATE again")).rejects.toThrow("nesting");
 });

@@ -1,6 +1,7 @@
 /** The values of literals, under Spark's rules for their types and escapes. */
 import { sparkError, type SparkError } from "@/lib/common/errors";
 import type { Expression } from "../plan/expression";
+import { isDatetime } from "../types/coercion";
 import {
   BINARY,
   BYTE,
@@ -16,6 +17,7 @@ import {
   TIMESTAMP_NTZ,
   type DataType,
 } from "../types/data-type";
+import { MICROS_PER_DAY } from "../values/calendar";
 import { parseDateText, parseTimestampText } from "../values/datetime";
 import { parseInterval } from "../values/interval";
 import type { Value } from "../values/value";
@@ -126,6 +128,18 @@ const TYPED_LITERALS: Record<string, [DataType, (text: string) => Value | undefi
   X: [BINARY, parseHex],
 };
 
+const DAYS_AHEAD = new Map(Object.entries({ yesterday: -1, today: 0, now: 0, tomorrow: 1 }));
+
+/** A date or a time written as `'epoch'`, `'now'`, `'today'` and so on, which only a constant may be. */
+export function specialDatetime(text: string, type: DataType, now = BigInt(Date.now()) * 1000n): Value | undefined {
+  const word = text.trim().toLowerCase();
+  const ahead = DAYS_AHEAD.get(word);
+  if (!isDatetime(type) || (ahead === undefined && word !== "epoch")) return undefined;
+  const day = ahead === undefined ? 0 : Number(now / MICROS_PER_DAY) + ahead;
+  if (type.kind === "date") return day;
+  return word === "now" ? now : BigInt(day) * MICROS_PER_DAY;
+}
+
 /** `DATE '2024-01-31'`, `X'1F'`. `name` is in upper case. */
 export function typedLiteral(name: string, text: string): Expression {
   if (!Object.hasOwn(TYPED_LITERALS, name)) {
@@ -136,7 +150,7 @@ export function typedLiteral(name: string, text: string): Expression {
     );
   }
   const [type, parse] = TYPED_LITERALS[name];
-  const value = parse(text);
+  const value = specialDatetime(text, type) ?? parse(text);
   if (value !== undefined) return literal(value, type);
   throw parseError("INVALID_TYPED_LITERAL", `The value of the typed literal "${name}" is invalid: '${text}'.`, "42604");
 }

@@ -82,7 +82,7 @@ async function analyzeBuiltIn(definition: FunctionDefinition, node: Call, site: 
 
 async function analyzeArguments(definition: FunctionDefinition, node: Call, site: Site): Promise<Typed[]> {
   const written = node.args.map(parsed);
-  if (definition.family === "operator") return analyzeEach(written, site);
+  if (definition.family === "operator" && definition.name !== "in") return analyzeEach(written, site);
   if (definition.name === "count" && written.length === 1 && !node.distinct && isStar(written[0])) {
     const [star] = written;
     if (star.kind === "star" && !star.qualifier && !star.except) return [literal(1, INT)];

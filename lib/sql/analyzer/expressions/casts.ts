@@ -1,16 +1,23 @@
 import { castIsNullable, requireCast, type CastMode } from "../../functions/cast/cast";
+import { specialDatetime } from "../../parser/literals";
 import { resolveTypeSpec } from "../../parser/parse";
 import { asNullable, isNested, sameType, type DataType } from "../../types/data-type";
 import { sqlTypeName } from "../../types/text";
 import type { Environment, Site } from "../environment";
 import type { Typed } from "../typed";
 import { analyzeOperand, type ExpressionOf } from "./analyze";
+import { literal } from "./literals";
 
 export const castModeOf = (env: Environment): CastMode => (env.ansi ? "ansi" : "legacy");
 
 export async function analyzeCast(node: ExpressionOf<"cast">, site: Site): Promise<Typed> {
   const child = await analyzeOperand(node.child, site);
   const cast = writtenCast(child, resolveTypeSpec(node.type), node.isTry ? "try" : castModeOf(site.env));
+  const special =
+    child.kind === "literal" && typeof child.value === "string"
+      ? specialDatetime(child.value, cast.type, site.env.now)
+      : undefined;
+  if (special !== undefined) return { ...cast, children: [literal(special, cast.type)] };
   const isColumn =
     child.isAliased || child.kind === "reference" || child.kind === "lateralAlias" || node.child.kind === "jsonPath";
   // Only casts made in Python, which have no place in a text, keep the name through a second cast.

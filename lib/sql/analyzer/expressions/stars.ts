@@ -5,7 +5,7 @@ import type { Environment, Site } from "../environment";
 import { analysisError, placed, quoteName, quoteNames, quoteType } from "../errors";
 import { EMPTY_SCOPE, findColumn, hasQualifier, referTo } from "../scope";
 import { standingFor, type Typed } from "../typed";
-import { analyzeExpression, parsed, type ExpressionOf } from "./analyze";
+import { aliased, analyzeExpression, parsed, type ExpressionOf } from "./analyze";
 import { findInSite, unresolvedIn } from "./columns";
 import { extractField, fieldAt, fieldsOf, structFrom } from "./fields";
 import { findByOrigin, frameScope } from "./origins";
@@ -82,7 +82,7 @@ function valuesOf({ qualifier, origin }: ExpressionOf<"star">, site: Site): Type
       `Can only star expand struct data types. Attribute: ${quoteName(qualifier)}; found ${quoteType(struct.type)}.`,
     );
   }
-  return struct.type.fields.map(({ name }, i) => ({ ...fieldAt(struct, i), name }));
+  return struct.type.fields.map(({ name }, i) => ({ ...aliased(fieldAt(struct, i), name), isAliased: false }));
 }
 
 function without(values: Typed[], excepted: string[][], env: Environment): Typed[] {

@@ -35,7 +35,18 @@ export async function analyzeTimeWindow(node: Call, site: Site): Promise<Typed> 
   }
   const [type, children] = [periodOf(time), [time]];
   const nullable = slide !== duration;
-  return { kind: "timeWindows", duration, slide, offset, type, nullable, label: "window", name: "window", children };
+  return {
+    kind: "timeWindows",
+    duration,
+    slide,
+    offset,
+    type,
+    nullable,
+    label: "window",
+    name: "window",
+    metadata: { "spark.timeWindow": true },
+    children,
+  };
 }
 
 export async function analyzeSessionWindow(node: Call, site: Site): Promise<Typed> {
@@ -50,7 +61,15 @@ export async function analyzeSessionWindow(node: Call, site: Site): Promise<Type
   const end = applyFunction("+", [start, writtenCast(gap, { kind: "calendarInterval" }, "try")], env);
   const type = periodOf(start);
   const children = [{ ...structFrom([start, end]), type }, applyFunction(">", [end, start], env)];
-  return { kind: "sessionWindow", type, nullable: false, label: "session_window", name: "session_window", children };
+  return {
+    kind: "sessionWindow",
+    type,
+    nullable: false,
+    label: "session_window",
+    name: "session_window",
+    metadata: { "spark.sessionWindow": true },
+    children,
+  };
 }
 
 function instantOf(column: Typed, label: string, env: Environment): Typed {
@@ -66,7 +85,10 @@ const periodOf = ({ type }: Typed): DataType => structOf([field("start", type), 
 export async function analyzeWindowTime(node: Call, site: Site): Promise<Typed> {
   requireArity(node, 1);
   const [window] = await analyzeEach(node.args, site);
-  return { ...lastInstantOf(window, site.env), label: `window_time(${window.label})` };
+  const label = `window_time(${window.label})`;
+  if (window.type.kind !== "struct")
+    throw unexpectedInput(label, 0, "STRUCT<start: TIMESTAMP, end: TIMESTAMP>", window);
+  return { ...lastInstantOf(window, site.env), label };
 }
 
 function lastInstantOf(window: Typed, env: Environment): Typed {

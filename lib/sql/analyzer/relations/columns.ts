@@ -78,7 +78,7 @@ export async function analyzeWithColumns(
     kind: "alias",
     child: value,
     names: [name],
-    metadata: metadata ?? {},
+    metadata,
   }));
   const added = await analyzeItems(aliases, siteOf(env, input.scope));
   const unused = new Set(added);

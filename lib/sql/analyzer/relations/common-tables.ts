@@ -5,6 +5,7 @@ import { asNullable, sameType } from "../../types/data-type";
 import { newColumns, type Environment } from "../environment";
 import { analysisError, quoteName, quoteType } from "../errors";
 import { outputOf, type Analyzed } from "../scope";
+import { nodesOf, type Plan } from "../typed-plan";
 import { analyzeRelation, type RelationOf } from "./analyze";
 import { withNames } from "./columns";
 import { combineRows } from "./set-operations";
@@ -66,6 +67,16 @@ async function analyzeRecursive(definition: CommonTable, env: Environment): Prom
     }),
   );
   if (uses === 0) return combineRows(query, anchor, step, env);
+  if (
+    nodesOf(step.plan)
+      .flatMap(barredInputs)
+      .some((input) => nodesOf(input).some((node) => node.kind === "previousLevel" && node.key === output[0].id))
+  ) {
+    throw invalidRecursion(
+      "PLACE",
+      "A recursive reference cannot stand under an aggregate, or on the optional side of a join.",
+    );
+  }
   if (!query.all) {
     throw analysisError(
       "UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE",
@@ -91,6 +102,13 @@ async function analyzeRecursive(definition: CommonTable, env: Environment): Prom
     plan: { kind: "recursion", anchor: outputOf(anchor), step: plan.inputs[plan.inputs.length - 1], output, maxLevels },
     scope: { columns: output.map((column, i) => ({ ...column, nullable: scope.columns[i].nullable })) },
   };
+}
+
+/** The inputs of a step that may not read the level before. */
+function barredInputs(plan: Plan): Plan[] {
+  if (plan.kind === "aggregate") return [plan.input];
+  if (plan.kind !== "join" || plan.type === "inner" || plan.type === "cross") return [];
+  return plan.type === "full" ? [plan.left, plan.right] : [plan.type === "right" ? plan.left : plan.right];
 }
 
 function invalidRecursion(subclass: string, reason: string): Error {

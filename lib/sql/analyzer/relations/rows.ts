@@ -130,6 +130,8 @@ export async function analyzeSort(
   return { plan: keys.length > 0 ? { kind: "sort", input: builder.plan, keys } : plan, scope };
 }
 
+const MAX_INT = 2 ** 31 - 1;
+
 export async function analyzeLimit(
   node: RelationOf<"limit" | "offset" | "tail">,
   input: Analyzed,
@@ -147,6 +149,13 @@ export async function analyzeLimit(
   if (value.type.kind !== "int") throw invalid("DATA_TYPE", `must be integer type, but got ${quoteType(value.type)}`);
   if (typeof count !== "number") throw invalid("IS_NULL", "must not be null");
   if (count < 0) throw invalid("IS_NEGATIVE", `must be equal to or greater than 0, but got ${count}`);
+  if (node.kind === "limit" && input.plan.kind === "offset" && count + input.plan.count > MAX_INT) {
+    throw analysisError(
+      "SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT",
+      "22003",
+      `The sum of LIMIT and OFFSET must not be greater than ${MAX_INT}.`,
+    );
+  }
   return { plan: { kind: node.kind, input: input.plan, count }, scope: input.scope };
 }
 

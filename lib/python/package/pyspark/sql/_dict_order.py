@@ -89,7 +89,7 @@ def _in_trie(keys: Keys, shift: int = 0) -> Keys:
     return tuple(key for slot in ordered for key in _in_trie(tuple(slots[slot]), shift + 5))
 
 
-def as_argument(entries: dict[str, Any]) -> dict[str, Any]:
+def as_argument(entries: dict[str, str]) -> dict[str, str]:
     """A dict as a method such as `agg` sees it."""
 
     def order(keys: Keys) -> Keys:

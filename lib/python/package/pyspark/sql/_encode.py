@@ -199,6 +199,6 @@ def _by_position(record: Any, names: Sequence[str]) -> Sequence[Any]:
     if record is None:
         return [None] * len(names)
     if not isinstance(record, dict) and not _has_attributes(type(record)):
-        text = f"`StructType` can not accept object `{record!r}` in type `{type(record).__name__}`."
-        raise error(PySparkTypeError, "CANNOT_ACCEPT_OBJECT_IN_TYPE", text)
+        text = f"StructType can not accept object {record!r} in type {type(record)}."
+        raise error(PySparkTypeError, "FIELD_DATA_TYPE_UNACCEPTABLE", text)
     return list(map((record if isinstance(record, dict) else vars(record)).get, names))

@@ -1,7 +1,7 @@
 from typing import Any
 
 from _lab import engine
-from pyspark.errors import lacking
+from pyspark.errors import IllegalArgumentException, lacking
 from pyspark.sql._bridge import request
 from pyspark.sql._plan import option_text
 
@@ -15,6 +15,8 @@ class RuntimeConfig:
         )
 
     def set(self, key: str, value: object) -> None:
+        if value is None:
+            raise IllegalArgumentException(f"requirement failed: value cannot be null for key: {key}")
         request("confSet", key=key, value=option_text(value))
 
     def unset(self, key: str) -> None:

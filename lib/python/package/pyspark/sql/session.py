@@ -5,8 +5,8 @@ from typing import Any, ClassVar, Self
 from pyspark.core import SparkConf, SparkContext
 from pyspark.errors import PySparkTypeError, error, lacking, wrong_type
 from pyspark.sql._bridge import request
-from pyspark.sql._local import literal, local_relation
-from pyspark.sql._plan import Node, node
+from pyspark.sql._local import local_relation
+from pyspark.sql._plan import Node
 from pyspark.sql.catalog import Catalog
 from pyspark.sql.column import Column, value_node
 from pyspark.sql.conf import RuntimeConfig

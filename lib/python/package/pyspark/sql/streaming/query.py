@@ -11,6 +11,9 @@ class Progress(dict[str, Any]):
 
     def __init__(self, report: Node) -> None:
         super().__init__(report)
+        self._report = report
+        for key in {"startOffset", "endOffset", "latestOffset"} & report.keys():
+            self[key] = str(report[key])
         for key in {"sources", "stateOperators"} & report.keys():
             self[key] = [Progress(part) for part in report[key]]
         if "sink" in report:
@@ -23,11 +26,11 @@ class Progress(dict[str, Any]):
 
     @property
     def json(self) -> str:
-        return json.dumps(self, separators=(",", ":"))
+        return json.dumps(self._report, separators=(",", ":"))
 
     @property
     def prettyJson(self) -> str:
-        return json.dumps(self, indent=2)
+        return json.dumps(self._report, indent=2)
 
 
 def _milliseconds(timeout: float | None) -> float | None:
