@@ -47,6 +47,8 @@ export const KNOWN_DIFFERENCES: Record<string, string> = {
     "The order of rows beside a DISTINCT aggregate is Spark's only up to 1,000 rows.",
   "functions-edges/beside-distinct-null-key":
     "Spark's sort moves equal rows about when a key has nulls, which changes a last digit.",
+  "functions-edges/distinct-collision":
+    "Keys that collide in Spark's hash map are added last, which changes a last digit.",
   "functions-edges/estimate-with-own-deviation":
     "Refused by name: the lab has the bias table of the default `rsd` only.",
   "functions-edges/decimal-quantile-text": "Spark prints a decimal's quantile without its final zeros.",

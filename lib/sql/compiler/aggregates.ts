@@ -17,6 +17,7 @@ import {
 } from "./block";
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
+import { inDistinctOrder } from "./distinct-order";
 import { withoutSort } from "./rewrites";
 
 interface Grouping {
@@ -78,12 +79,15 @@ export async function compileAggregate(
   const values = results.map(({ value }) => value);
   const isOrdered = values.some((value) => value.kind === "aggregate" && dependsOnOrder(value));
   const needed = neededWith(plan.keys, values);
-  const input = await compilePlan(isOrdered ? plan.input : withoutSort(plan.input), { needed, isOrdered }, compilation);
+  const rows = await compilePlan(isOrdered ? plan.input : withoutSort(plan.input), { needed, isOrdered }, compilation);
+  const { rows: input, part } = inDistinctOrder(rows, plan, values, compilation);
 
   const applications = new Applications(compilation);
   const added: Step["added"] = results.map(({ id, value }) => [
     id,
-    value.kind === "aggregate" ? applications.compile(value) : applications.column(groupingSql(value, sets ?? [])),
+    value.kind === "aggregate"
+      ? applications.compile(value, "", { part })
+      : applications.column(groupingSql(value, sets ?? [])),
   ]);
   // Without a key or an aggregate, DuckDB would not group at all.
   if (keys.length === 0 && applications.items.length === 0) applications.column("count(*)");

@@ -22,7 +22,11 @@ export class Applications {
   }
 
   /** The SQL of `node` over those columns. */
-  compile(node: TypedOf<"aggregate" | "windowFunction">, over = "", isSmall = false): string {
+  compile(
+    node: TypedOf<"aggregate" | "windowFunction">,
+    over = "",
+    traits: Pick<Emitter, "isSmall" | "part"> = {},
+  ): string {
     const operands = node.children.map((child) => compileExpression(child, this.compilation));
     const ownFilter = node.hasFilter ? operands.pop() : undefined;
     // DuckDB computes the arguments of rows that the filter rejects, and a cast may fail on those.
@@ -45,7 +49,7 @@ export class Applications {
       );
     };
     const emit = emitterFor(node, this.compilation, aggregate, guarded.slice(node.argumentCount));
-    return node.resolution.sql(guarded.slice(0, node.argumentCount), { ...emit, isWindowed: over !== "", isSmall });
+    return node.resolution.sql(guarded.slice(0, node.argumentCount), { ...emit, ...traits, isWindowed: over !== "" });
   }
 }
 

@@ -1,4 +1,4 @@
-/** Finds out whether a window's input is small enough to add up each frame in Spark's order. */
+/** Finds out whether an input is small enough to aggregate in exactly Spark's order. */
 import { isVolatile } from "../analyzer/typed";
 import { nodesOf, type Plan } from "../analyzer/typed-plan";
 import type { Block } from "./block";

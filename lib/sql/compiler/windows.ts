@@ -36,7 +36,7 @@ export async function compileWindow(plan: PlanOf<"window">, demand: Demand, comp
   const added: Step["added"] = windows.map((window, i) => {
     const isReplayed = isSmall && followsRowOrder(window);
     const clause = overSql({ ...window, isReplayed }, input.order ?? [], peerCounts);
-    return [definitions[i].id, applications.compile(window.application, clause, isReplayed)];
+    return [definitions[i].id, applications.compile(window.application, clause, { isSmall: isReplayed })];
   });
   const counted = peerCounts.items.length > 0 ? select(input, needed, { extra: peerCounts.items }) : input;
   // Spark leaves the rows sorted for the last window that it computed.

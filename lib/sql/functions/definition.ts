@@ -100,6 +100,8 @@ export interface Emitter {
   isWindowed?: boolean;
   /** Set when a window has so few rows that each may get its whole frame as a list, in Spark's order. */
   isSmall?: boolean;
+  /** Numbers the runs of rows that Spark aggregates apart and then merges, as it does beside a DISTINCT aggregate. */
+  part?: string;
   /** The WITHIN GROUP keys. */
   withinGroup: string[];
   /** An identifier that nothing else in the query uses, for a DuckDB lambda's parameter. */

@@ -5,6 +5,7 @@ import { family, firstType, labelledAs, type Call, type Rule } from "./declare/d
 import { mismatch, quotedType, unexpectedInput } from "./declare/errors";
 import { ANY, exactly, implicitType } from "./declare/expected";
 import { typed } from "./declare/sql";
+import type { FunctionDefinition } from "./definition";
 
 const define = family("window");
 
@@ -35,7 +36,7 @@ const neighbour = (name: "lag" | "lead"): Rule => ({
       const text = "Failed preparing of the function `lag` for call. Please, double check function's arguments.";
       throw sparkError("FAILED_FUNCTION_CALL", text, { sqlState: "38000" });
     }
-    const offset = Number(constantAt(call, 1));
+    const offset = constantNumber(call, 1) ?? 0;
     return {
       inputs: [type, INT, type],
       returns: type,
@@ -46,11 +47,25 @@ const neighbour = (name: "lag" | "lead"): Rule => ({
   },
 });
 
+/** Spark lets these ranks have arguments, and passes over them. */
+const ignoringArguments = (usual: FunctionDefinition): FunctionDefinition => ({
+  ...usual,
+  resolve: (call) => usual.resolve({ ...call, args: [] }),
+});
+
 export const WINDOW_FUNCTIONS = [
   define("row_number()", "The row's position in its window, from 1.", ranking("row_number", INT)),
-  define("rank()", "The row's rank; ties share one and leave a gap.", ranking("rank", INT, "RANK")),
-  define("dense_rank()", "The row's rank; ties share one and leave no gap.", ranking("dense_rank", INT, "DENSE_RANK")),
-  define("percent_rank()", "The row's rank, scaled from 0 to 1.", ranking("percent_rank", DOUBLE, "PERCENT_RANK")),
+  ignoringArguments(define("rank()", "The row's rank; ties share one and leave a gap.", ranking("rank", INT, "RANK"))),
+  ignoringArguments(
+    define(
+      "dense_rank()",
+      "The row's rank; ties share one and leave no gap.",
+      ranking("dense_rank", INT, "DENSE_RANK"),
+    ),
+  ),
+  ignoringArguments(
+    define("percent_rank()", "The row's rank, scaled from 0 to 1.", ranking("percent_rank", DOUBLE, "PERCENT_RANK")),
+  ),
   define("cume_dist()", "The share of rows that sort at or before this one.", ranking("cume_dist", DOUBLE)),
   define("ntile('n?)", "Which of `n` equal groups the row is in.", {
     takes: [exactly(INT)],

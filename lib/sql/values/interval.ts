@@ -39,6 +39,14 @@ const fitsLong = (value: bigint): boolean => BigInt.asIntN(64, value) === value;
 
 export function parseInterval(text: string): Interval {
   const interval = parseFieldsLiteral(text) ?? intervalOfParts(parseIntervalParts(text.replaceAll("'", "")));
+  const [, fractionalUnit] = /\.\d*'?\s+(?!second|\w+\s+to\b)([a-z]+)\b(?!')/i.exec(text) ?? [];
+  if (!interval && fractionalUnit) {
+    const reason = `Error parsing '${text}' to interval. ${fractionalUnit} cannot have fractional part.`;
+    throw sparkError("INVALID_INTERVAL_FORMAT.INVALID_FRACTION", reason, {
+      exception: "IllegalArgumentException",
+      sqlState: "22006",
+    });
+  }
   if (!interval) throw invalidInterval(text);
   return interval;
 }

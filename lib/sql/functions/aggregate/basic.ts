@@ -1,18 +1,20 @@
+import { sparkError } from "@/lib/common/errors";
 import { sqlLiteral } from "../../runtime/literal";
 import { boundedDecimal, isAnsiInterval, MAX_PRECISION } from "../../types/coercion";
 import { BOOLEAN, decimal, DOUBLE, isIntegral, isNested, LONG, TIMESTAMP, type DataType } from "../../types/data-type";
 import { orFail } from "../cast/conversion";
-import { wrapped } from "../cast/numbers";
+import { outOfRange, wrapped } from "../cast/numbers";
 import { constantAt, requireOrderable } from "../declare/arguments";
 import { family, firstType, type Call, type Form, type Rule, type Writer } from "../declare/define";
 import { ANSI_ADVICE, raise } from "../declare/errors";
 import { ANSI_INTERVAL, ANY, exactly, INTEGRAL, NUMERIC } from "../declare/expected";
+import { inJavaScript } from "../declare/javascript";
 import { share } from "../declare/share";
-import { asLong, structSql, typed, typedIfFits, when } from "../declare/sql";
+import { asLong, asText, structSql, typed, typedIfFits, when } from "../declare/sql";
 import { orderKey } from "../operators/comparison";
 import { decimalArithmetic } from "../operators/decimal-arithmetic";
 import { DAY_TO_SECOND, YEAR_TO_MONTH } from "../operators/time-arithmetic";
-import { canReplay, present, valuesOf } from "./values";
+import { canReplay, numbersOf, partsSql, present, runsOf, valuesOf } from "./values";
 
 const define = family("aggregate");
 
@@ -27,6 +29,13 @@ function totalIfFits(total: string, type: DataType): string {
   return when(`abs(${total}) <= ${sqlLiteral(10n ** BigInt(MAX_PRECISION) - 1n, type)}`, total);
 }
 
+const sumOf = (numbers: number[]): number => numbers.reduce((sum, number) => sum + number, 0);
+
+const sumOfParts = inJavaScript(["string", "string"], "double", (list, parts) => {
+  const numbers = numbersOf(list);
+  return sumOf(runsOf(parts, numbers.length).map((run) => sumOf(numbers.slice(...run))));
+});
+
 /** DuckDB adds a window's values in a tree, and Spark one by one. */
 function ofDoubles(name: "sum" | "avg"): Form {
   return {
@@ -34,8 +43,13 @@ function ofDoubles(name: "sum" | "avg"): Form {
     returns: DOUBLE,
     nullable: true,
     followsRowOrder: true,
-    sql: ([x], writer) =>
-      writer.emit.isSmall ? `list_aggregate(${valuesOf(x, writer)}, '${name}')` : writer.emit.aggregate(name, [x]),
+    sql: ([x], writer) => {
+      const { emit } = writer;
+      if (!emit.isSmall && !emit.part) return emit.aggregate(name, [x]);
+      const values = valuesOf(x, writer);
+      const sum = emit.part ? sumOfParts(asText(values), partsSql(present(x), writer)) : `list_sum(${values})`;
+      return name === "sum" ? sum : `(${sum} / len(${values}))`;
+    },
   };
 }
 
@@ -49,7 +63,14 @@ function total({ types }: Call): Form {
       "ARITHMETIC_OVERFLOW",
       `Overflow in sum. Use 'try_sum' to return NULL instead. ${ANSI_ADVICE}`,
     );
-    return share(emit, [sum], (held) => orFail(mode, totalIfFits(held, returns), held, failure));
+    return share(emit, [sum], (held) =>
+      orFail(
+        mode,
+        totalIfFits(held, returns),
+        held,
+        returns.kind === "decimal" ? outOfRange("'The sum'", returns) : failure,
+      ),
+    );
   };
   return { returns, nullable: true, sql };
 }
@@ -112,7 +133,8 @@ const skipsNulls = (call: Call): boolean =>
 
 const atEnd = (end: "first" | "last"): Rule => ({
   takes: [ANY, exactly(BOOLEAN)],
-  label: ([x], { name, distinct }) => `${name}(${distinct ? "DISTINCT " : ""}${x})`,
+  label: ([x], { name, distinct, ignoreNulls }) =>
+    `${ignoreNulls && name !== "any_value" ? end : name}(${distinct ? "DISTINCT " : ""}${x})`,
   form: (call) => {
     const isSkipping = skipsNulls(call);
     const sql = ([x]: string[], { emit }: Writer): string =>
@@ -131,8 +153,12 @@ const folded = (name: string, takes: Rule["takes"]): Rule => ({
 });
 
 export const BASIC_AGGREGATES = [
-  define("count(col, ...cols)", "How many rows have no null among the arguments; `count(*)` counts all rows.", {
-    returns: LONG,
+  define("count(col?, ...cols)", "How many rows have no null among the arguments; `count(*)` counts all rows.", {
+    returns: ({ args }) => {
+      if (args.length > 0) return LONG;
+      const text = "The `count` requires > 0 parameters but the actual number is 0. Write `count(*)` to count rows.";
+      throw sparkError("WRONG_NUM_ARGS.WITH_SUGGESTION", text, { sqlState: "42605" });
+    },
     nullable: false,
     sql: (args, { emit }) =>
       args.length === 1

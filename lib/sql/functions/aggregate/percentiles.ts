@@ -5,13 +5,14 @@ import { arrayOf, DOUBLE, LONG, type DataType } from "../../types/data-type";
 import { valueToText } from "../../values/text";
 import { constantAt, constantNumber } from "../declare/arguments";
 import { family, labelledAs, type Call, type Form, type Rule, type Writer } from "../declare/define";
-import { mismatch } from "../declare/errors";
+import { mismatch, raise } from "../declare/errors";
 import { ANSI_INTERVAL, DATETIME_VALUE, INTEGRAL, NUMERIC } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
-import { share } from "../declare/share";
-import { asDouble, asLong, asText, mapList, typed, unlessNull, when } from "../declare/sql";
+import { share, type Namer } from "../declare/share";
+import { withinSizeLimit } from "../declare/sizes";
+import { asDouble, asLong, asText, fieldOf, mapList, structSql, typed, unlessNull, when } from "../declare/sql";
 import { approximateQuantiles } from "./quantile-summary";
-import { canReplay, numbersOf, valuesOf, withinGroupLabel } from "./values";
+import { canReplay, MAX_REPLAYED_ROWS, numbersOf, present, valuesOf, withinGroupLabel } from "./values";
 
 const define = family("aggregate");
 
@@ -56,6 +57,20 @@ const NEAREST: Picker = {
   pick: (list, part) => `${list}[greatest(1, ${asLong(`ceil(len(${list}) * ${part})`)})]`,
 };
 
+const oneOrAll = (results: string[], isList: boolean): string => (isList ? `[${results.join(", ")}]` : results[0]);
+
+function pickedFrom(sorted: string, shares: number[], isList: boolean, picker: Picker, emit: Namer): string {
+  return share(emit, [sorted], (list) =>
+    unlessNull(
+      [list],
+      oneOrAll(
+        shares.map((part) => picker.pick(list, asDouble(`'${part}'`))),
+        isList,
+      ),
+    ),
+  );
+}
+
 function quantiles(
   x: string,
   shares: number[],
@@ -65,16 +80,17 @@ function quantiles(
   isDescending = false,
 ): string {
   const { emit } = writer;
-  const results = (each: (part: number) => string): string =>
-    isList ? `[${shares.map(each).join(", ")}]` : each(shares[0]);
-  if (!canReplay(writer))
-    return emit.aggregate(picker.windowed, [x, results((part) => asDouble(`'${isDescending ? -part : part}'`))]);
-  return share(emit, [`list_sort(${valuesOf(x, writer)}, '${isDescending ? "DESC" : "ASC"}')`], (list) =>
-    unlessNull(
-      [list],
-      results((part) => picker.pick(list, asDouble(`'${part}'`))),
-    ),
-  );
+  if (canReplay(writer)) {
+    return pickedFrom(
+      `list_sort(${valuesOf(x, writer)}, '${isDescending ? "DESC" : "ASC"}')`,
+      shares,
+      isList,
+      picker,
+      emit,
+    );
+  }
+  const signed = shares.map((part) => asDouble(`'${isDescending ? -part : part}'`));
+  return emit.aggregate(picker.windowed, [x, oneOrAll(signed, isList)]);
 }
 
 function percentile(call: Call, picker: Picker, type: DataType): Form {
@@ -86,6 +102,26 @@ function percentile(call: Call, picker: Picker, type: DataType): Form {
     followsRowOrder: true,
     sql: ([x], writer) => quantiles(x, shares, isList, picker, writer),
   };
+}
+
+/** Each value counts as often as its frequency says. */
+function weightedPercentile([x, , frequency]: string[], writer: Writer): string {
+  if (!canReplay(writer)) throw notSupported("a frequency for percentile over a large window");
+  const { emit } = writer;
+  const filter = present(x, frequency);
+  const pairs = emit.aggregate("list", [structSql([x, frequency])], { filter: `${filter} AND ${frequency} > 0` });
+  const repeated = mapList(
+    emit,
+    pairs,
+    (pair) => `list_resize([${fieldOf(pair, 0)}], ${fieldOf(pair, 1)}, ${fieldOf(pair, 0)})`,
+  );
+  const [least, total] = ["min", "sum"].map((name) => emit.aggregate(name, [frequency], { filter }));
+  const failure = raise(
+    "NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION",
+    "Negative values found in the frequency of `percentile`.",
+  );
+  const values = when(`${least} < 0`, failure, withinSizeLimit(total, `list_sort(flatten(${repeated}))`));
+  return pickedFrom(values, sharesAt(writer, 1), writer.type.kind === "array", INTERPOLATED, emit);
 }
 
 const pickedPositions = inJavaScript(["string", "string", "double"], "string", (values, shares, accuracy) =>
@@ -106,7 +142,8 @@ function approximatePercentile(call: Call): Form {
     const numbers = isDatetime(type) ? mapList(writer.emit, values, (each) => `epoch_us(${each})`) : values;
     const positions = pickedPositions(asText(numbers), `'[${shares.join(", ")}]'`, accuracy);
     const picked = `list_select(${values}, ${typed(positions, arrayOf(LONG))})`;
-    return writer.type.kind === "array" ? picked : `${picked}[1]`;
+    const estimate = writer.type.kind === "array" ? picked : `${picked}[1]`;
+    return when(`len(${values}) > ${MAX_REPLAYED_ROWS}`, exact.sql(args, writer), estimate);
   };
   return { ...exact, sql };
 }
@@ -155,8 +192,8 @@ export const PERCENTILE_AGGREGATES = [
       lacks: isAnsiInterval,
       defaults: [1],
       form: (call) => {
-        if (Number(call.args[2].constant()) !== 1) throw notSupported("a frequency for percentile");
-        return percentile(call, INTERPOLATED, DOUBLE);
+        const form = percentile(call, INTERPOLATED, DOUBLE);
+        return Number(call.args[2].constant()) === 1 ? form : { ...form, sql: weightedPercentile };
       },
     },
   ),

@@ -13,9 +13,10 @@ interface Sample {
 const BATCH_SIZE = 50_000;
 const MAX_SAMPLES = 10_000;
 
-/** NaN is the largest. */
-const ascending = (a: Sample, b: Sample): number =>
-  a.value - b.value || Number(Number.isNaN(a.value)) - Number(Number.isNaN(b.value));
+/** NaN is the largest, and -0.0 comes before 0.0. */
+const tieRank = (value: number): number => Number(Number.isNaN(value)) - Number(Object.is(value, -0));
+
+const ascending = (a: Sample, b: Sample): number => a.value - b.value || tieRank(a.value) - tieRank(b.value);
 
 function withBatch(samples: Sample[], values: number[], start: number, error: number): Sample[] {
   const batch = values

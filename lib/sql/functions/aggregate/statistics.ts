@@ -11,7 +11,7 @@ import { asText, choose, NAN, unlessNull, when } from "../declare/sql";
 import type { Emitter } from "../definition";
 import { average } from "./basic";
 import { momentsOf, type Moments } from "./moments";
-import { canReplay, MAX_REPLAYED_ROWS, numbersOf, present } from "./values";
+import { canReplay, MAX_REPLAYED_ROWS, numbersOf, partsSql, present, runsOf } from "./values";
 
 const define = family("aggregate");
 
@@ -21,9 +21,10 @@ type Formula = (moments: Moments) => number | null;
 type Aggregator = (name: string, ...args: string[]) => string;
 
 function statistic(quick: string | ((aggregate: Aggregator, args: string[]) => string), formula: Formula): Statistic {
-  const recompute = inJavaScript(["string", "string"], "double", (xs, ys) =>
-    formula(momentsOf(numbersOf(xs), numbersOf(ys))),
-  );
+  const recompute = inJavaScript(["string", "string", "string"], "double", (xList, yList, parts) => {
+    const xs = numbersOf(xList);
+    return formula(momentsOf(xs, numbersOf(yList), parts === "[]" ? undefined : runsOf(parts, xs.length)));
+  });
   return {
     takes: [DOUBLE],
     returns: DOUBLE,
@@ -34,7 +35,11 @@ function statistic(quick: string | ((aggregate: Aggregator, args: string[]) => s
       const native = typeof quick === "string" ? aggregate(quick) : quick(aggregate, args);
       if (!canReplay(writer)) return native;
       const [xs, ys = "''"] = args.map((arg) => asText(aggregate("list", arg)));
-      return when(`${aggregate("count", args[0])} <= ${MAX_REPLAYED_ROWS}`, recompute(xs, ys), native);
+      return when(
+        `${aggregate("count", args[0])} <= ${MAX_REPLAYED_ROWS}`,
+        recompute(xs, ys, partsSql(present(...args), writer)),
+        native,
+      );
     },
   };
 }

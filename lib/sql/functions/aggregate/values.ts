@@ -1,5 +1,6 @@
 /** A group's values as one list, for the aggregates that go through them in Spark's way. */
 import type { Writer } from "../declare/define";
+import { asText, fieldOf, mapList, structSql } from "../declare/sql";
 import type { CallSite } from "../definition";
 
 /** Past this size Spark splits a group among tasks, and its own last digits depend on the split. */
@@ -8,8 +9,12 @@ export const MAX_REPLAYED_ROWS = 100_000;
 export const present = (...values: string[]): string => values.map((value) => `${value} IS NOT NULL`).join(" AND ");
 
 /** In the order of the rows, without nulls. Null when there are none. */
-export const valuesOf = (x: string, { emit }: Writer, orderBy?: string): string =>
-  emit.aggregate("list", [x], { filter: present(x), orderBy });
+export function valuesOf(x: string, { emit, distinct }: Writer, orderBy?: string): string {
+  if (!distinct || !emit.part || orderBy) return emit.aggregate("list", [x], { filter: present(x), orderBy });
+  // DuckDB's DISTINCT loses the order.
+  const pairs = emit.aggregate("list", [structSql([emit.part, x])], { filter: present(x) });
+  return mapList(emit, `list_sort(${pairs})`, (pair) => fieldOf(pair, 1));
+}
 
 /** A list for each row of a window takes quadratic time, so only a small input can afford it. */
 export const canReplay = ({ emit }: Writer): boolean => !emit.isWindowed || emit.isSmall === true;
@@ -25,4 +30,14 @@ export function withinGroupLabel({ withinGroup = [] }: CallSite, ascending: stri
     ({ value, descending: isDescending }) => value.label + (isDescending ? descending : ascending),
   );
   return keys.length > 0 ? ` WITHIN GROUP (ORDER BY ${keys.join(", ")})` : "";
+}
+
+/** The text of the part that each value of `filter`'s rows is in, or of an empty list when there is only one. */
+export const partsSql = (filter: string, { emit, distinct }: Writer): string =>
+  emit.part && !distinct ? asText(emit.aggregate("list", [emit.part], { filter })) : "'[]'";
+
+/** Where each part starts and ends among `count` values. */
+export function runsOf(partList: string, count: number): [start: number, end: number][] {
+  const starts = itemsOf(partList).flatMap((part, i, parts) => (part === parts[i - 1] ? [] : i));
+  return starts.map((start, i) => [start, starts[i + 1] ?? count]);
 }

@@ -31,6 +31,8 @@ const scientificText = inJavaScript(["unscaled", "int"], "string", (unscaled, sc
   return `${sign}${first}${rest && "."}${rest}E${rest.length - scale}`;
 });
 
+const hasNoExponent = (sql: string): string => `abs(${sql}) >= 1e-3 AND abs(${sql}) < 1e7`;
+
 export const hasFourDigitYear = (sql: string): string => `${sql} >= DATE '0001-01-01' AND ${sql} < DATE '10000-01-01'`;
 
 export function textSql(value: string, type: DataType, emit: Namer, isLegacy = false): string {
@@ -55,9 +57,10 @@ function writeText(sql: string, type: DataType, emit: Namer, isLegacy: boolean):
     case "long":
       return asText(sql);
     case "float":
-      return floatText(sql);
+      // Halfway between two shortest texts, DuckDB writes one more digit.
+      return usually(`${hasNoExponent(sql)} AND ${asText(sql)} NOT LIKE '%________5'`, floatText(sql));
     case "double":
-      return usually(`abs(${sql}) >= 1e-3 AND abs(${sql}) < 1e7`, doubleText(sql));
+      return usually(hasNoExponent(sql), doubleText(sql));
     case "decimal":
       return decimalText(sql, type, isLegacy);
     case "binary":

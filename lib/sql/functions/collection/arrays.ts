@@ -4,7 +4,7 @@ import { arrayOf, BOOLEAN, INT, isNested, LONG, STRING, type DataType } from "..
 import { constantAt, requireOrderable } from "../declare/arguments";
 import { family, firstType, type Call, type Form, type Rule } from "../declare/define";
 import { message, raise, shown, unexpectedInput } from "../declare/errors";
-import { ANY, ARRAY, exactly, NUMBER_AS_INT, ONLY_ARRAY, ONLY_STRING } from "../declare/expected";
+import { ANY, ARRAY, exactly, implicitType, NUMBER_AS_INT, ONLY_ARRAY, ONLY_STRING } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { share, type Namer } from "../declare/share";
 import { withinSizeLimit } from "../declare/sizes";
@@ -74,7 +74,7 @@ const setOperation = (
 /** Adds the last argument to the array in the first. */
 function adding(call: Call, sql: Form["sql"]): Form {
   const element = elementTypeWith(call, call.types[call.types.length - 1]);
-  const middle = call.types.slice(1, -1);
+  const middle = call.types.slice(1, -1).map(() => INT);
   const nullable = call.args.slice(0, -1).some((arg) => arg.nullable);
   return { inputs: [arrayOf(element), ...middle, element], returns: arrayOf(element), nullable, sql };
 }
@@ -230,9 +230,9 @@ export const ARRAY_FUNCTIONS = [
     atEnd((list, single) => `${single}, ${list}`),
   ),
   define("array_insert(arr, pos, 'value)", "The array with a value at a position; -1 is the end.", {
-    takes: [ANY, NUMBER_AS_INT, ANY],
     form: (call) => {
       if (call.types[0].kind !== "array") throw unexpectedInput(call, 0, '"ARRAY"', "ARRAY_FUNCTION_DIFF_TYPES");
+      if (!implicitType(call.types[1], NUMBER_AS_INT)) throw unexpectedInput(call, 1, '"INT"');
       return adding(call, (args) => withinSizeLimit(`abs(${asLong(args[1])})`, inserted(args)));
     },
   }),

@@ -81,7 +81,10 @@ function unitOf(call: Call): Unit {
   const unit = UNITS.get(name.toUpperCase());
   if (unit && !(call.name.endsWith("diff") && name.toUpperCase() === "DAYOFYEAR")) return unit;
   const text = `The value of parameter(s) \`unit\` in \`${call.name}\` is invalid: expects one of ${[...UNITS.keys()].join(", ")}, but got ${name}.`;
-  throw sparkError("INVALID_PARAMETER_VALUE.DATETIME_UNIT", text, { sqlState: "22023" });
+  throw sparkError("INVALID_PARAMETER_VALUE.DATETIME_UNIT", text, {
+    exception: unit ? "IllegalArgumentException" : undefined,
+    sqlState: "22023",
+  });
 }
 
 /** As in Java, a last day that is not complete is dropped first, and then the dates are compared. */

@@ -156,7 +156,9 @@ function checkedCall(site: CallSite, { takes = [], label: labelOf, isTry, mismat
     const expected = takes.at(Math.min(i, takes.length - 1));
     if (!expected) return arg;
     const type = implicitType(arg.type, expected);
-    const needsAnsi = arg.type.kind === "string" && type?.kind === "boolean";
+    const needsAnsi =
+      (arg.type.kind === "string" && type?.kind === "boolean") ||
+      (arg.type.kind === "calendarInterval" && type?.kind === "string");
     if (!type || (needsAnsi && !site.ansi))
       throw unexpectedInput({ ...site, label }, i, describeExpected(expected), mismatch);
     return castArgument(arg, type, site.ansi);

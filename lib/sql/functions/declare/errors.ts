@@ -36,6 +36,7 @@ const RUNTIME_ERRORS = {
   INVALID_UTF8_STRING: ["IllegalArgumentException", "22029"],
   INVALID_VARIANT_CAST: ["SparkRuntimeException", "22023"],
   MALFORMED_CHARACTER_CODING: ["SparkRuntimeException", "22000"],
+  NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION: ["IllegalArgumentException", "22003"],
   NUMERIC_OUT_OF_SUPPORTED_RANGE: ["ArithmeticException", "22003"],
   NUMERIC_VALUE_OUT_OF_RANGE: ["ArithmeticException", "22003"],
   REMAINDER_BY_ZERO: ["ArithmeticException", "22012"],

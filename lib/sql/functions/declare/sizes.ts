@@ -1,4 +1,4 @@
-import { notSupported, type SparkError } from "@/lib/common/errors";
+import { type SparkError } from "@/lib/common/errors";
 import { limitExceeded, LIMITS } from "@/lib/common/limits";
 import { sqlString } from "../../runtime/literal";
 import { raiseSql } from "../../runtime/raise";
@@ -15,6 +15,3 @@ export function withinSizeLimit(size: string, result: string): string {
 
 export const beyondTimeLimit = (): string =>
   failWith(limitExceeded("A date or a timestamp", "about 290,000 years from 1970"));
-
-/** SQL that refuses by name, for what only a row's value shows. */
-export const refusal = (feature: string, advice?: string): string => failWith(notSupported(feature, advice));

@@ -1,3 +1,4 @@
+import { notSupported } from "@/lib/common/errors";
 import { sha224, sha384, sha512 } from "@noble/hashes/sha2.js";
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
 import { storedType } from "../../runtime/physical";
@@ -20,8 +21,8 @@ const SEED = 42;
  */
 function wordsSql(sql: string, dataType: DataType, emit: Namer): string {
   const word = (letter: string, text: string): string => `(' ${letter}' || ${asText(text)})`;
-  if (dataType.kind === "calendarInterval")
-    return `concat(${word("l", fieldOf(sql, 2))}, ${word("i", fieldOf(sql, 0))})`;
+  // Spark's two ways of running a query give different hashes for these.
+  if (dataType.kind === "calendarInterval") throw notSupported("a hash of an INTERVAL of both months and days");
   const type = storedType(dataType);
   switch (type.kind) {
     case "array":

@@ -122,7 +122,7 @@ function jsonParser(call: Call, type: DataType, options: OptionSet): TextFunctio
     if (convertObject && outcome === "parsed" && tape.kind(ROOT) === ARRAY && sink.layout.mode === "FAILFAST") {
       const reason = `Malformed records are detected in record parsing: ${text}. Parsing JSON arrays as structs is forbidden.`;
       throw sparkError("MALFORMED_RECORD_IN_PARSING.CANNOT_PARSE_JSON_ARRAYS_AS_STRUCTS", reason, {
-        exception: "SparkException",
+        exception: "SparkRuntimeException",
         sqlState: "22023",
       });
     }

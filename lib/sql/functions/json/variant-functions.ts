@@ -69,7 +69,7 @@ const variantAt = inJavaScript(["string", "string"], "string", (variant, path) =
 
 function variantGet(isTry: boolean): Rule {
   return {
-    takes: [exactly(VARIANT), STRING],
+    takes: [exactly(VARIANT), exactly(STRING)],
     label: ([value, path], { name }) => `${name}(${value}, ${path})`,
     form(call) {
       const to = call.args.length > 2 ? parseDataType(constantText(call, 2) ?? "") : VARIANT;

@@ -33,7 +33,7 @@ const convertBase = inJavaScript(["string", "int", "int", "boolean"], "string", 
 });
 
 function bucketOf([value, low, high, count]: string[]): string {
-  const isInvalid = `${count} <= 0 OR isnan(${value}) OR ${low} = ${high} OR NOT isfinite(${low}) OR NOT isfinite(${high})`;
+  const isInvalid = `${count} <= 0 OR ${count} = ${2n ** 63n - 1n} OR isnan(${value}) OR ${low} = ${high} OR NOT isfinite(${low}) OR NOT isfinite(${high})`;
   return choose(
     [
       [`${isInvalid} OR ${value} + ${low} + ${high} + ${count} IS NULL`, "NULL"],

@@ -110,7 +110,11 @@ export const REAL_FUNCTIONS = [
   define("cosh(col)", "The hyperbolic cosine.", real(scripted(cosh))),
   define("tanh(col)", "The hyperbolic tangent.", real(scripted(tanh))),
   define("asinh(col)", "The inverse hyperbolic sine.", real(scripted(asinh))),
-  define("acosh(col)", "The inverse hyperbolic cosine.", real(scripted((x) => Math.log(x + Math.sqrt(x * x - 1))))),
+  define(
+    "acosh(col)",
+    "The inverse hyperbolic cosine.",
+    real(scripted((x) => (x < 1 ? NaN : Math.log(x + Math.sqrt(x * x - 1))))),
+  ),
   define(
     "atanh(col)",
     "The inverse hyperbolic tangent.",

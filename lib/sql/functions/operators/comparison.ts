@@ -1,7 +1,7 @@
-import { isAtomic, isInterval, widerType, widerTypeWithoutStrings } from "../../types/coercion";
+import { isAnsiInterval, isAtomic, widerType, widerTypeWithoutStrings } from "../../types/coercion";
 import { BOOLEAN, DOUBLE, isIntegral, isNested, isNumeric, structOf, type DataType } from "../../types/data-type";
 import { roundUnscaled } from "../../values/decimal";
-import { castSql } from "../cast/cast";
+import { castIsNullable, castSql } from "../cast/cast";
 import { commonType, requireOrderable } from "../declare/arguments";
 import { family, type Call, type Form, type Rule } from "../declare/define";
 import { share, type Namer } from "../declare/share";
@@ -22,7 +22,8 @@ export function comparableType(
 ): DataType | undefined {
   const [left, right] = [a.type, namedLike(b.type, a.type)];
   const other = left.kind === "string" ? right : right.kind === "string" ? left : undefined;
-  if (!ansi && other && isAtomic(other) && !isInterval(other)) return other.kind === "decimal" ? DOUBLE : other;
+  if (other && isAnsiInterval(other)) return undefined;
+  if (!ansi && other && isAtomic(other)) return other.kind === "decimal" ? DOUBLE : other;
   const number = [left, right].find(isNumeric);
   if (!ansi && number && [left.kind, right.kind].includes("boolean")) return number;
   return (isNested(left) ? widerTypeWithoutStrings : widerType)(left, right, ansi);
@@ -108,6 +109,7 @@ export const COMPARISON_FUNCTIONS = [
       return {
         inputs: [undefined, low, high],
         returns: BOOLEAN,
+        nullable: [low, high].some((type) => castIsNullable(call.types[0], type, call.mode)) || undefined,
         sql: ([value, lower, upper], { emit, mode }) => {
           const compare = (symbol: string, bound: string, type: DataType): string =>
             infix(symbol)([castSql(value, call.types[0], type, mode, emit), bound].map((x) => orderKey(x, type, emit)));

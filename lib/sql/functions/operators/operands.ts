@@ -29,7 +29,7 @@ export function operandType(
   if (type && accepts(type)) return type;
   const kinds = [left.kind, right.kind];
   const meetsAnyway =
-    kinds.includes("string") || kinds.includes("null") || (kinds.includes("decimal") && type?.kind === "double");
+    kinds.includes("string") || (kinds.includes("decimal") && type?.kind === "double" && call.name !== "div");
   if (!type || !(meetsAnyway || sameType(left, right))) {
     throw differentOperands(call.label, left, right);
   }

@@ -39,7 +39,7 @@ import {
   when,
 } from "../declare/sql";
 import { decimalArithmetic } from "./decimal-arithmetic";
-import { differentOperands } from "./operands";
+import { differentOperands, operandType } from "./operands";
 
 export const DAYS: DataType = { kind: "dayTimeInterval", start: "day", end: "day" };
 export const DAY_TO_SECOND: DataType = { kind: "dayTimeInterval", start: "day", end: "second" };
@@ -61,18 +61,21 @@ export function timeSum(sign: "+" | "-", call: Call): Form {
   const [left, right] = call.types;
   const [isLeftSpan, isRightSpan] = call.types.map((type) => isInterval(type) || type.kind === "null");
   if (isLeftSpan && isRightSpan) return intervalSum(sign, call);
-  if (sign === "+" && (isLeftSpan || (right.kind === "date" && !isDatetime(left)))) {
+  if (sign === "+" && (isLeftSpan || (right.kind === "date" && left.kind !== "date"))) {
     return swapped(call, (reversed) => timeSum(sign, reversed));
   }
   if (isInterval(right)) return shifted(sign, call);
   if (sign === "+" && right.kind === "null") return shifted(sign, { ...call, types: [left, DAY_TO_SECOND] });
   const isPoint = (type: DataType): boolean => isDatetime(type) || type.kind === "string" || type.kind === "null";
-  if (sign === "-" && isPoint(left) && isPoint(right)) return difference(call);
+  // With ANSI off, the only text that Spark subtracts is that from which a date is taken.
+  const readsText = call.ansi || right.kind === "date" || ![left.kind, right.kind].includes("string");
+  if (sign === "-" && isPoint(left) && isPoint(right) && readsText) return difference(call);
   if (left.kind === "date") {
     if (!isIntegral(right) || right.kind === "long")
       throw unexpectedInput(call, 1, '("INT" or "SMALLINT" or "TINYINT")');
     return { inputs: [DATE, INT], returns: DATE, sql: ([date, days]) => `(${date} ${sign} ${days})` };
   }
+  if (sign === "+" && call.types.some(isTimestamp)) operandType(call, isNumeric, '"NUMERIC"', DOUBLE);
   if (sign === "-" && (isTimestamp(left) || isDatetime(right))) {
     throw unexpectedInput(call, isPoint(left) ? 1 : 0, POINT_IN_TIME);
   }
@@ -130,7 +133,7 @@ function intervalSum(sign: string, call: Call): Form {
   const type = widerType(call.types[0], call.types[1], call.ansi);
   if (!type) {
     const [left, right] = call.types;
-    throw right.kind === "yearMonthInterval" && isAnsiInterval(left)
+    throw right.kind === "yearMonthInterval" && sign === "-"
       ? differentOperands(call.label, left, right)
       : unexpectedInput(call, 0, POINT_IN_TIME);
   }
@@ -173,6 +176,7 @@ export function scaledInterval(operator: "*" | "/", call: Call): Form {
   return {
     inputs: [span, isExact ? factor : DOUBLE],
     returns,
+    nullable: !isAnsiInterval(span) || undefined,
     sql: ([amount, by]) =>
       operator === "*"
         ? scale(amount, by)

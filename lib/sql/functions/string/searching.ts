@@ -58,7 +58,7 @@ const holding = (name: string): Rule => ({
     if (types.some(({ kind }) => kind !== "binary"))
       return { inputs: [STRING, STRING], returns: BOOLEAN, sql: native(name) };
     const spaced = (bytes: string): string => `regexp_replace(hex(${bytes}), '..', '\\0 ', 'g')`;
-    return { returns: BOOLEAN, sql: (args) => native(name)(args.map(spaced)) };
+    return { returns: BOOLEAN, nullable: true, sql: (args) => native(name)(args.map(spaced)) };
   },
 });
 
@@ -126,6 +126,7 @@ export const SEARCHING_FUNCTIONS = [
   define("split_part(src, delimiter, partNum)", "One of the parts between delimiters, or an empty string.", {
     takes: [STRING, STRING, INT],
     returns: STRING,
+    nullable: true,
     sql: (args) => {
       const [text, delimiter, index] = args;
       const parts = when(`${delimiter} = ''`, `[${text}]`, `string_split(${text}, ${delimiter})`);

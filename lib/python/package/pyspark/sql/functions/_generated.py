@@ -14,6 +14,8 @@ from pyspark.sql.functions._names import NAMES, NUMBER_PARAMETERS, SKIPPED_DEFAU
 from pyspark.sql.types import DataType
 
 _lambda_ids = itertools.count(1)
+#: For a generated function that is passed as a lambda, as in `transform("tags", lower)`.
+_parameter_counts: dict[Callable[..., Column], int] = {}
 
 
 @cache
@@ -33,6 +35,7 @@ def _define(name: str, parameters: list[Node], help_text: str) -> Callable[..., 
 
     function.__name__ = function.__qualname__ = name
     function.__doc__ = help_text
+    _parameter_counts[function] = len(parameters)
     return function
 
 
@@ -84,8 +87,7 @@ def _argument(name: str, parameter: Node, value: Any) -> Node:
 def _lambda(function: Callable[..., Column]) -> Node:
     import inspect
 
-    parameters = inspect.signature(function).parameters.values()
-    count = sum(parameter.default is parameter.empty for parameter in parameters)
+    count = _parameter_counts.get(function) or len(inspect.signature(function).parameters)
     if not 1 <= count <= 3:
         text = f"Function `{function.__name__}` should take between 1 and 3 arguments, not {count}."
         raise error(PySparkValueError, "WRONG_NUM_ARGS_FOR_HIGHER_ORDER_FUNCTION", text)

@@ -6,7 +6,7 @@ from typing import Any
 from pyspark.errors import PySparkValueError, error, lacking, wrong_type
 from pyspark.sql._frame import PANDAS_ADVICE
 from pyspark.sql._plan import Node, call, node, spread
-from pyspark.sql.column import Column, ColumnOrName, column_node, strict_node, value_node
+from pyspark.sql.column import Column, ColumnOrName, column_node, scalar_node, strict_node, value_node
 from pyspark.sql.functions._generated import functions
 from pyspark.sql.types import DataType
 from pyspark.sql.udf import UserDefinedFunction
@@ -29,6 +29,8 @@ def col(col: str) -> Column:
 
 
 def lit(col: Any) -> Column:
+    if isinstance(col, list) and any(isinstance(each, Column) for each in col):
+        raise error(PySparkValueError, "COLUMN_IN_LIST", "`lit` does not allow a Column in a list.")
     return Column(value_node(col))
 
 
@@ -37,7 +39,7 @@ def expr(str: str) -> Column:
 
 
 def when(condition: Column, value: Any) -> Column:
-    return Column(node("case", branches=[{"when": strict_node(condition, "condition"), "then": value_node(value)}]))
+    return Column(node("case", branches=[{"when": strict_node(condition, "condition"), "then": scalar_node(value)}]))
 
 
 def broadcast[Frame](df: Frame) -> Frame:
