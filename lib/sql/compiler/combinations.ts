@@ -20,6 +20,16 @@ function combine(queries: string[], operator: string): string {
   return `(${combine(queries.slice(0, half), operator)} ${operator} ${combine(queries.slice(half), operator)})`;
 }
 
+/**
+ * DuckDB runs the branches of a union in any order unless a step above counts rows, and even then
+ * aggregates each by itself, which `last` does not survive.
+ */
+function inBranchOrder(union: string, { isOrdered, limit }: Demand, compilation: Compilation): string {
+  if (!isOrdered || compilation.correlations > 0) return union;
+  const name = compilation.freshName();
+  return `(WITH ${name} AS MATERIALIZED (FROM ${union} ${limit === undefined ? "OFFSET 0" : `LIMIT ${limit}`}) FROM ${name})`;
+}
+
 export async function compileSetOperation(
   plan: PlanOf<"setOperation">,
   demand: Demand,
@@ -31,10 +41,11 @@ export async function compileSetOperation(
   for (const input of plan.inputs) {
     parts.push(await compileOutput(narrowed(input, isKept), isUnion ? demand : { isOrdered: false }, compilation));
   }
-  const from = combine(
+  const rows = combine(
     parts.map(({ sql }) => sql),
     plan.operator,
   );
+  const from = isUnion ? inBranchOrder(rows, demand, compilation) : rows;
   const depth = Math.max(...parts.map((part) => part.depth)) + 1;
   return positional(
     from,
@@ -86,7 +97,7 @@ export async function compileRecursion(
     compilation.levels.set(plan.output[0].id, table);
   }
   if (levels.length === 0) levels.push((await compileOutput(plan.anchor, { isOrdered: false }, compilation)).sql);
-  return positional(combine(levels, "UNION ALL"), plan.output, demand.needed);
+  return positional(inBranchOrder(combine(levels, "UNION ALL"), demand, compilation), plan.output, demand.needed);
 }
 
 function recursionLimit(kind: "LEVEL" | "ROW", limit: number): Error {

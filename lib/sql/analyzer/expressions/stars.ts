@@ -82,7 +82,9 @@ function valuesOf({ qualifier, origin }: ExpressionOf<"star">, site: Site): Type
       `Can only star expand struct data types. Attribute: ${quoteName(qualifier)}; found ${quoteType(struct.type)}.`,
     );
   }
-  return struct.type.fields.map(({ name }, i) => ({ ...aliased(fieldAt(struct, i), name), isAliased: false }));
+  const parent =
+    struct.kind === "field" && !struct.isAliased ? aliased(struct, qualifier[qualifier.length - 1]) : struct;
+  return struct.type.fields.map(({ name }, i) => aliased(fieldAt(parent, i), name));
 }
 
 function without(values: Typed[], excepted: string[][], env: Environment): Typed[] {

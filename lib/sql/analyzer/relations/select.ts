@@ -9,6 +9,7 @@ import { isStar } from "../expressions/stars";
 import { Grouper } from "../grouper";
 import { PlanBuilder } from "../lowering";
 import { allColumnsOf, EMPTY_SCOPE, type Analyzed } from "../scope";
+import { signatureOf } from "../signature";
 import { findKind, type Typed } from "../typed";
 import { ONE_ROW } from "../typed-plan";
 import { analyzeRelation, type RelationOf } from "./analyze";
@@ -72,7 +73,16 @@ async function selectGroups(node: Select, input: Analyzed, items: Item[], site: 
     columns: items.map(({ id, value }) => ({ id, name: outputName(value), type: value.type, nullable: true })),
   };
   const condition = (): Typed => grouper.rewrite(asCondition(having), (column) => unresolvedIn(shown, [column.label]));
-  return projectGroups(grouper, input.scope, items, site.env, condition);
+  const { plan, scope } = projectGroups(grouper, input.scope, items, site.env, condition);
+  // Spark drops what only HAVING needed in a step of its own, past which ORDER BY sees nothing but the keys.
+  const isCutOff = !node.qualify && readsMore(having, new Set(items.map(({ value }) => signatureOf(value))));
+  return { plan, scope: isCutOff ? { columns: scope.columns, below: keyColumns } : scope };
+}
+
+function readsMore(value: Typed, selected: Set<string>): boolean {
+  if (selected.has(signatureOf(value))) return false;
+  if (value.kind === "aggregate" || (value.kind === "reference" && !value.isOuter)) return true;
+  return value.children.some((child) => readsMore(child, selected));
 }
 
 async function qualify({ plan, scope }: Analyzed, node: Expression, site: Site): Promise<Analyzed> {

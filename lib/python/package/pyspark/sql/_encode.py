@@ -139,7 +139,13 @@ def _encode_present(parts: PartWriter, spec: Node, values: list[Any], classes: s
             items = [item for each in values for item in each.values()]
             encode_column(parts, spec["value"], items, name, spec["valueContainsNull"])
         case "struct":
-            encode_fields(parts, spec, values, is_strict=name is not None)
+            try:
+                encode_fields(parts, spec, values, is_strict=name is not None)
+            except PySparkValueError as failure:
+                if name is None or failure.getCondition() != "FIELD_STRUCT_LENGTH_MISMATCH":
+                    raise
+                text = f"{name}: a value does not have one element for each field of {from_spec(spec).simpleString()}."
+                raise error(PySparkValueError, "FIELD_STRUCT_LENGTH_MISMATCH_WITH_NAME", text) from None
         case kind if kind in _BITS:
             _encode_integers(parts, kind, values, name)
         case kind:

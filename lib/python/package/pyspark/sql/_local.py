@@ -8,6 +8,7 @@ from typing import Any
 
 import pyspark.sql.types as t
 from _lab import engine
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import SparkRuntimeException, error
 from pyspark.sql._bridge import HeldRows
 from pyspark.sql._decode import EPOCH, EPOCH_DAY, MICROSECOND, collector_paused
@@ -76,6 +77,8 @@ def local_relation(data: Iterable[Any], schema: t.DataType | str | Sequence[str]
         dataType = parse_type(schema) if isinstance(schema, t.DataType | str) else infer_schema(records)
         if not isinstance(dataType, t.StructType):
             dataType, records = t.StructType([t.StructField("value", dataType)]), [(value,) for value in records]
+        if any(record is None for record in records):
+            raise Py4JJavaError("A row cannot be None. Write a tuple of None values instead.")
         spec, parts = dataType._spec(), PartWriter()
         encode_fields(parts, spec, records)
     if isinstance(schema, list | tuple):
