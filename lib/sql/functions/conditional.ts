@@ -107,7 +107,7 @@ export const CONDITIONAL_FUNCTIONS = [
   define("nanvl(col1, col2)", "The first argument, or the second when that is NaN.", {
     takes: FLOATING,
     form: (call) => {
-      const type = commonType(call);
+      const type = call.given[1].kind === "null" ? call.types[0] : commonType(call);
       return { inputs: [type, type], returns: type, sql: ([a, b]) => when(`isnan(${a})`, b, a) };
     },
   }),

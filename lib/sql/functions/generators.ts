@@ -7,7 +7,7 @@ import { arrayType } from "./collection/types";
 import { constantNumber } from "./declare/arguments";
 import { family, type Call, type Form, type Rule } from "./declare/define";
 import { mismatch, quotedType, unexpectedInput } from "./declare/errors";
-import { ANY, ARRAY, exactly, ONLY_ARRAY, ONLY_MAP } from "./declare/expected";
+import { ANY, exactly, ONLY_ARRAY, ONLY_MAP } from "./declare/expected";
 import { share } from "./declare/share";
 import { asInt, fieldOf, keyOf, mapList, structSql, typed, valueOf, when } from "./declare/sql";
 

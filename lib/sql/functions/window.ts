@@ -1,8 +1,8 @@
 import { sparkError } from "@/lib/common/errors";
 import { DOUBLE, INT, type DataType } from "../types/data-type";
-import { constantAt, constantNumber } from "./declare/arguments";
+import { constantAt, constantNumber, constantText } from "./declare/arguments";
 import { family, firstType, labelledAs, type Call, type Rule } from "./declare/define";
-import { mismatch, quotedType, unexpectedInput } from "./declare/errors";
+import { mismatch, quotedType, runtimeError, unexpectedInput } from "./declare/errors";
 import { ANY, exactly, implicitType } from "./declare/expected";
 import { typed } from "./declare/sql";
 import type { FunctionDefinition } from "./definition";
@@ -36,7 +36,8 @@ const neighbour = (name: "lag" | "lead"): Rule => ({
       const text = "Failed preparing of the function `lag` for call. Please, double check function's arguments.";
       throw sparkError("FAILED_FUNCTION_CALL", text, { sqlState: "38000" });
     }
-    const offset = constantNumber(call, 1) ?? 0;
+    const offset = Math.trunc(Number(constantText(call, 1)));
+    if (Number.isNaN(offset)) throw runtimeError("INVALID_ARGUMENT", `The offset of \`${name}\` must be a number.`);
     return {
       inputs: [type, INT, type],
       returns: type,

@@ -6,7 +6,7 @@ import { family } from "../declare/define";
 import { ANY } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { asLong, asText, mapList } from "../declare/sql";
-import { xxHashSql } from "../hash/hashes";
+import { holds, xxHashSql } from "../hash/hashes";
 import { BIASES, MEASURED_BITS, RAW_ESTIMATES } from "./estimate-bias";
 import { itemsOf, valuesOf } from "./values";
 
@@ -59,6 +59,7 @@ export const APPROXIMATE_COUNT = family("aggregate")(
   "About how many distinct values there are.",
   {
     takes: [ANY, DOUBLE],
+    lacks: (type) => holds(type, "map"),
     label: ([x]) => `approx_count_distinct(${x})`,
     returns: LONG,
     nullable: false,

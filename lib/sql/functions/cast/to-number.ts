@@ -80,7 +80,12 @@ export function toFloating({ sql, from, to }: Conversion): string {
 export function toDecimal(conversion: Conversion, to: DecimalType): string {
   const { sql, from, mode, emit } = conversion;
   const via = (value: string, type: DataType): string =>
-    share(emit, [value], (held) => toDecimal({ ...conversion, sql: held, from: type }, to));
+    share(emit, [value], (held) =>
+      toDecimal(
+        { ...conversion, sql: held, from: type, mode: isAnsiInterval(from) && mode === "legacy" ? "ansi" : mode },
+        to,
+      ),
+    );
   if (from.kind === "boolean") return via(typed(sql, decimal(1, 0)), decimal(1, 0));
   if (from.kind === "timestamp" || (from.kind === "dayTimeInterval" && from.end === "second")) {
     const micros = from.kind === "timestamp" ? `epoch_us(${sql})` : sql;

@@ -1,12 +1,12 @@
 /** Making arrays, structs and maps, and joining them. */
 import { sqlLiteral } from "../../runtime/literal";
 import { widerTypeOf } from "../../types/coercion";
-import { isNested, arrayOf, BINARY, field, mapOf, STRING, structOf, type Field } from "../../types/data-type";
+import { arrayOf, BINARY, field, INT, isNested, mapOf, STRING, structOf, type Field } from "../../types/data-type";
 import { castIsNullable } from "../cast/can-cast";
 import { commonType } from "../declare/arguments";
 import { family, type Call, type Form } from "../declare/define";
 import { differentTypes, mismatch, raise, unexpectedInput, wrongArgumentCount } from "../declare/errors";
-import { ANY, ARRAY, NUMBER_AS_INT, ONLY_MAP } from "../declare/expected";
+import { ANY, ARRAY, exactly, ONLY_MAP } from "../declare/expected";
 import { withinSizeLimit } from "../declare/sizes";
 import { entrySql, fieldOf, mapList, structSql, typed, unlessNull, when } from "../declare/sql";
 import { arrayType, requireKeyType } from "./types";
@@ -151,7 +151,7 @@ export const COLLECTION_CONSTRUCTORS = [
   }),
   family("string")("concat(...cols)", "Joins strings or arrays; null if any is null.", { form: concatenation }),
   define("array_repeat(col, count)", "An array that holds a value several times.", {
-    takes: [ANY, NUMBER_AS_INT],
+    takes: [ANY, exactly(INT)],
     returns: ({ args }) => arrayOf(args[0].type, args[0].nullable),
     nullable: ({ args }) => args[1].nullable,
     sql: ([value, count], { emit }) =>

@@ -1,6 +1,16 @@
 /** The present, counts since 1970, and time zones. */
 import { sqlLiteral } from "../../runtime/literal";
-import { DATE, INT, isFloating, LONG, STRING, TIMESTAMP, TIMESTAMP_NTZ, type DataType } from "../../types/data-type";
+import {
+  DATE,
+  INT,
+  isFloating,
+  isNested,
+  LONG,
+  STRING,
+  TIMESTAMP,
+  TIMESTAMP_NTZ,
+  type DataType,
+} from "../../types/data-type";
 import { floorDivide, MICROS_PER_DAY, MICROS_PER_SECOND } from "../../values/calendar";
 import { findTimeZone, offsetOfLocalTime, type TimeZone } from "../../values/time-zone";
 import { castSql } from "../cast/cast";
@@ -101,7 +111,7 @@ export const INSTANT_FUNCTIONS = [
     "convert_timezone(sourceTz, targetTz, sourceTs?)",
     "A clock time of one time zone in another; UTC if no source is given.",
     {
-      takes: [STRING, ANY],
+      takes: [STRING, { name: "STRING", accepts: (type) => !isNested(type) }, ANY],
       label: (labels) => `convert_timezone(${labels.length > 2 ? "" : "current_timezone(), "}${labels.join(", ")})`,
       form: ({ args }) => ({
         inputs: args.length > 2 ? [STRING, STRING, TIMESTAMP_NTZ] : [STRING, TIMESTAMP_NTZ],

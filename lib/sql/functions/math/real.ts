@@ -61,6 +61,11 @@ const asinh = (x: number): number => {
   return size >= 1e154 ? Math.sign(x) * (Math.log(size) + Math.LN2) : Math.log(x + Math.sqrt(x * x + 1));
 };
 
+function acosh(x: number): number {
+  if (x < 1) return NaN;
+  return x >= 1e154 ? Math.log(x) + Math.LN2 : Math.log(x + Math.sqrt(x * x - 1));
+}
+
 const signum = (label: Rule["label"]): Rule => ({
   ...real((x) => when(`isnan(${x}) OR ${x} = 0`, asDouble(x), asDouble(`sign(${x})`)), label),
   takes: [[DOUBLE, ANSI_INTERVAL]],
@@ -110,11 +115,7 @@ export const REAL_FUNCTIONS = [
   define("cosh(col)", "The hyperbolic cosine.", real(scripted(cosh))),
   define("tanh(col)", "The hyperbolic tangent.", real(scripted(tanh))),
   define("asinh(col)", "The inverse hyperbolic sine.", real(scripted(asinh))),
-  define(
-    "acosh(col)",
-    "The inverse hyperbolic cosine.",
-    real(scripted((x) => (x < 1 ? NaN : Math.log(x + Math.sqrt(x * x - 1))))),
-  ),
+  define("acosh(col)", "The inverse hyperbolic cosine.", real(scripted(acosh))),
   define(
     "atanh(col)",
     "The inverse hyperbolic tangent.",

@@ -41,7 +41,7 @@ function arithmeticLabel(symbol: Operator): Rule["label"] {
       return `${symbol === "+" ? "date_add" : "date_sub"}(${labels[point]}, ${labels[other]})`;
     }
     const isShift = isInterval(type)
-      ? !isInterval(args[point].type)
+      ? !isInterval(args[point].type) && args[point].type.kind !== "null"
       : symbol === "+" && type.kind === "null" && isDatetime(args[point].type);
     return isShift ? `${labels[point]} ${symbol} ${labels[other]}` : infix(symbol)(labels);
   };

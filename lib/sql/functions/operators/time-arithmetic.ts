@@ -180,7 +180,11 @@ export function scaledInterval(operator: "*" | "/", call: Call): Form {
     sql: ([amount, by]) =>
       operator === "*"
         ? scale(amount, by)
-        : when(`${by} = 0`, call.mode === "try" ? "NULL" : unlessNull([amount], byZero), scale(amount, by)),
+        : when(
+            `${by} = 0`,
+            call.mode === "try" || (!call.ansi && !isAnsiInterval(span)) ? "NULL" : unlessNull([amount], byZero),
+            scale(amount, by),
+          ),
   };
 }
 

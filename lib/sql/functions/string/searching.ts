@@ -1,6 +1,7 @@
 /** Finding, cutting and replacing parts of text. Positions count characters from 1. */
 import { distance } from "fastest-levenshtein";
 import { BINARY, BOOLEAN, INT, STRING, type DataType } from "../../types/data-type";
+import { literalText } from "../declare/arguments";
 import { family, firstType, type Rule } from "../declare/define";
 import { differentTypes, raise } from "../declare/errors";
 import { inJavaScript } from "../declare/javascript";
@@ -70,6 +71,13 @@ const beforeDelimiter = inJavaScript(["string", "string", "int"], "string", (tex
     if (at < 0) return text;
   }
   return count > 0 ? text.slice(0, at) : text.slice(at + delimiter.length);
+});
+
+const translated = inJavaScript(["string", "string", "string"], "string", (text, from, to) => {
+  const [sought, replacements] = [[...from], [...to].map((each) => each.replace("\0", ""))];
+  return Array.from(text, (each) => (sought.includes(each) ? (replacements[sought.indexOf(each)] ?? "") : each)).join(
+    "",
+  );
 });
 
 const editDistance = inJavaScript(["string", "string", "int"], "int", (left, right, threshold) => {
@@ -158,7 +166,11 @@ export const SEARCHING_FUNCTIONS = [
   define("translate(srcCol, 'matching, 'replace)", "Replaces each listed character by its counterpart.", {
     takes: [STRING],
     returns: STRING,
-    sql: native("translate"),
+    // Spark marks a character to be removed with NUL.
+    sql: ([text, from, to], writer) =>
+      literalText(writer, 2)?.includes("\0") === false
+        ? `translate(${text}, ${from}, ${to})`
+        : translated(text, from, to),
   }),
   define(
     "levenshtein(left, right, 'threshold?)",
