@@ -1,32 +1,13 @@
 /** Measurements that have no counterpart in Spark. */
-import { Lab } from "./lab";
+import { floors } from "./floors";
+import { Lab, withCells } from "./lab";
 import { downloads, lessonAndReview } from "./lesson";
 import { duration, median, printRow, timed } from "./report";
-import { prelude } from "./loads";
+import { ORDERS, prelude } from "./loads";
 
-const ORDERS = "order_id INT, store STRING, quantity INT, unit_price DECIMAL(10,2)";
 const landOrders = (folder: string, files: number, rows: number, first = 0): string =>
   `land(f"{ROOT}/${folder}", order, ORDERS_HEADER, ${files}, ${rows}, ${first})`;
 const loadOrders = (folder: string): string => `load("${folder}", "${folder}", "csv", "${ORDERS}")`;
-
-/** Runs `cells` after the prelude and gives `use` their times. */
-async function withCells(
-  url: string,
-  cells: string[],
-  use: (times: number[], lab: Lab) => Promise<void> | void,
-): Promise<void> {
-  const lab = await Lab.open(url);
-  try {
-    await lab.importNotebook([prelude("lab", ""), ...cells]);
-    await lab.ready();
-    const times: number[] = [];
-    for (let index = 0; index <= cells.length; index++) times.push(await lab.runCell(index));
-    await lab.printed();
-    await use(times.slice(1), lab);
-  } finally {
-    await lab.close();
-  }
-}
 
 function reopening(what: string, build: string): (url: string) => Promise<void> {
   return (url) =>
@@ -44,6 +25,8 @@ const WATCH_FRAMES = `globalThis.gaps = []; { let last = performance.now();
   const tick = (now) => { gaps.push(now - last); last = now; requestAnimationFrame(tick); }; requestAnimationFrame(tick); }`;
 
 export const LAB_ONLY: Record<string, (url: string) => Promise<void>> = {
+  Floors: floors,
+
   Downloads: downloads,
 
   "Lesson and review": lessonAndReview,

@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromiumPath } from "@/scripts/chromium";
+import { prelude } from "./loads";
 
 export const scratchFolder = (): string => mkdtempSync(join(tmpdir(), "bronze-lab-bench-"));
 
@@ -90,5 +91,24 @@ export class Lab {
   async close({ keepProfile = false } = {}): Promise<void> {
     await this.context.close();
     if (!keepProfile) rmSync(this.profile, { recursive: true, force: true });
+  }
+}
+
+/** Runs `cells` after the prelude and gives `use` their times. */
+export async function withCells(
+  url: string,
+  cells: string[],
+  use: (times: number[], lab: Lab) => Promise<void> | void,
+): Promise<void> {
+  const lab = await Lab.open(url);
+  try {
+    await lab.importNotebook([prelude("lab", ""), ...cells]);
+    await lab.ready();
+    const times: number[] = [];
+    for (let index = 0; index <= cells.length; index++) times.push(await lab.runCell(index));
+    await lab.printed();
+    await use(times.slice(1), lab);
+  } finally {
+    await lab.close();
   }
 }
