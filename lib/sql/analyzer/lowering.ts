@@ -15,6 +15,8 @@ const COMPARISONS = new Set(["and", "or", "not", "=", "!=", "<=>", "<", "<=", ">
 export class PlanBuilder {
   /** One step has at most one, however often it is written. */
   private timeWindow?: { id: ColumnId; signature: string };
+  /** The last window that this builder added for each set of keys. */
+  private readonly windowsByKeys = new Map<string, ColumnId>();
 
   constructor(
     public plan: Plan,
@@ -124,10 +126,15 @@ export class PlanBuilder {
     return this.add(node, (id) => {
       const { plan } = this;
       const reads = addColumnsOf(value, new Set());
-      // Windows in one step share their sorts.
-      return plan.kind === "window" && !plan.definitions.some((earlier) => reads.has(earlier.id))
-        ? { ...plan, definitions: [...plan.definitions, { id, value }] }
-        : { kind: "window", input: plan, definitions: [{ id, value }] };
+      const sorting = JSON.stringify([keys.map(signatureOf), node.directions]);
+      const sibling = this.windowsByKeys.get(sorting);
+      this.windowsByKeys.set(sorting, id);
+      if (plan.kind !== "window" || plan.definitions.some((earlier) => reads.has(earlier.id))) {
+        return { kind: "window", input: plan, definitions: [{ id, value }] };
+      }
+      // Windows in one step share their sorts. Spark computes those of one select list with equal keys together.
+      const place = plan.definitions.findIndex((earlier) => earlier.id === sibling) + 1 || plan.definitions.length;
+      return { ...plan, definitions: plan.definitions.toSpliced(place, 0, { id, value }) };
     });
   }
 }

@@ -20,7 +20,7 @@ interface Window {
 export async function compileWindow(plan: PlanOf<"window">, demand: Demand, compilation: Compilation): Promise<Block> {
   const definitions = plan.definitions.filter(({ id }) => demand.needed.has(id));
   if (definitions.length === 0) return compilePlan(plan.input, demand, compilation);
-  const windows = definitions.map(({ value }) => windowOf(value, compilation));
+  const windows = inSparksOrder(definitions.map(({ id, value }) => ({ id, ...windowOf(value, compilation) })));
   const isOrdered = demand.isOrdered || windows.some(breaksTies);
   const needed = neededWith(
     demand.needed,
@@ -35,13 +35,12 @@ export async function compileWindow(plan: PlanOf<"window">, demand: Demand, comp
   const [peerCounts, applications] = [new Applications(compilation), new Applications(compilation)];
   const added: Step["added"] = windows.map((window, i) => {
     const isReplayed = isSmall && followsRowOrder(window);
-    const clause = overSql({ ...window, isReplayed }, input.order ?? [], peerCounts);
-    return [definitions[i].id, applications.compile(window.application, clause, { isSmall: isReplayed })];
+    const ties = orderAfter(windows.slice(0, i + 1), input.order).slice(withoutRepeats(keysOf(window)).length);
+    const clause = overSql({ ...window, isReplayed }, ties, peerCounts);
+    return [window.id, applications.compile(window.application, clause, { isSmall: isReplayed })];
   });
   const counted = peerCounts.items.length > 0 ? select(input, needed, { extra: peerCounts.items }) : input;
-  // Spark leaves the rows sorted for the last window that it computed.
-  const keys = windows.toReversed().flatMap(({ partition, order }) => [...partition, ...order]);
-  const order = demand.isOrdered ? withoutRepeats([...keys, ...(input.order ?? [])]) : undefined;
+  const order = demand.isOrdered ? orderAfter(windows, input.order) : undefined;
   const computed = select({ ...counted, order }, needed, { extra: applications.items });
   return select(computed, demand.needed, { added });
 }
@@ -50,6 +49,25 @@ const followsRowOrder = ({ application }: Window): boolean => application.resolu
 
 const withoutRepeats = (order: OrderColumn[]): OrderColumn[] =>
   order.filter(({ name }, i) => order.findIndex((other) => other.name === name) === i);
+
+const keysOf = ({ partition, order }: Window): OrderColumn[] => [...partition, ...order];
+
+/** Spark sorts for each window in turn, and rows with equal keys stay as the sort before left them. */
+function orderAfter(windows: Window[], inputOrder: OrderColumn[] = []): OrderColumn[] {
+  return withoutRepeats([...windows.toReversed().flatMap(keysOf), ...inputOrder]);
+}
+
+/** Spark computes a window before its neighbour if it is partitioned by only some of that one's keys. */
+function inSparksOrder<Each extends Window>(windows: Each[]): Each[] {
+  const isCoarser = ({ partition }: Window, other: Window): boolean =>
+    partition.length < other.partition.length &&
+    partition.every(({ name }) => other.partition.some((key) => key.name === name));
+  const sorted: Each[] = [];
+  for (const window of windows) {
+    sorted.splice(sorted.findLastIndex((earlier) => !isCoarser(window, earlier)) + 1, 0, window);
+  }
+  return sorted;
+}
 
 function windowOf(
   { children: [application, ...keys], directions, frame }: TypedOf<"window">,
