@@ -53,7 +53,12 @@ export function bindNames(session: Session, relation: Relation): Relation {
     const view = lookUp(session.temporaryViews, key);
     if (!view) leaf.name = [...[session.catalog, session.schema].slice(0, Math.max(0, 3 - parts.length)), ...parts];
     else if (!leaf.isStreaming)
-      Object.assign(leaf, { kind: "alias", name: parts.at(-1), input: bindNames(session, view) });
+      Object.assign(leaf, {
+        kind: "alias",
+        name: parts.at(-1),
+        schemaName: parts.at(-2),
+        input: bindNames(session, view),
+      });
   }
   return copy;
 }

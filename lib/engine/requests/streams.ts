@@ -12,6 +12,7 @@ import { DISPLAY_FORMAT } from "@/lib/streaming/sinks/choose-sink";
 import { startStream } from "@/lib/streaming/start";
 import type { StreamIdentity, StreamStatus } from "@/lib/streaming/stream";
 import type { StreamSpec, Trigger } from "@/lib/streaming/stream-spec";
+import { readOutputMode } from "@/lib/streaming/writer-rules";
 
 type Run = { runId: string };
 type Timeout = { timeoutMs?: number | null };
@@ -53,6 +54,7 @@ function checkTriggerInterval(_: Context, { text }: { text: string }): null {
 
 export const streamRequests = {
   checkTriggerInterval,
+  checkOutputMode: (_: Context, { text }: { text: string }): string => readOutputMode(text),
   startStream: start,
   displayStream,
 

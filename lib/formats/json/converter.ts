@@ -1,7 +1,8 @@
 /** Parsed JSON into columns of any type, rescuing what does not fit. */
-import { notSupported } from "@/lib/common/errors";
+import { sparkError } from "@/lib/common/errors";
 import type { ColumnBuilder, ListBuilder, StructBuilder } from "@/lib/sql/runtime/arrow-builder";
 import { isNested, isNumeric, sameName, type DataType, type Field } from "@/lib/sql/types/data-type";
+import { sqlTypeName } from "@/lib/sql/types/text";
 import type { Findings } from "../findings";
 import { noteNameInOtherCase } from "../notes/columns";
 import { BadValueWatcher, oddValueWatcher } from "../notes/values";
@@ -99,7 +100,10 @@ export class JsonConverter {
       return (token) => tape.kind(token) === ARRAY && this.convertElements(list, element, token);
     }
     if (type.kind === "map") {
-      if (type.key.kind !== "string") throw notSupported("reading JSON into a map whose keys are not strings");
+      if (type.key.kind !== "string") {
+        const text = `Input schema "${sqlTypeName(type)}" can only contain STRING as a key type for a MAP.`;
+        throw sparkError("INVALID_JSON_SCHEMA_MAP_TYPE", text, { sqlState: "22032" });
+      }
       const list = builder as ListBuilder;
       const value = this.column(type.value, (list.elements as StructBuilder).fields[1], [...path, "value"]);
       return (token) => tape.kind(token) === OBJECT && this.convertEntries(list, value, token);

@@ -82,6 +82,8 @@ export function scalarConverter(
     case "timestamp":
       return either(fromString(parse), from(secondsParser(builder), INTEGER));
     case "timestampNtz":
+    case "yearMonthInterval":
+    case "dayTimeInterval":
       return fromString(parse);
     case "binary":
       return (token) => {

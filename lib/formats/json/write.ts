@@ -1,4 +1,5 @@
-import { isNumeric, type DataType } from "@/lib/sql/types/data-type";
+import { notSupported } from "@/lib/common/errors";
+import { isNested, isNumeric, type DataType } from "@/lib/sql/types/data-type";
 import { valueToText } from "@/lib/sql/values/text";
 import type { Value } from "@/lib/sql/values/value";
 import { toWire } from "@/lib/sql/values/wire";
@@ -39,6 +40,8 @@ function presentWriter(type: DataType, options: OptionSet, indent: string): Writ
       };
     }
     case "map": {
+      // Spark writes the text of its internal objects for these.
+      if (isNested(type.key)) throw notSupported("writing JSON from a map whose keys are structs, arrays or maps");
       const write = jsonWriter(type.value, options, inner);
       const keyOf = (key: Value) =>
         quoteJson(

@@ -5,6 +5,7 @@ import type { BytesBuilder, ColumnBuilder, NumberBuilder, WideBuilder } from "@/
 import type { DataType, DecimalType } from "@/lib/sql/types/data-type";
 import { sqlTypeName } from "@/lib/sql/types/text";
 import { toEpochDays } from "@/lib/sql/values/calendar";
+import { parseIntervalOfType } from "@/lib/sql/values/interval";
 import { hasDigit, textAt } from "../bytes";
 import type { OptionSet } from "../options";
 import { DateReader } from "./dates";
@@ -107,6 +108,13 @@ export function valueParser(
       return (bytes, start, end) => appendWide(builder, dates.timestamp(bytes, start, end));
     case "timestampNtz":
       return (bytes, start, end) => appendWide(builder, dates.localTimestamp(bytes, start, end));
+    case "yearMonthInterval":
+    case "dayTimeInterval":
+      return (bytes, start, end) => {
+        const value = parseIntervalOfType(textAt(bytes, start, end), type);
+        if (value !== undefined) builder.append(value);
+        return value !== undefined;
+      };
     case "null":
       return () => {
         builder.appendNull();

@@ -53,6 +53,8 @@ export interface Argument {
   /** The name of the column, field or alias, when it is one: `struct(a, b AS c)` uses it. */
   name?: string;
   isLiteral: boolean;
+  /** For a call of `array`, whether each element may be null. */
+  nullableElements?: boolean[];
   /** Its value when it depends on no row, else undefined. */
   constant(): Value | undefined;
 }

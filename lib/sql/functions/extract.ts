@@ -54,9 +54,9 @@ export function elementFromZero(list: string, index: string, mustExist: boolean)
 }
 
 /** Spark looks into an array only when both it and the index are written out. */
-export function elementIsNullable(list: Argument, index: Argument, mustExist: boolean): boolean {
-  if (list.type.kind !== "array" || list.type.containsNull || list.nullable || index.nullable) return true;
-  if (!index.isLiteral) return !mustExist;
-  const elements = list.label.startsWith("array(") ? list.constant() : undefined;
-  return !Array.isArray(elements) || Math.abs(Number(index.constant())) >= elements.length;
+export function elementIsNullable(list: Argument, index: Argument, mustExist: boolean, first = 0): boolean {
+  if (list.type.kind !== "array" || list.nullable || index.nullable) return true;
+  if (!index.isLiteral) return list.type.containsNull || !mustExist;
+  const position = Number(index.constant());
+  return list.nullableElements?.at(position < 0 ? position : position - first) ?? true;
 }

@@ -119,7 +119,7 @@ export type Relation = (
       byName?: boolean;
       allowMissingColumns?: boolean;
     }
-  | Unary<"alias", { name: string; columns?: string[] }>
+  | Unary<"alias", { name: string; columns?: string[]; schemaName?: string }>
   | Unary<"project", { items: Expression[] }>
   /** `|> WHERE` sees only the columns that are left. */
   | Unary<"filter", { condition: Expression; isPipe?: boolean }>

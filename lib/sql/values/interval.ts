@@ -105,6 +105,13 @@ export function parseFieldsLiteral(text: string): { type: FieldsType; value: num
   return { type, value: sign === "-" && value ? -value : value };
 }
 
+/** Reads a value of `type`, either as it prints or as its bare fields. */
+export function parseIntervalOfType(text: string, type: FieldsType): number | bigint | undefined {
+  const literal = parseFieldsLiteral(text);
+  const isSameForm = literal?.type.start === type.start && literal.type.end === type.end;
+  return isSameForm ? literal.value : parseIntervalFields(text, type);
+}
+
 function fieldsType(start: string, end: string): FieldsType | undefined {
   if (isDayTimeUnit(start) && isDayTimeUnit(end)) {
     return unitsOf({ start, end }).length > 0 ? { kind: "dayTimeInterval", start, end } : undefined;

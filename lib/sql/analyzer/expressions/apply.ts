@@ -32,6 +32,8 @@ export function argumentOf(node: Typed, env: Environment): Argument {
     label: node.label,
     name: node.name ?? node.keyName,
     isLiteral: value.kind === "literal",
+    nullableElements:
+      value.kind === "call" && value.function === "array" ? value.children.map((each) => each.nullable) : undefined,
     constant: () => (known ??= { value: constantOf(value, env) }).value,
   };
 }

@@ -54,7 +54,8 @@ export function analyzeAlias(node: RelationOf<"alias">, { plan, scope }: Analyze
   // Only an alias of the source itself keeps its hidden columns.
   const visible = plan.kind === "scan" && !scope.below ? scope : { columns: scope.columns };
   const separate = columns?.length ? withOwnIds({ plan, scope: visible }, env) : { plan, scope: visible };
-  return { plan: separate.plan, scope: qualified(withNames(separate.scope, columns), [node.name]) };
+  const qualifier = node.schemaName === undefined ? [node.name] : [node.schemaName, node.name];
+  return { plan: separate.plan, scope: qualified(withNames(separate.scope, columns), qualifier) };
 }
 
 /** Gives a column that is selected twice a second number, so that its copies can be told apart. */

@@ -137,8 +137,9 @@ function joinPlan({ type }: Join, left: Analyzed, right: RightSide, written: Typ
   return joined.plan;
 }
 
+/** Here alone, Spark compares names with their case. */
 function sharedNames(left: Scope, right: Scope): string[] {
-  return left.columns.map(({ name }) => name).filter((name) => right.columns.some((column) => isNamed(column, name)));
+  return left.columns.map(({ name }) => name).filter((name) => right.columns.some((column) => column.name === name));
 }
 
 function keyColumn(scope: Scope, name: string, side: string): Attribute {

@@ -105,7 +105,8 @@ export function analyzeLocal({ schema, rows }: RelationOf<"local">, env: Environ
 export async function analyzeValues(node: RelationOf<"values">, env: Environment): Promise<Analyzed> {
   const written: Typed[][] = [];
   for (const row of node.rows) written.push(await analyzeEach(row, siteOf(env)));
-  written.forEach((row, i) => requireInlineRow(row, i, written[0].length));
+  const isPlain = !node.rows.flat().some(callsFunction);
+  written.forEach((row, i) => requireInlineRow(row, i, written[0].length, isPlain));
   const fields = written[0].map((_, i) => {
     const name = `col${i + 1}`;
     const types = written.map((row) => row[i].type);
@@ -114,6 +115,7 @@ export async function analyzeValues(node: RelationOf<"values">, env: Environment
       throw invalidInlineTable(
         "INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
         `Found incompatible types in the column ${quoteName(name)} for inline table.`,
+        isPlain,
       );
     return { name, type, nullable: written.some((row) => row[i].nullable) };
   });
@@ -122,11 +124,17 @@ export async function analyzeValues(node: RelationOf<"values">, env: Environment
   return { plan: { kind: "values", rows, output: columns }, scope: { columns } };
 }
 
-function requireInlineRow(row: Typed[], index: number, width: number): void {
+function callsFunction(node: Expression): boolean {
+  if (node.kind === "cast") return callsFunction(node.child);
+  return node.kind === "call" && (/^\w+$/.test(node.name) || node.args.some(callsFunction));
+}
+
+function requireInlineRow(row: Typed[], index: number, width: number, isPlain: boolean): void {
   if (row.length !== width) {
     throw invalidInlineTable(
       "NUM_COLUMNS_MISMATCH",
       `Inline table expected ${width} columns but found ${row.length} columns in row ${index}.`,
+      isPlain,
     );
   }
   if (row.some((value) => findKind(value, "subquery"))) {
@@ -155,13 +163,14 @@ function requireInlineRow(row: Typed[], index: number, width: number): void {
     throw invalidInlineTable(
       "CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE",
       `Cannot evaluate the expression ${quoteExpression(invalid)} in inline table definition.`,
+      false,
     );
   }
 }
 
-export function invalidInlineTable(subclass: string, reason: string): Error {
-  // Spark checks the shape of plain rows while it parses them.
-  const exception = subclass.startsWith("CANNOT_EVALUATE") ? "AnalysisException" : "ParseException";
+export function invalidInlineTable(subclass: string, reason: string, isPlain = true): Error {
+  // Spark checks rows that call no function while it parses them.
+  const exception = isPlain ? "ParseException" : "AnalysisException";
   return sparkError(`INVALID_INLINE_TABLE.${subclass}`, `Invalid inline table. ${reason}`, {
     exception,
     sqlState: "42000",

@@ -54,7 +54,12 @@ export function toIntegral(conversion: Conversion): string {
   if (isAnsiInterval(from)) return fittingInEveryMode(`${sql} // ${unitSize(from)}`, conversion);
   if (from.kind === "boolean" || (isIntegral(from) && bitsOf(from) <= bitsOf(to))) return typed(sql, to);
   const whole = isIntegral(from) ? sql : `trunc(${sql})`;
-  if (mode !== "legacy") return fitting(whole, conversion);
+  if (mode !== "legacy") {
+    const fitted = fitting(whole, conversion);
+    // Spark compares with the largest BIGINT as a double, which rounds up to 2^63.
+    const largest = asLong(`${2n ** 63n - 1n}`);
+    return isFloating(from) && to.kind === "long" ? when(`${sql} = ${asDouble(largest)}`, largest, fitted) : fitted;
+  }
   if (!isFloating(from)) return wrapped(whole, to);
   return wrapped(saturated(whole, to.kind === "long" ? LONG : INT), to);
 }

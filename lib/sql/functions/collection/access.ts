@@ -1,5 +1,5 @@
 /** Sizes, elements and the parts of maps. */
-import { widerTypeWithoutStrings } from "../../types/coercion";
+import { tightestType, widerTypeWithoutStrings } from "../../types/coercion";
 import {
   arrayOf,
   BOOLEAN,
@@ -24,9 +24,9 @@ const sizeOf = (value: string, type: DataType): string =>
   asInt(`${type.kind === "map" ? "cardinality" : "len"}(${value})`);
 
 /** The casts for looking the second argument up in the first. */
-function lookupInputs(call: Call): [MapType, DataType] {
+function lookupInputs(call: Call, meet = widerTypeWithoutStrings): [MapType, DataType] {
   const map = mapType(call.types[0]);
-  const key = widerTypeWithoutStrings(map.key, call.types[1], call.ansi);
+  const key = meet(map.key, call.types[1], call.ansi);
   if (key) return [{ ...map, key }, key];
   const text = `Input to \`${call.name}\` should have been "MAP" followed by a value with same key type, but it's [${call.types.map(quotedType).join(", ")}].`;
   throw mismatch(call, "MAP_FUNCTION_DIFF_TYPES", text);
@@ -34,14 +34,16 @@ function lookupInputs(call: Call): [MapType, DataType] {
 
 function elementAt(call: Call): Form {
   const [type, indexType] = call.types;
-  if (type.kind === "map")
-    return { inputs: lookupInputs(call), returns: type.value, nullable: true, sql: ([map, key]) => mapValue(map, key) };
+  if (type.kind === "map") {
+    const inputs = lookupInputs(call, tightestType);
+    return { inputs, returns: type.value, nullable: true, sql: ([map, key]) => mapValue(map, key) };
+  }
   if (!["byte", "short", "int", "null"].includes(indexType.kind)) throw unexpectedInput(call, 1, '"INT"');
   const { element } = arrayType(type);
   return {
     inputs: [type, INT],
     returns: element,
-    nullable: call.mode === "try" || elementIsNullable(call.args[0], call.args[1], call.ansi),
+    nullable: call.mode === "try" || elementIsNullable(call.args[0], call.args[1], call.ansi, 1),
     sql: ([list, index]) => {
       const failure = raise("INVALID_ARRAY_INDEX_IN_ELEMENT_AT", outOfBounds(list, index, "Use `try_element_at`"));
       return choose(

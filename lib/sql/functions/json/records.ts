@@ -1,5 +1,5 @@
 /** `from_json`, `from_csv`, `to_json`, `to_csv` and the `schema_of_` functions, on the file readers and writers. */
-import { notSupported, sparkError } from "@/lib/common/errors";
+import { notSupported, sparkError, SparkError } from "@/lib/common/errors";
 import { encodeText } from "@/lib/common/text";
 import { ByteBuffer } from "@/lib/formats/bytes";
 import { CsvSchemaFinder } from "@/lib/formats/csv/infer";
@@ -76,8 +76,19 @@ function schemaAt(call: CallSite, index: number): DataType {
     );
   }
   if (/^\s*[{"]/.test(text) && parseStrictly(text)?.rest === "") return asNullable(fromSparkJson(JSON.parse(text)));
+  return asNullable(parseTypeOrColumns(text));
+}
+
+function parseTypeOrColumns(text: string): DataType {
   const isOneType = /^\s*(?:(?:struct|array|map)\s*<|\w+\s*(?:\([\d,\s]*\)\s*)?$)/i.test(text);
-  return asNullable(isOneType ? parseDataType(text) : parseSchema(text));
+  try {
+    return isOneType ? parseDataType(text) : parseSchema(text);
+  } catch (error) {
+    if (!(error instanceof SparkError) || error.exception !== "ParseException") throw error;
+    // Spark's condition says why the text is not one type, even when it was meant as columns.
+    const condition = isOneType ? error.condition : text.trim() ? "PARSE_SYNTAX_ERROR" : "PARSE_EMPTY_STATEMENT";
+    throw sparkError(condition, error.text, { sqlState: error.sqlState });
+  }
 }
 
 function hasOtherKeys(type: DataType): boolean {

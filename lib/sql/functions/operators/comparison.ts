@@ -1,5 +1,14 @@
-import { isAnsiInterval, isAtomic, widerType, widerTypeWithoutStrings } from "../../types/coercion";
-import { BOOLEAN, DOUBLE, isIntegral, isNested, isNumeric, structOf, type DataType } from "../../types/data-type";
+import { isAnsiInterval, isAtomic, tightestType, widerType, widerTypeWithoutStrings } from "../../types/coercion";
+import {
+  BOOLEAN,
+  DOUBLE,
+  isIntegral,
+  isNested,
+  isNumeric,
+  sameType,
+  structOf,
+  type DataType,
+} from "../../types/data-type";
 import { roundUnscaled } from "../../values/decimal";
 import { castIsNullable, castSql } from "../cast/cast";
 import { commonType, requireOrderable } from "../declare/arguments";
@@ -39,6 +48,8 @@ function namedLike(type: DataType, model: DataType): DataType {
   );
 }
 
+const differsOnlyInNames = (a: DataType, b: DataType): boolean => sameType(a, namedLike(b, a));
+
 /** A value that DuckDB orders as Spark orders `sql`: inside an array or a struct, Spark puts nulls first. */
 export function orderKey(sql: string, type: DataType, emit: Namer): string {
   const ranked = (value: string, inner: DataType): string =>
@@ -52,7 +63,10 @@ export function orderKey(sql: string, type: DataType, emit: Namer): string {
 
 export function comparedType(call: Call, left = 0, right = 1): DataType {
   const type = comparableType(call.args[left], call.args[right], call.ansi);
-  if (!type) throw differentOperands(call.label, call.types[left], call.types[right]);
+  const [a, b] = [call.types[left], call.types[right]];
+  // Nested values of different types are cast only if their names agree and one type holds the other.
+  const meets = !isNested(a) || differsOnlyInNames(a, b) || tightestType(a, b, call.ansi);
+  if (!type || !meets) throw differentOperands(call.label, a, b);
   return type.kind === "calendarInterval" ? type : requireOrderable(call, type);
 }
 
@@ -122,7 +136,9 @@ export const COMPARISON_FUNCTIONS = [
     sqlOnly: true,
     label: ([value, ...list]) => `(${value} IN (${list.join(", ")}))`,
     form: (call) => {
-      const types = call.types.map((type) => namedLike(type, call.types[0]));
+      const types = call.types.map((type) =>
+        differsOnlyInNames(call.types[0], type) ? namedLike(type, call.types[0]) : type,
+      );
       const type = requireOrderable(call, commonType(call, types));
       return {
         inputs: types.map(() => type),

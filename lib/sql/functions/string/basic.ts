@@ -15,9 +15,19 @@ export const isAscii = (text: string): string => `coalesce(strlen(${text}) = len
 
 const toUpper = inJavaScript(["string"], "string", (text) => text.toUpperCase());
 const toLower = inJavaScript(["string"], "string", (text) => text.toLowerCase());
+
+/** The title-case letters, such as ǅ, by their lower case. They all lie in two blocks. */
+const TITLE_LETTERS = new Map(
+  [0x1c0, 0x1f80]
+    .flatMap((start) => Array.from({ length: 0x80 }, (_, i) => String.fromCodePoint(start + i)))
+    .filter((letter) => /\p{Lt}/u.test(letter))
+    .map((letter) => [letter.toLowerCase(), letter]),
+);
+
 const toTitle = inJavaScript(["string"], "string", (text) =>
   text.toLowerCase().replace(/(?<=^| )[^ ]/gu, (first) => {
-    const [capital, ...rest] = first.toUpperCase();
+    if (/\p{Script=Georgian}/u.test(first)) return first;
+    const [capital, ...rest] = TITLE_LETTERS.get(first) ?? first.toUpperCase();
     return capital + rest.join("").toLowerCase();
   }),
 );

@@ -2,6 +2,7 @@
 import type { Call, Expression } from "../../plan/expression";
 import type { Relation } from "../../plan/relation";
 import { BOOLEAN } from "../../types/data-type";
+import { parseError } from "../errors";
 import { Numeral } from "../lexer";
 import { literal, textLiteral } from "../literals";
 import { TypeGrammar } from "./types";
@@ -110,10 +111,14 @@ export abstract class OperatorGrammar extends TypeGrammar {
         position,
       };
     const value = this.value();
-    const isNegated = NEGATABLE.has(this.peek(2)) && this.acceptAny("NOT", "!");
+    if (this.at("!") && NEGATABLE.has(this.peek(2))) {
+      const text = "`!` stands for NOT only before a whole condition. Write NOT here.";
+      throw parseError("SYNTAX_DISCONTINUED.BANG_EQUALS_NOT", text, "42601", this.position());
+    }
+    const isNegated = NEGATABLE.has(this.peek(2)) && this.accept("NOT");
     if (!NEGATABLE.has(this.peek()) && !this.at("IS")) return value;
     if (this.at("(", 3) && /^I?LIKE$/.test(this.peek()) && QUANTIFIERS.has(this.peek(2))) {
-      return this.quantifiedLike(value, Boolean(isNegated));
+      return this.quantifiedLike(value, isNegated);
     }
     const predicate = { ...this.predicate(value), position };
     return isNegated ? { ...call("not", predicate), position } : predicate;

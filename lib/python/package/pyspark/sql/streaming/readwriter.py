@@ -74,7 +74,7 @@ class DataStreamWriter(Writer):
         self._stream: Node = {}
 
     def outputMode(self, outputMode: str) -> Self:
-        self._stream["outputMode"] = str(outputMode)
+        self._stream["outputMode"] = request("checkOutputMode", text=str(outputMode))
         return self
 
     def queryName(self, queryName: str) -> Self:
