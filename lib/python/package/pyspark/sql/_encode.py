@@ -3,14 +3,14 @@
 import datetime as dt
 import math
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from itertools import chain, compress, repeat
 from operator import attrgetter
 from types import NoneType
 from typing import Any
 
-from pyspark.errors import PySparkTypeError, PySparkValueError, error
+from pyspark.errors import PySparkTypeError, PySparkValueError, error, not_supported
 from pyspark.sql._decode import EPOCH_DAY, MICROSECOND
 from pyspark.sql._dict_order import as_sent
 from pyspark.sql._parts import CLOCK_FIELDS, NUMBER_CODES, PartWriter
@@ -19,7 +19,6 @@ from pyspark.sql.types import VariantVal
 from pyspark.sql.types.nested import from_spec
 
 _BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
-_LONGEST_INTERVAL = MICROSECOND * (2**63 - 1)
 
 #: The Python classes that each type takes.
 _CLASSES: dict[str, tuple[type, ...]] = {
@@ -40,11 +39,13 @@ _CLASSES: dict[str, tuple[type, ...]] = {
     "struct": (tuple, list, dict),
 }
 
-#: Values of the right class that fail these tests become null.
-HAS_SPARK_VALUE: dict[str, Callable[[Any], bool]] = {
-    "decimal": Decimal.is_finite,
-    "dayTimeInterval": lambda value: -_LONGEST_INTERVAL - MICROSECOND <= value <= _LONGEST_INTERVAL,
-}
+
+def interval_micros(value: dt.timedelta) -> int:
+    micros = value // MICROSECOND
+    if not -(2**63) <= micros < 2**63:
+        # Spark would make it null without a word.
+        raise not_supported(f"a timedelta of {value.days} days", "An interval holds about 106751991 days at most.")
+    return micros
 
 
 def non_finite_text(value: float) -> str:
@@ -72,6 +73,8 @@ def _java_text(value: object) -> str:
 def encode_column(parts: PartWriter, spec: Node, values: list[Any], name: str | None, nullable: bool = True) -> None:
     """A value of the wrong class is an error about field `name`; without a name it becomes null, as a UDF's does."""
     kind = spec["kind"]
+    if kind == "binary" and name is None:
+        values = [value.encode() if isinstance(value, str) else value for value in values]
     classes = set(map(type, values))
     if NoneType in classes and not nullable and name is not None:
         text = f"{name}: This field is not nullable, but got None."
@@ -84,10 +87,10 @@ def encode_column(parts: PartWriter, spec: Node, values: list[Any], name: str | 
     if absent := wrong | (classes & {NoneType}):
         is_present = bytes([type(value) not in absent for value in values])
         values = list(compress(values, is_present))
-    if (has_value := HAS_SPARK_VALUE.get(kind)) and not all(map(has_value, values)):
-        verdicts = map(has_value, values)
+    if kind == "decimal" and not all(map(Decimal.is_finite, values)):
+        verdicts = map(Decimal.is_finite, values)
         is_present = bytes([flag and next(verdicts) for flag in is_present or repeat(1, len(values))])
-        values = list(filter(has_value, values))
+        values = list(filter(Decimal.is_finite, values))
     parts.add(is_present)
     if values:
         _encode_present(parts, spec, values, classes - absent, name)
@@ -125,7 +128,7 @@ def _encode_present(parts: PartWriter, spec: Node, values: list[Any], classes: s
         case "timestampNtz":
             _encode_clocks(parts, values)
         case "dayTimeInterval":
-            parts.add_numbers(NUMBER_CODES["dayTimeInterval"], [value // MICROSECOND for value in values])
+            parts.add_numbers(NUMBER_CODES["dayTimeInterval"], list(map(interval_micros, values)))
         case "binary":
             _encode_lengths(parts, values)
             parts.add(b"".join(values))

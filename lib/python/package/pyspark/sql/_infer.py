@@ -8,7 +8,7 @@ from types import NoneType
 from typing import Any
 
 import pyspark.sql.types as t
-from pyspark.errors import PySparkTypeError, PySparkValueError, error
+from pyspark.errors import PySparkTypeError, PySparkValueError, error, not_supported
 from pyspark.sql._encode import columns_of
 
 #: A subclass comes before its base.
@@ -80,14 +80,28 @@ def _names_in(record: Any) -> Sequence[str]:
 def infer_schema(records: Sequence[Any]) -> t.StructType:
     if not records:
         raise error(PySparkValueError, "CANNOT_INFER_EMPTY_SCHEMA", "Can not infer schema from an empty dataset.")
-    if all(issubclass(each, tuple | list) for each in set(map(type, records))):
-        names = _names_in(records[0])
-        columns = columns_of(records, names)
-    else:
-        # Of the dicts that have the same keys, one is enough to learn the names from.
-        unlike = {tuple(record) if type(record) is dict else i: record for i, record in enumerate(records)}
-        names = list(dict.fromkeys(chain.from_iterable(map(_names_in, unlike.values()))))
-        columns = columns_of([record if type(record) is dict else _as_dict(record) for record in records], names)
+    classes = set(map(type, records))
+    if not all(issubclass(each, tuple | list) for each in classes):
+        return _infer_by_name(records)
+    names = _names_in(records[0])
+    schema = _schema_of(names, columns_of(records, names))
+    if classes <= {tuple, list} or len({tuple(_names_in(record)) for record in records}) == 1:
+        return schema
+    # Spark takes the types by name and the values by position, and nulls those that then do not fit.
+    if _infer_by_name(records) != schema:
+        raise not_supported("rows whose fields have different names or orders", "Give each row the same fields.")
+    return schema
+
+
+def _infer_by_name(records: Sequence[Any]) -> t.StructType:
+    # Of the dicts that have the same keys, one is enough to learn the names from.
+    unlike = {tuple(record) if type(record) is dict else i: record for i, record in enumerate(records)}
+    names = list(dict.fromkeys(chain.from_iterable(map(_names_in, unlike.values()))))
+    dicts = [record if type(record) is dict else _as_dict(record) for record in records]
+    return _schema_of(names, columns_of(dicts, names))
+
+
+def _schema_of(names: Sequence[str], columns: list[list[Any]]) -> t.StructType:
     return t.StructType(
         [t.StructField(name, _infer_column(column)) for name, column in zip(names, columns, strict=False)]
     )

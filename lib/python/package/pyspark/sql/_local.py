@@ -12,7 +12,7 @@ from py4j.protocol import Py4JJavaError
 from pyspark.errors import SparkRuntimeException, error
 from pyspark.sql._bridge import HeldRows
 from pyspark.sql._decode import EPOCH, EPOCH_DAY, MICROSECOND, collector_paused
-from pyspark.sql._encode import HAS_SPARK_VALUE, check_bounds, encode_fields, in_utc, non_finite_text
+from pyspark.sql._encode import check_bounds, encode_fields, in_utc, interval_micros, non_finite_text
 from pyspark.sql._infer import atomic_type, infer_schema
 from pyspark.sql._parts import PartWriter
 from pyspark.sql._plan import Node
@@ -44,7 +44,7 @@ _WIRE_FORMS: dict[str, Callable[[Any], Any]] = {
     "binary": lambda value: base64.b64encode(value).decode(),
     "date": lambda value: value.toordinal() - EPOCH_DAY,
     "timestamp": lambda value: _long((in_utc(value) - EPOCH) // MICROSECOND),
-    "dayTimeInterval": lambda value: _long(value // MICROSECOND),
+    "dayTimeInterval": lambda value: _long(interval_micros(value)),
 }
 
 
@@ -52,7 +52,7 @@ def literal(value: object) -> Node:
     if value is None:
         return {"kind": "literal", "type": {"kind": "null"}, "value": None}
     spec = _literal_type(value)._spec()
-    if (has_value := HAS_SPARK_VALUE.get(spec["kind"])) and not has_value(value):
+    if isinstance(value, Decimal) and not value.is_finite():
         value = None
     elif write := _WIRE_FORMS.get(spec["kind"]):
         value = write(value)
