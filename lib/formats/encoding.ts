@@ -23,9 +23,12 @@ export class Charset {
   private readonly decoder: TextDecoder;
   /** In Java, plain "UTF-16" is big-endian unless the text begins with the other mark. */
   private readonly littleEndian?: TextDecoder;
+  /** A browser takes this name for Windows-1252. */
+  private readonly isAsciiOnly: boolean;
 
   constructor(readonly name: string) {
     const isPlainUtf16 = /^utf-?16$/i.test(name);
+    this.isAsciiOnly = /^(?:us-)?ascii$/i.test(name);
     this.decoder = decoderFor(isPlainUtf16 ? "utf-16be" : name);
     if (isPlainUtf16) this.littleEndian = decoderFor("utf-16le");
   }
@@ -52,6 +55,7 @@ export class Charset {
 
   decode(bytes: Uint8Array): string {
     const { littleEndian, decoder } = this;
+    if (this.isAsciiOnly) return decoder.decode(bytes).replace(/\P{ASCII}/gu, REPLACEMENT_CHARACTER);
     return (littleEndian && startsWithAt(bytes, 0, LITTLE_ENDIAN_MARK) ? littleEndian : decoder).decode(bytes);
   }
 }

@@ -6,7 +6,7 @@ import { hasDigit, textAt } from "../bytes";
 import type { Findings } from "../findings";
 import { wholeOf } from "../lines";
 import { noteHeaderAsRow, noteHeaderMismatch, noteNameInOtherCase, noteRaggedRow } from "../notes/columns";
-import { CsvInspector, noteOddQuoting } from "../notes/csv-layout";
+import { CsvInspector, noteMixedEndings, noteOddQuoting } from "../notes/csv-layout";
 import { BadValueWatcher, oddValueWatcher } from "../notes/values";
 import type { OptionSet } from "../options";
 import { rescueKey } from "../rescue";
@@ -83,6 +83,7 @@ export class CsvReader {
     }
     records.keepTo(span);
     while (records.next()) this.convert(binding);
+    if (records.hasMixedEndings) noteMixedEndings(findings);
     if (records.oddQuoting) noteOddQuoting(findings, records.oddQuoting, this.options);
   }
 

@@ -27,10 +27,14 @@ export class CsvTokenizer {
   recordEnd = 0;
   /** Quoting that probably did not read as its author meant, anywhere since `open`. */
   oddQuoting?: "doubled" | "unclosed";
+  /** Whether a line ending of another kind than the file's first was read as data, anywhere since `open`. */
+  hasMixedEndings = false;
   private at = 0;
   private readonly endsAtLines: boolean;
+  /** The only text that ends a line, when not every kind does. */
+  private lineEnding?: Uint8Array;
   /** Whether a separator or a line ending can begin with a byte that is not yet proof of one. */
-  private readonly hasLongMarks: boolean;
+  private hasLongMarks = false;
   private readonly kinds: number[] = [];
   private readonly scratch = new ByteBuffer();
   private readonly stops = new Uint8Array(256);
@@ -42,13 +46,16 @@ export class CsvTokenizer {
       this.stops[byte] |= MAY_END_LINE;
     for (const byte of [quote, escape, escapeEscape]) if (byte !== NONE) this.stops[byte] |= QUOTING;
     this.endsAtLines = !dialect.multiLine;
-    this.hasLongMarks = separator.length > 1 || (lineSeparator?.length ?? 0) > 1;
   }
 
   open(bytes: Uint8Array, skippedLines = 0): void {
     this.bytes = bytes;
     this.at = 0;
     this.oddQuoting = undefined;
+    this.hasMixedEndings = false;
+    const { separator, lineSeparator, multiLine } = this.dialect;
+    this.lineEnding = lineSeparator ?? (multiLine ? firstLineEnding(bytes) : undefined);
+    this.hasLongMarks = separator.length > 1 || this.lineEnding !== undefined;
     for (let line = 0; line < skippedLines && this.at < bytes.length; line++) this.skipLine();
   }
 
@@ -96,7 +103,7 @@ export class CsvTokenizer {
       at += dialect.separator.length;
     }
     if (this.count > dialect.maxColumns) throw tooManyColumns(dialect.maxColumns);
-    this.recordEnd = at;
+    this.recordEnd = dialect.multiLine && bytes[at - 1] === CARRIAGE_RETURN ? at - 1 : at;
     this.at = at + this.lineEndLength(at);
   }
 
@@ -117,7 +124,10 @@ export class CsvTokenizer {
 
   private findBoundary(from: number): number {
     let at = this.scanTo(from, MAY_SEPARATE | MAY_END_LINE);
-    while (this.hasLongMarks && !this.isBoundary(at)) at = this.scanTo(at + 1, MAY_SEPARATE | MAY_END_LINE);
+    while (this.hasLongMarks && !this.isBoundary(at)) {
+      if (!this.dialect.lineSeparator && this.stops[this.bytes[at]] & MAY_END_LINE) this.hasMixedEndings = true;
+      at = this.scanTo(at + 1, MAY_SEPARATE | MAY_END_LINE);
+    }
     return at;
   }
 
@@ -128,10 +138,9 @@ export class CsvTokenizer {
   }
 
   private lineEndLength(at: number): number {
-    const { bytes } = this;
-    const { lineSeparator } = this.dialect;
+    const { bytes, lineEnding } = this;
     if (at >= bytes.length) return 0;
-    if (lineSeparator) return startsWithAt(bytes, at, lineSeparator) ? lineSeparator.length : 0;
+    if (lineEnding) return startsWithAt(bytes, at, lineEnding) ? lineEnding.length : 0;
     if (bytes[at] === CARRIAGE_RETURN) return bytes[at + 1] === LINE_FEED ? 2 : 1;
     return bytes[at] === LINE_FEED ? 1 : 0;
   }
@@ -225,6 +234,13 @@ export class CsvTokenizer {
     scratch.pushRange(bytes, from, trimsEnd ? trimmedEnd(bytes, from, boundary) : boundary);
     return boundary;
   }
+}
+
+/** With `multiLine`, Spark takes this for the only line ending in the file. */
+function firstLineEnding(bytes: Uint8Array): Uint8Array | undefined {
+  const at = bytes.findIndex((byte) => byte === LINE_FEED || byte === CARRIAGE_RETURN);
+  const length = bytes[at] === CARRIAGE_RETURN && bytes[at + 1] === LINE_FEED ? 2 : 1;
+  return at < 0 ? undefined : bytes.subarray(at, at + length);
 }
 
 function trimmedEnd(bytes: Uint8Array, start: number, end: number): number {

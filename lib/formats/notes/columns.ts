@@ -47,7 +47,8 @@ export function noteHeaderMismatch(findings: Findings, header: string[], schema:
 }
 
 export function noteRaggedRow(findings: Findings, record: CsvTokenizer, width: number, isRescued: boolean): void {
-  if (findings.has("csv-ragged") || findings.has("csv-by-position") || record.oddQuoting) return;
+  if (findings.has("csv-ragged") || findings.has("csv-by-position") || record.oddQuoting || record.hasMixedEndings)
+    return;
   const isLong = record.count > width;
   if (hasRootCause(findings) || (isLong && record.texts().slice(width).join("") === "")) return;
   const line = quoted(textAt(record.bytes, record.recordStart, record.recordEnd));

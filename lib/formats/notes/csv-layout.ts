@@ -168,6 +168,14 @@ export class CsvInspector {
 
 const isNumberLike = (value: string): boolean => /^[+-]?\d[\d.,:/ -]*$/.test(value.trim());
 
+export function noteMixedEndings(findings: Findings): void {
+  findings.note(
+    "csv-mixed-line-endings",
+    `${findings.fileName} has more than one kind of line ending. With \`multiLine\`, only the first kind ends a record, ` +
+      "and the others became part of a value. Save the file with one kind.",
+  );
+}
+
 export function noteOddQuoting(findings: Findings, kind: "doubled" | "unclosed", options: OptionSet): void {
   const { fileName } = findings;
   if (hasRootCause(findings)) return;
