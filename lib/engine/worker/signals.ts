@@ -38,8 +38,18 @@ export class Signals {
     this.mailbox = new Uint8Array(buffer, HEADER_BYTES);
   }
 
+  /** Pyodide reads the slot and then clears it, which would lose a Stop that came in between. */
   get interruptBuffer(): Int32Array {
-    return this.slots;
+    const { slots } = this;
+    let seen = 0;
+    return {
+      get 0() {
+        return (seen = slots[SLOTS.interrupt]);
+      },
+      set 0(value: number) {
+        if (seen !== 0) slots[SLOTS.interrupt] = value;
+      },
+    } as unknown as Int32Array;
   }
 
   get(slot: Slot): number {
