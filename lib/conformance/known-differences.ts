@@ -76,4 +76,5 @@ export const KNOWN_DIFFERENCES: Record<string, string> = {
   "corners/sql-rollup-having-grouping": "Both reject the statement, under different conditions.",
   "corners/windows-ties-under-fewer-partition-keys":
     "Spark promises no order of ties, and may compute a later step's window first if it has fewer partition keys.",
+  "corners/types-parquet-round-trip": "INTERVAL columns in Parquet files are refused by name.",
 };

@@ -1,5 +1,6 @@
-import { sparkError } from "@/lib/common/errors";
+import { notSupported, sparkError } from "@/lib/common/errors";
 import type { FileFormat } from "@/lib/formats/options";
+import { isAnsiInterval } from "@/lib/sql/types/coercion";
 import { findField, isNested, sameType, type DataType, type Field, type StructType } from "@/lib/sql/types/data-type";
 import { sqlTypeName } from "@/lib/sql/types/text";
 import { FIXED_SCHEMAS } from "./infer";
@@ -21,12 +22,22 @@ export function checkColumns(format: FileFormat, schema: StructType, use: "read"
       { sqlState: "0A000" },
     );
   }
+  if (format === "parquet" && use === "write" && hasInterval(schema)) {
+    // Parquet has no such type, and the lab does not store Spark's schema beside the numbers.
+    throw notSupported("INTERVAL columns in Parquet files", "Cast the column to STRING or BIGINT.");
+  }
   if (format === "text" && schema.fields.length !== 1) {
     throw sparkError(
       "TEXT_DATASOURCE_WITH_MULTI_COLUMNS",
       `Text data source supports only a single column, and you have ${schema.fields.length} columns.`,
     );
   }
+}
+
+function hasInterval(type: DataType): boolean {
+  if (type.kind === "array") return hasInterval(type.element);
+  if (type.kind === "map") return hasInterval(type.key) || hasInterval(type.value);
+  return type.kind === "struct" ? type.fields.some((each) => hasInterval(each.type)) : isAnsiInterval(type);
 }
 
 function holds(format: FileFormat, { name, type }: Field, use: "read" | "write"): boolean {

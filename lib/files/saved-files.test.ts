@@ -157,9 +157,15 @@ test("a spreadsheet's day number is a year to Spark", async () => {
 });
 
 test("doubled quotes and line breaks read properly with their options", async () => {
-  const rows = await lab.read({ "a.csv": 's\n"5"" disk,\r\nnew"\n' }, { escape: '"', multiLine: true });
+  const rows = await lab.read({ "a.csv": 's\r\n"5"" disk,\r\nnew"\r\n' }, { escape: '"', multiLine: true });
   expect(rows).toEqual([{ s: '5" disk,\nnew', _rescued_data: null }]);
   expect(lab.notes).toEqual([]);
+});
+
+test("with multiLine, a second kind of line ending is data, and is noted", async () => {
+  const rows = await lab.read({ "a.csv": "s\nx\r\n" }, { multiLine: true });
+  expect(rows).toEqual([{ s: "x\r", _rescued_data: null }]);
+  expect(lab.noteIds()).toEqual(["csv-mixed-line-endings"]);
 });
 
 test.each([

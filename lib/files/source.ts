@@ -2,12 +2,13 @@
 import { resolvePath } from "@/lib/catalog/paths";
 import { SparkError, sparkError } from "@/lib/common/errors";
 import type { Json } from "@/lib/common/json";
+import { countOf, decodeText } from "@/lib/common/text";
 import { checkOptions, fileFormat } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
 import { parseName, resolveSchemaSpec } from "@/lib/sql/parser/parse";
 import type { ExternalRelation, ReadRelation, TableRelation } from "@/lib/sql/plan/relation";
 import type { Source } from "@/lib/sql/source";
-import { isWithin, normalizePath } from "@/lib/storage/path";
+import { isWithin, nameOf, normalizePath } from "@/lib/storage/path";
 import { findFiles, type FoundFile } from "./find";
 import type { DataFile } from "./listing";
 import { partitionsOf } from "./partitions";
@@ -77,10 +78,30 @@ async function planLoad(context: Context, relation: ReadRelation): Promise<{ fil
   }
   const paths = pathOption === undefined ? relation.paths : [pathOption];
   if (format === "parquet") for (const path of paths) rejectDeltaTable(context, path);
-  const found = paths.flatMap((path) => findFiles(context, path, relation.options, { style: "batch" }));
+  const listed = paths.flatMap((path) => findFiles(context, path, relation.options, { style: "batch" }));
+  const found = paths.length === 1 ? await committedBySink(context, resolvePath(context, paths[0]), listed) : listed;
   const schema = relation.schema === undefined ? undefined : resolveSchemaSpec(relation.schema);
   const plan = await planRead(context, { format, options: relation.options, schema, files: found, root: "/" });
   return { files: plan.partitionColumns.length > 0 ? withinPartitions(context, found) : found, plan };
+}
+
+/** In the folder of a stream's file sink, Spark reads only the files that `_spark_metadata` names. */
+async function committedBySink(context: Context, folder: string, files: FoundFile[]): Promise<FoundFile[]> {
+  const log = `${folder}/_spark_metadata`;
+  if (!context.files.stat(log)) return files;
+  const named = new Set<string>();
+  for (const { path } of context.files.walk(log)) {
+    const text = decodeText(await context.files.read(path));
+    for (const [name] of text.matchAll(/part-[^/"]+(?=")/g)) named.add(name);
+  }
+  const committed = files.filter(({ path }) => named.has(nameOf(path)));
+  if (committed.length < files.length) {
+    context.note({
+      id: "files-skipped",
+      text: `${countOf(files.length - committed.length, "file")} went unread: a stream writes this folder, and only its own files count.`,
+    });
+  }
+  return committed;
 }
 
 /** Once a folder has partitions, Spark reads nothing that lies beside them. */
