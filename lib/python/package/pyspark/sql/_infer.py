@@ -85,7 +85,8 @@ def infer_schema(records: Sequence[Any]) -> t.StructType:
         return _infer_by_name(records)
     names = _names_in(records[0])
     schema = _schema_of(names, columns_of(records, names))
-    if classes <= {tuple, list} or len({tuple(_names_in(record)) for record in records}) == 1:
+    # A row's names belong to its class.
+    if len(classes) == 1 or classes <= {tuple, list}:
         return schema
     # Spark takes the types by name and the values by position, and nulls those that then do not fit.
     if _infer_by_name(records) != schema:
