@@ -7,7 +7,7 @@ import { isDatetime, MAX_PRECISION } from "../../types/coercion";
 import { DOUBLE, STRING, type DataType, type DecimalType } from "../../types/data-type";
 import { parseDateText, parseTimestampText } from "../../values/datetime";
 import { fitsPrecision, formatDecimal, parseDecimal, rescale } from "../../values/decimal";
-import { parseFieldsLiteral, parseIntervalFields, parseIntervalParts } from "../../values/interval";
+import { parseIntervalOfType, parseIntervalParts } from "../../values/interval";
 import { parseBooleanText, parseDoubleText, parseIntegerText, trimControl } from "../../values/number-text";
 import { malformedFor, message, quotedType, raise, shown } from "../declare/errors";
 import { inJavaScript } from "../declare/javascript";
@@ -48,9 +48,7 @@ const readDecimal = inJavaScript(["string", "int", "int"], "string", (text, prec
 const readInterval = inJavaScript(["string", "string"], "long", (text, typeJson) => {
   const type = typeOfJson(typeJson);
   if (type.kind !== "yearMonthInterval" && type.kind !== "dayTimeInterval") return null;
-  const literal = parseFieldsLiteral(text);
-  const isSameForm = literal?.type.start === type.start && literal.type.end === type.end;
-  const amount = isSameForm ? literal.value : parseIntervalFields(text, type);
+  const amount = parseIntervalOfType(text, type);
   return amount === undefined ? null : BigInt(amount);
 });
 
