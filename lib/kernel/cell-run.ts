@@ -9,6 +9,7 @@ import type { Workers } from "./workers";
 /** After Stop, how long the engine and then Python get to end by themselves before they are replaced. */
 const ENGINE_GRACE_MS = 600;
 const PYTHON_GRACE_MS = 1000;
+const REPEAT_AFTER_MS = [50, 150, 400];
 
 /** One run of one cell, from its first step to the end of the loads that it started. */
 export class CellRun {
@@ -54,7 +55,14 @@ export class CellRun {
         this.show({ kind: "text", stream: "stderr", text: `${pythonLost().text}\n` });
       workers.replacePython("stopped");
     };
-    this.timers = [setTimeout(replaceEngine, ENGINE_GRACE_MS), setTimeout(replacePython, PYTHON_GRACE_MS)];
+    const repeat = (): void => {
+      if (this.isInPython) workers.signals.repeatUnheardStop();
+    };
+    this.timers = [
+      ...REPEAT_AFTER_MS.map((delay) => setTimeout(repeat, delay)),
+      setTimeout(replaceEngine, ENGINE_GRACE_MS),
+      setTimeout(replacePython, PYTHON_GRACE_MS),
+    ];
   }
 
   private async attempt(work: () => Promise<RunOutcome>, source = ""): Promise<RunOutcome> {

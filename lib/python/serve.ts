@@ -62,18 +62,19 @@ function start(page: Page, pyodide: PyodideInterface, signals: Signals): Handler
       output.flush();
       const outcome = line.call(method, params, attachment?.toJs());
       files.forgetFolders();
-      // The error in `outcome` reports the Stop. A second interrupt would land in the code that handles it.
-      if (line.isStopped && typeof outcome === "string" && outcome.startsWith('{"error"')) signals.set("interrupt", 0);
+      // The error in `outcome` reports the Stop.
+      if (line.isStopped && typeof outcome === "string" && outcome.startsWith('{"error"')) signals.hearStop();
       return outcome;
     },
     sleep(milliseconds: number) {
       output.flush();
       line.sleep(milliseconds);
       files.forgetFolders();
-      if (line.isStopped) signals.set("interrupt", 0);
+      if (line.isStopped) signals.hearStop();
       return line.isStopped;
     },
     write: (stream: "stdout" | "stderr", text: string) => output.write(cellId(), stream, text),
+    hearStop: () => signals.hearStop(),
     flush: () => output.flush(),
     emit: (json: string) => output.emit(cellId(), JSON.parse(json)),
     switchCell(id: string | undefined) {

@@ -1,14 +1,17 @@
 import { expect, test } from "vitest";
 import { Signals } from "./signals";
 
-test("a Stop that comes between Pyodide's look at the interrupt and its clearing of it is seen once", () => {
+test("a Stop that Pyodide cleared unseen is sent again, and is heard only once", () => {
   const signals = new Signals();
-  const buffer = signals.interruptBuffer;
-  const poll = (between = () => {}) => {
-    const signal = buffer[0];
-    between();
-    buffer[0] = 0;
-    return signal;
+  const afterRepeat = (): number => {
+    signals.interruptBuffer[0] = 0;
+    signals.repeatUnheardStop();
+    return signals.interruptBuffer[0];
   };
-  expect([poll(() => signals.stop(1)), poll(), poll()]).toEqual([0, 2, 0]);
+  signals.stop(1);
+  expect(afterRepeat()).toBe(2);
+  expect([signals.hearStop(), signals.hearStop()]).toEqual([true, false]);
+  expect(afterRepeat()).toBe(0);
+  signals.stop(2);
+  expect(signals.hearStop()).toBe(true);
 });

@@ -21,6 +21,8 @@ const SLOTS = {
   mailLength: 7,
   /** How many of the mail's bytes come before its text, or -1 if it is text alone. */
   mailAttached: 8,
+  /** The newest `stoppedRun` that Python has been told of. */
+  heardRun: 9,
 };
 
 const HEADER_BYTES = 64;
@@ -38,18 +40,8 @@ export class Signals {
     this.mailbox = new Uint8Array(buffer, HEADER_BYTES);
   }
 
-  /** Pyodide reads the slot and then clears it, which would lose a Stop that came in between. */
   get interruptBuffer(): Int32Array {
-    const { slots } = this;
-    let seen = 0;
-    return {
-      get 0() {
-        return (seen = slots[SLOTS.interrupt]);
-      },
-      set 0(value: number) {
-        if (seen !== 0) slots[SLOTS.interrupt] = value;
-      },
-    } as unknown as Int32Array;
+    return this.slots;
   }
 
   get(slot: Slot): number {
@@ -70,6 +62,17 @@ export class Signals {
   stop(run: number): void {
     this.set("stoppedRun", run);
     this.announce("interrupt", SIGINT);
+  }
+
+  /** Pyodide reads the interrupt and then clears it, which loses one that comes in between. */
+  repeatUnheardStop(): void {
+    if (this.get("heardRun") !== this.get("stoppedRun")) this.announce("interrupt", SIGINT);
+  }
+
+  /** For Python. True only the first time for each Stop, as a second interrupt would land in the code that handles it. */
+  hearStop(): boolean {
+    const run = this.get("stoppedRun");
+    return Atomics.exchange(this.slots, SLOTS.heardRun, run) !== run;
   }
 
   /** Blocks until `isDone` or until the time is up. */

@@ -4,6 +4,7 @@ import builtins
 import itertools
 import json
 import random
+import signal
 import sys
 import time
 import types
@@ -22,6 +23,7 @@ def start(worker: host.Host) -> None:
     host.current = worker
     # The snapshot froze the generator's state.
     random.seed()
+    signal.signal(signal.SIGINT, _interrupt)
     time.sleep = _sleep
     builtins.input = _refuse_input
     sys.stdout, sys.stderr = output.CellStream("stdout"), output.CellStream("stderr")
@@ -64,6 +66,11 @@ def run_callback(callback_json: str, attachment: host.Uint8Array | None) -> str 
     finally:
         host.current.flush()
         host.current.switchCell(previous_cell)
+
+
+def _interrupt(*_: object) -> None:
+    if host.current.hearStop():
+        raise KeyboardInterrupt
 
 
 def _sleep(seconds: float, /) -> None:
