@@ -11,13 +11,17 @@ if not spark.catalog.tableExists("orders_${rows}"):
     spark.sql("${select(rows / 2, 10)}").withColumn("store", F.lit("NEW")).write.saveAsTable("changes_${rows}")`;
 }
 
+const onTables = (name: string, goal: number, rows: number): Omit<Workload, "round"> => ({
+  name,
+  goal,
+  rounds: roundsFor(rows),
+  setUp: () => tables(rows),
+});
+
 function query(name: string, goal: number, rows: number, sql: string): Workload {
   const text = sql.replaceAll("$orders", `orders_${rows}`).replaceAll("$changes", `changes_${rows}`);
   return {
-    name,
-    goal,
-    rounds: roundsFor(rows),
-    setUp: () => tables(rows),
+    ...onTables(name, goal, rows),
     round: (side) =>
       side === "lab"
         ? { timed: `%sql\n${text}`, after: "print(_sqldf.collect())" }
@@ -28,10 +32,7 @@ function query(name: string, goal: number, rows: number, sql: string): Workload 
 function merge(name: string, goal: number, rows: number): Workload {
   const [base, changes] = [`orders_${rows}`, `changes_${rows}`];
   return {
-    name,
-    goal,
-    rounds: roundsFor(rows),
-    setUp: () => tables(rows),
+    ...onTables(name, goal, rows),
     round: (side) =>
       side === "lab"
         ? {
@@ -49,10 +50,7 @@ print(spark.read.parquet(f"{ROOT}/merged").count())`,
 
 function python(name: string, goal: number, rows: number, timed: string, before?: string): Workload {
   return {
-    name,
-    goal,
-    rounds: roundsFor(rows),
-    setUp: () => tables(rows),
+    ...onTables(name, goal, rows),
     round: () => ({ before, timed: timed.replaceAll("$orders", `orders_${rows}`) }),
   };
 }

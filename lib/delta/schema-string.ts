@@ -2,7 +2,7 @@
  * The schema as the log holds it. VARIANT is JSON text in the lab, so the log calls it a string,
  * which is true of the files, and the column's metadata keeps its real type.
  */
-import { mapOf, STRING, structOf, type DataType, type StructType } from "@/lib/sql/types/data-type";
+import { structOf, withKindAsText, type DataType, type StructType } from "@/lib/sql/types/data-type";
 import { fromSparkJson, toSparkJson } from "@/lib/sql/types/spark-json";
 import { containsType, withMetadata } from "./schema";
 
@@ -32,17 +32,4 @@ export function parseSchemaString(text: string): StructType {
 }
 
 /** The type as a data file holds it. */
-export function withoutVariants(type: DataType): DataType {
-  switch (type.kind) {
-    case "variant":
-      return STRING;
-    case "array":
-      return { ...type, element: withoutVariants(type.element) };
-    case "map":
-      return mapOf(type.key, withoutVariants(type.value), type.valueContainsNull);
-    case "struct":
-      return structOf(type.fields.map((field) => ({ ...field, type: withoutVariants(field.type) })));
-    default:
-      return type;
-  }
-}
+export const withoutVariants = (type: DataType): DataType => withKindAsText(type, "variant");

@@ -4,7 +4,7 @@ import type { Relation } from "@/lib/sql/plan/relation";
 import { tableFromColumns } from "@/lib/sql/runtime/arrow-builder";
 import { readRows } from "@/lib/sql/runtime/arrow-reader";
 import type { Database } from "@/lib/sql/runtime/database";
-import { STRING, type DataType, type StructType } from "@/lib/sql/types/data-type";
+import { withKindAsText, type DataType, type StructType } from "@/lib/sql/types/data-type";
 import { toWire } from "@/lib/sql/values/wire";
 import { unpackColumns } from "../columns/unpack";
 
@@ -26,20 +26,7 @@ function heldIn(db: Database): Set<string> {
 }
 
 /** A decimal that does not fit must fail only when it is read. It travels as text, in a column and in a plan alike. */
-function withDecimalsAsText(type: DataType): DataType {
-  switch (type.kind) {
-    case "decimal":
-      return STRING;
-    case "array":
-      return { ...type, element: withDecimalsAsText(type.element) };
-    case "map":
-      return { ...type, key: withDecimalsAsText(type.key), value: withDecimalsAsText(type.value) };
-    case "struct":
-      return { ...type, fields: type.fields.map((each) => ({ ...each, type: withDecimalsAsText(each.type) })) };
-    default:
-      return type;
-  }
-}
+const withDecimalsAsText = (type: DataType): DataType => withKindAsText(type, "decimal");
 
 const typesOf = ({ fields }: StructType): DataType[] => fields.map(({ type }) => type);
 

@@ -137,7 +137,7 @@ export class ParquetLoader implements Loader {
 
 function nulls(type: DataType, length: number): Data {
   const builder = columnBuilder(type);
-  while (builder.length < length) builder.appendNull();
+  builder.appendMany(null, length);
   return builder.finish();
 }
 

@@ -16,10 +16,10 @@ VectorAssembler.prototype.visitBool = function (data) {
 /** `rows` has the positional columns of `schema`. The file gets the schema's own names. */
 export function writeParquet(schema: StructType, rows: arrow.Table, codec?: ParquetCodec): Uint8Array {
   const batches = rows.batches.filter(({ numRows }) => numRows > 0).map(({ data }) => data.children);
-  return encodeStream({ ...encodingOf(schema, batches), codec }).bytes;
+  return encodeStream({ stream: namedStream(schema, batches), codec }).bytes;
 }
 
-function encodingOf(schema: StructType, batches: arrow.Data[][]): Encoding {
+function namedStream(schema: StructType, batches: arrow.Data[][]): Uint8Array {
   const fields = schema.fields.map(namedField);
   const named = new arrow.Schema(fields);
   const renamed = batches.map((columns) =>
@@ -29,11 +29,31 @@ function encodingOf(schema: StructType, batches: arrow.Data[][]): Encoding {
       columns[0].length,
     ),
   );
-  return { stream: streamInScratch(new arrow.Table(named, renamed)) };
+  return streamInScratch(new arrow.Table(named, renamed));
 }
 
 /** What one file will hold, and whether another follows. */
 export type FileEncoding = Encoding & { isFollowed: boolean };
+
+/** A file ends with the item that brings it to `arrowBytes`. */
+function* asFiles<Item>(
+  items: Iterable<Item>,
+  arrowBytes: number,
+  bytesOf: (item: Item) => number,
+  join: (items: Item[]) => Uint8Array,
+): Generator<FileEncoding> {
+  let waiting: Item[] = [];
+  let bytes = 0;
+  for (const item of items) {
+    if (bytes >= arrowBytes) {
+      yield { stream: join(waiting), isFollowed: true };
+      [waiting, bytes] = [[], 0];
+    }
+    waiting.push(item);
+    bytes += bytesOf(item);
+  }
+  if (waiting.length > 0) yield { stream: join(waiting), isFollowed: false };
+}
 
 /** Batches of `schema`'s columns as files that each hold about `arrowBytes` of them. */
 export function* batchesAsFiles(
@@ -41,26 +61,15 @@ export function* batchesAsFiles(
   batches: Iterable<arrow.Data[]>,
   arrowBytes: number,
 ): Generator<FileEncoding> {
-  let waiting: arrow.Data[][] = [];
-  let bytes = 0;
-  for (const columns of batches) {
-    if (bytes >= arrowBytes) {
-      yield { ...encodingOf(schema, waiting), isFollowed: true };
-      [waiting, bytes] = [[], 0];
-    }
-    waiting.push(columns);
-    for (const column of columns) bytes += sizeOf(column);
-  }
-  if (waiting.length > 0) yield { ...encodingOf(schema, waiting), isFollowed: false };
+  yield* asFiles(batches, arrowBytes, sizeOfAll, (some) => namedStream(schema, some));
 }
+
+const sizeOfAll = (columns: arrow.Data[]): number => columns.reduce((sum, column) => sum + sizeOf(column), 0);
 
 /** A slice shares the text of the whole that it was cut from, which `byteLength` would count. */
 function sizeOf(data: arrow.Data): number {
   const { valueOffsets: offsets, length, children } = data;
-  if (!offsets)
-    return arrow.DataType.isStruct(data.type)
-      ? children.reduce((sum, child) => sum + sizeOf(child), 0)
-      : data.byteLength;
+  if (!offsets) return arrow.DataType.isStruct(data.type) ? sizeOfAll(children) : data.byteLength;
   const unit = children.length > 0 ? sizeOf(children[0]) / (children[0].length || 1) : 1;
   return 4 * length + (offsets[length] - offsets[0]) * unit;
 }
@@ -76,17 +85,12 @@ export function* messagesAsFiles(
 ): Generator<FileEncoding> {
   const head = schemaMessage(new arrow.Schema(schema.fields.map(namedField)));
   messages.next();
-  let waiting: Uint8Array[] = [];
-  let bytes = 0;
-  for (const message of messages) {
-    if (bytes >= arrowBytes) {
-      yield { stream: joinInScratch([head, ...waiting]), isFollowed: true };
-      [waiting, bytes] = [[], 0];
-    }
-    waiting.push(message);
-    bytes += message.length;
-  }
-  if (waiting.length > 0) yield { stream: joinInScratch([head, ...waiting]), isFollowed: false };
+  yield* asFiles(
+    messages,
+    arrowBytes,
+    ({ length }) => length,
+    (some) => joinInScratch([head, ...some]),
+  );
 }
 
 /** A message begins with a marker and its length, four bytes each. */

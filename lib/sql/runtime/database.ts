@@ -46,7 +46,7 @@ export class Database {
   }
 
   /** The result in Arrow's IPC file format. */
-  queryIpc(sql: string): Uint8Array {
+  private queryIpc(sql: string): Uint8Array {
     return this.translating(sql, () => this.bindings.runQuery(this.connection, sql));
   }
 

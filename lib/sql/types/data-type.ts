@@ -88,6 +88,16 @@ export function sameType(a: DataType, b: DataType): boolean {
   return a.kind === b.kind;
 }
 
+/** The same type with STRING in place of `kind`, at every depth. */
+export function withKindAsText(type: DataType, kind: DataType["kind"]): DataType {
+  const inner = (each: DataType): DataType => withKindAsText(each, kind);
+  if (type.kind === kind) return STRING;
+  if (type.kind === "array") return { ...type, element: inner(type.element) };
+  if (type.kind === "map") return { ...type, key: inner(type.key), value: inner(type.value) };
+  if (type.kind !== "struct") return type;
+  return { ...type, fields: type.fields.map((each) => ({ ...each, type: inner(each.type) })) };
+}
+
 /** The same type with nulls allowed at every depth, as files and tables store it. */
 export function asNullable<T extends DataType>(type: T): T;
 export function asNullable(type: DataType): DataType {
