@@ -48,7 +48,8 @@ export function RowsView({ table, label, sorting, onSort, isHighlighted, onCellS
   // eslint-disable-next-line react-hooks/incompatible-library -- nothing here is memoised on the virtualizer
   const virtualizer = useVirtualizer({
     count: rows.length,
-    getScrollElement: () => scroller.current,
+    // Measuring forces a layout, which rows that all fit can do without.
+    getScrollElement: () => (rows.length > VISIBLE_ROWS ? scroller.current : null),
     estimateSize: () => ROW_HEIGHT,
     paddingStart: HEADER_HEIGHT,
     scrollPaddingStart: HEADER_HEIGHT,

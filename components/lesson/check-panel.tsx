@@ -18,7 +18,7 @@ export function CheckPanel({ step }: { step: Step }): ReactNode {
   const guide = useGuide();
   const { results, attempts, hintsUsed, isStarted } = useStepProgress(step);
   const locked = useNotebook(isLocked);
-  const isRunning = useNotebook((state) => state.isRunning);
+  const isBusy = useNotebook((state) => state.isBusy);
   const [wantsSolution, setWantsSolution] = useState<boolean>();
   const panel = useRef<HTMLDivElement>(null);
   const isPassed = allPassed(results);
@@ -59,7 +59,7 @@ export function CheckPanel({ step }: { step: Step }): ReactNode {
           </Button>
         )}
         {!isPassed && (
-          <Button size="small" icon={ListChecks} disabled={locked || isRunning} onClick={check}>
+          <Button size="small" icon={ListChecks} disabled={locked || isBusy} onClick={check}>
             Check
           </Button>
         )}

@@ -18,7 +18,7 @@ export function PracticeFile({ step }: { step: Step }): ReactNode {
   const seed = useGuideState((state) => seedOf(state, step) ?? "");
   const student = useGuideState((state) => state.progress.student);
   const hasLanded = useStepProgress(step).landedSeed !== undefined;
-  const disabled = useNotebook((state) => isLocked(state) || state.isRunning);
+  const disabled = useNotebook((state) => isLocked(state) || state.isBusy);
   const { name, csv } = useMemo(() => practiceOrders(seed), [seed]);
   const panel = useRef<HTMLDivElement>(null);
 

@@ -56,7 +56,7 @@ function StepActions({ step }: { step: Step }): ReactNode {
   const guide = useGuide();
   const { isStarted } = useStepProgress(step);
   const locked = useNotebook(isLocked);
-  const isRunning = useNotebook((state) => state.isRunning);
+  const isBusy = useNotebook((state) => state.isBusy);
   const hasEdits = useNotebook((state) => isEdited(step.cells, state.notebook.cells));
   const [asking, setAsking] = useState<"restart" | "restore">();
   const close = (): void => setAsking(undefined);
@@ -69,7 +69,7 @@ function StepActions({ step }: { step: Step }): ReactNode {
         </Button>
       )}
       {isStarted && (
-        <Button variant="ghost" size="small" icon={History} disabled={isRunning} onClick={() => setAsking("restart")}>
+        <Button variant="ghost" size="small" icon={History} disabled={isBusy} onClick={() => setAsking("restart")}>
           Restart this step
         </Button>
       )}

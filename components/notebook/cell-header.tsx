@@ -1,13 +1,13 @@
 "use client";
 
 import { Check, ChevronDown, CircleAlert, Clock, Ellipsis, Pencil, Play, Square } from "lucide-react";
-import { memo, type ReactNode } from "react";
+import { memo, type MouseEvent, type ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
 import { Menu, type MenuItem } from "@/components/ui/menu";
 import { Spinner } from "@/components/ui/spinner";
 import type { CellKind } from "@/lib/notebook/cells";
 import { describeDuration } from "@/lib/notebook/describe-run";
-import type { CellRun } from "@/lib/notebook/state";
+import type { RunState } from "@/lib/notebook/state";
 import { CELL_COMMANDS, hintOf } from "./cell-commands";
 import styles from "./cell.module.css";
 import { useNotebook, useNotebookActions } from "./context";
@@ -31,6 +31,12 @@ export const CellHeader = memo(function CellHeader({ id, number, kind, title, lo
   const isBusy = run?.status === "running" || run?.status === "queued";
   const kinds = KINDS.map((each) => ({ label: KIND_NAMES[each], onSelect: () => actions.setKind(id, each) }));
 
+  function runOrStop({ detail: clicks }: MouseEvent): void {
+    if (isBusy) actions.stop();
+    // The second click of a double click would run the cell again.
+    else if (clicks < 2) actions.runInPlace(id);
+  }
+
   return (
     <div className={styles.header}>
       {!locked && (
@@ -39,7 +45,7 @@ export const CellHeader = memo(function CellHeader({ id, number, kind, title, lo
           className={styles.run}
           label={`${isBusy ? "Stop" : kind === "markdown" ? "Show" : "Run"} cell ${number}`}
           icon={isBusy ? Square : kind === "markdown" ? Check : Play}
-          onClick={() => (isBusy ? actions.stop() : actions.runInPlace(id))}
+          onClick={runOrStop}
         />
       )}
       {title !== undefined && (
@@ -90,7 +96,7 @@ function CellMenu({ id, number }: { id: string; number: number }): ReactNode {
   return <Menu label={`Actions for cell ${number}`} icon={Ellipsis} iconOnly size="small" items={items} />;
 }
 
-function RunStatus({ run }: { run: CellRun }): ReactNode {
+function RunStatus({ run }: { run: RunState }): ReactNode {
   const isStarting = useNotebook((state) => state.kernelState.phase === "starting");
   switch (run.status) {
     case "queued":

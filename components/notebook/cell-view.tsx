@@ -7,7 +7,7 @@ import { classNames } from "@/components/ui/class-names";
 import { Markdown } from "@/components/ui/markdown";
 import { cellKind, findCell, indexOfCell, pythonAbove, withoutMagic } from "@/lib/notebook/cells";
 import type { Cell } from "@/lib/notebook/notebook";
-import { isLocked } from "@/lib/notebook/state";
+import { hasEnded, isLocked } from "@/lib/notebook/state";
 import { CellHeader, KIND_NAMES, TextCellControls } from "./cell-header";
 import styles from "./cell.module.css";
 import { useNotebook, useNotebookStore } from "./context";
@@ -116,7 +116,7 @@ function PresentCell({ cell }: { cell: Cell }): ReactNode {
 function useErrorLine({ id, source, outputs }: Cell): number | undefined {
   const isAsItRan = useNotebook(({ runs }) => {
     const run = runs[id];
-    return run !== undefined && "source" in run && run.source === source;
+    return hasEnded(run) && run.source === source;
   });
   return isAsItRan ? outputs.find((output) => output.kind === "error")?.line : undefined;
 }

@@ -14,7 +14,7 @@ const EXPLANATION: Record<Compute, string> = {
 export function ComputeSelector(): ReactNode {
   const actions = useNotebookActions();
   const compute = useNotebook((state) => state.notebook.compute);
-  const disabled = useNotebook((state) => isLocked(state) || state.isRunning);
+  const disabled = useNotebook((state) => isLocked(state) || state.isBusy);
 
   function choose(next: Compute): void {
     actions.updateNotebook({ compute: next });

@@ -23,10 +23,11 @@ function describe(state: KernelState, isRunning: boolean): string {
 export function KernelStatus(): ReactNode {
   const state = useNotebook((each) => each.kernelState);
   const isRunning = useNotebook((each) => each.isRunning);
-  const isBusy = state.phase === "starting" || (state.phase === "ready" && isRunning);
+  const isBusy = useNotebook((each) => each.isBusy);
+  const isSpinning = state.phase === "starting" || (state.phase === "ready" && isBusy);
   return (
     <div role="status" aria-label="Kernel" className={styles.status}>
-      {isBusy ? <Spinner /> : <span className={styles.dot} data-phase={state.phase} />}
+      {isSpinning ? <Spinner /> : <span className={styles.dot} data-phase={state.phase} />}
       <span>{describe(state, isRunning)}</span>
     </div>
   );

@@ -1,6 +1,7 @@
 "use client";
 
 import { useEffect, useState, type ReactNode } from "react";
+import { loadResultGrid } from "@/components/grid/lazy-result-grid";
 import { RuntimeGate } from "@/components/offline/runtime-gate";
 import { connectKernel } from "@/lib/notebook/connect";
 import type { Notebook } from "@/lib/notebook/notebook";
@@ -8,7 +9,7 @@ import { Autosave } from "@/lib/notebook/saving/autosave";
 import { Drafts } from "@/lib/notebook/saving/drafts";
 import { notebookLibrary } from "@/lib/notebook/saving/library";
 import { createNotebookStore, type NotebookStore } from "@/lib/notebook/store";
-import { NotebookContext, useNotebookStore } from "./context";
+import { NotebookContext, useNotebook, useNotebookStore } from "./context";
 
 interface NotebookProviderProps {
   /** Read once. Give the provider a new `key` to open another. */
@@ -53,6 +54,11 @@ function useAutosave(store: NotebookStore, isSaved: boolean): Autosave | undefin
 
 function KernelConnection({ autosave }: { autosave?: Autosave }): null {
   const store = useNotebookStore();
+  const isReady = useNotebook((state) => state.kernelState.phase === "ready");
   useEffect(() => connectKernel(store, autosave), [store, autosave]);
+  useEffect(() => {
+    // Should this fail, the first grid tries again and reports it.
+    if (isReady) loadResultGrid().catch(() => undefined);
+  }, [isReady]);
   return null;
 }

@@ -108,12 +108,12 @@ function NameBox(): ReactNode {
 function RunButtons(): ReactNode {
   const actions = useNotebookActions();
   const locked = useNotebook(isLocked);
-  const isRunning = useNotebook((state) => state.isRunning);
+  const isBusy = useNotebook((state) => state.isBusy);
   const isStreaming = useNotebook((state) => state.notebook.cells.some((cell) => cell.outputs.some(isLiveStream)));
-  const stop = (): void => (isRunning ? actions.stop() : actions.stopStreams());
+  const stop = (): void => (isBusy ? actions.stop() : actions.stopStreams());
   return (
     <>
-      <Button icon={Square} disabled={!isRunning && !isStreaming} onClick={stop}>
+      <Button icon={Square} disabled={!isBusy && !isStreaming} onClick={stop}>
         Stop
       </Button>
       <Button

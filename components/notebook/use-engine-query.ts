@@ -4,6 +4,7 @@ import { useCallback, useEffect, useState } from "react";
 import { messageOf } from "@/lib/common/errors";
 import type { EngineMethod, EngineParams, EngineResult } from "@/lib/engine/protocol";
 import type { Kernel } from "@/lib/kernel/kernel";
+import { isRunBrief, stateWhere } from "@/lib/notebook/state";
 import { useNotebookStore } from "./context";
 
 /** Both are undefined until the first answer. */
@@ -24,7 +25,10 @@ export function useEngine(): Kernel["request"] {
   );
 }
 
-/** Asks the engine once it is ready, and again after the workspace changes. Undefined `params` ask nothing. */
+/**
+ * Asks the engine once it is ready, and again after the workspace changes. Undefined `params` ask nothing.
+ * Neither the question nor the drawing of its answer gets in the way of a brief run.
+ */
 export function useEngineQuery<Method extends EngineMethod>(
   method: Method,
   params: EngineParams<Method> | undefined,
@@ -42,9 +46,10 @@ export function useEngineQuery<Method extends EngineMethod>(
     let answeredVersion = -1;
 
     async function refresh(): Promise<void> {
-      const { kernel, kernelState, workspaceVersion } = store.getState();
+      const state = store.getState();
+      const { kernel, kernelState, workspaceVersion } = state;
       if (!isWanted || isAsking || !kernel || kernelState.phase !== "ready") return;
-      if (workspaceVersion === answeredVersion) return;
+      if (workspaceVersion === answeredVersion || isRunBrief(state)) return;
       isAsking = true;
       const askedAt = performance.now();
       const next = await kernel.request(askedMethod, askedParams).then(
@@ -52,8 +57,10 @@ export function useEngineQuery<Method extends EngineMethod>(
         (error: unknown): Answer<Result> => ({ error: messageOf(error) }),
       );
       answeredVersion = workspaceVersion;
+      const pause = pauseAfter(performance.now() - askedAt);
+      await stateWhere(store, (now) => !isRunBrief(now));
       if (isWanted) setAnswer({ ...next, question });
-      await new Promise((resume) => setTimeout(resume, pauseAfter(performance.now() - askedAt)));
+      await new Promise((resume) => setTimeout(resume, pause));
       isAsking = false;
       void refresh();
     }

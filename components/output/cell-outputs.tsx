@@ -27,6 +27,7 @@ export const CellOutputs = memo(function CellOutputs({ id, number, outputs }: Ce
   const { toggleOutput } = useNotebookActions();
   const isHidden = useNotebook((state) => state.hiddenOutputs.includes(id));
   const progress = useNotebook(({ runs }) => (runs[id]?.status === "running" ? runs[id].progress : undefined));
+  const timesRun = useNotebook((state) => state.timesRun[id]);
   if (outputs.length === 0 && !progress) return null;
 
   // Notes explain what the cell did, so they come after it, whenever they arrived.
@@ -41,7 +42,7 @@ export const CellOutputs = memo(function CellOutputs({ id, number, outputs }: Ce
         </Button>
       ) : (
         ordered.map((output, index) => (
-          <Guarded key={index}>
+          <Guarded key={`${timesRun} ${index}`}>
             <OutputView output={output} hasFailed={hasFailed} />
           </Guarded>
         ))

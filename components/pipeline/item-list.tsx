@@ -33,7 +33,8 @@ export function ItemList<Item>({
   // eslint-disable-next-line react-hooks/incompatible-library -- nothing here is memoised on the virtualizer
   const virtualizer = useVirtualizer({
     count: items.length,
-    getScrollElement: () => scroller.current,
+    // Measuring forces a layout, which rows that all fit can do without.
+    getScrollElement: () => (items.length > visibleRows ? scroller.current : null),
     estimateSize: () => ROW_HEIGHT,
     overscan: 6,
     initialRect: { width: 0, height: visibleRows * ROW_HEIGHT },

@@ -15,7 +15,7 @@ import styles from "./teaching.module.css";
 
 export function HandInButton(): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const isUnavailable = useNotebook((state) => isLocked(state) || state.isRunning);
+  const isUnavailable = useNotebook((state) => isLocked(state) || state.isBusy);
   return (
     <>
       <Button variant="ghost" icon={Send} disabled={isUnavailable} onClick={() => setOpen(true)}>

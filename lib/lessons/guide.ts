@@ -7,7 +7,8 @@ import { messageOf, SparkError } from "@/lib/common/errors";
 import type { Kernel, RunOutcome } from "@/lib/kernel/kernel";
 import { cellKind } from "@/lib/notebook/cells";
 import type { Cell } from "@/lib/notebook/notebook";
-import { isLocked, type NotebookState } from "@/lib/notebook/state";
+import { withRuns } from "@/lib/notebook/run-states";
+import { hasEnded, isLocked, type NotebookState } from "@/lib/notebook/state";
 import type { NotebookStore } from "@/lib/notebook/store";
 import { allPassed, runChecks } from "./checks/run-checks";
 import { WorkspaceReader } from "./checks/workspace-reader";
@@ -243,10 +244,8 @@ export class Guide {
   }
 
   private forgetRuns(cells: { id: string }[]): void {
-    const finished = cells.filter(({ id }) => "milliseconds" in (this.notebook.getState().runs[id] ?? {}));
-    this.notebook.setState(({ runs }) => ({
-      runs: { ...runs, ...Object.fromEntries(finished.map(({ id }) => [id, undefined])) },
-    }));
+    const finished = cells.map(({ id }) => id).filter((id) => hasEnded(this.notebook.getState().runs[id]));
+    this.notebook.setState((state) => withRuns(state, finished, undefined));
   }
 
   private change(step: Step, change: (progress: StepProgress) => Partial<StepProgress>): void {

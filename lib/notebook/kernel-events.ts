@@ -1,12 +1,10 @@
-/** Turns the kernel's events into state. Frequent ones are batched, so a printing loop costs a few renders a second. */
 import type { KernelEvent } from "@/lib/kernel/kernel";
 import { updateCell } from "./cells";
 import { addOutput } from "./outputs";
-import type { NotebookState, StateStore } from "./state";
+import type { NotebookState } from "./state";
 
-const BATCH_MILLISECONDS = 60;
-
-function applyKernelEvent(state: NotebookState, event: KernelEvent): NotebookState {
+/** The notebook's next state, from its last state and one event of the kernel. */
+export function applyKernelEvent(state: NotebookState, event: KernelEvent): NotebookState {
   switch (event.kind) {
     case "state":
       return {
@@ -37,24 +35,4 @@ function applyKernelEvent(state: NotebookState, event: KernelEvent): NotebookSta
     default:
       return state;
   }
-}
-
-export class EventBatcher {
-  private events: KernelEvent[] = [];
-  private timer?: ReturnType<typeof setTimeout>;
-
-  constructor(private readonly store: StateStore) {}
-
-  add = (event: KernelEvent): void => {
-    this.events.push(event);
-    if (event.kind === "state") this.flush();
-    else this.timer ??= setTimeout(this.flush, BATCH_MILLISECONDS);
-  };
-
-  flush = (): void => {
-    clearTimeout(this.timer);
-    this.timer = undefined;
-    const events = this.events.splice(0);
-    if (events.length > 0) this.store.setState((state) => events.reduce(applyKernelEvent, state));
-  };
 }

@@ -1,10 +1,14 @@
 /** Runs cells one at a time, in the order asked. A cell that does not end well drops those behind it. */
 import { messageOf } from "@/lib/common/errors";
 import type { Kernel, RunOutcome } from "@/lib/kernel/kernel";
-import { cellKind, findCell, updateCell } from "./cells";
+import { cellKind, findCell } from "./cells";
+import type { Change, ChangeBatcher } from "./change-batcher";
 import type { Cell } from "./notebook";
-import { withOutputsCleared } from "./outputs";
-import { changeCells, isLocked, showNotice, type CellRun, type StateStore } from "./state";
+import { withQueued, withRunBegun, withRuns, withUnqueued } from "./run-states";
+import { isLocked, showNotice, stateWhere, type RunState, type StateStore } from "./state";
+
+/** A run that ends within this time is drawn once, with its result. Until then only the status says Running. */
+const BRIEF_MILLISECONDS = 150;
 
 export interface RunHooks {
   /** Awaited before a cell runs. `false` cancels it and the cells behind it. */
@@ -27,10 +31,9 @@ export class RunQueue {
   /** A cell's time leaves out any wait for the kernel to start. */
   private readyAt = 0;
 
-  /** `flushOutputs` puts every output that the kernel has sent into the store. */
   constructor(
     private readonly store: StateStore,
-    private readonly flushOutputs: () => void,
+    private readonly changes: ChangeBatcher,
   ) {
     store.subscribe(({ kernelState }, before) => {
       if (kernelState !== before.kernelState && kernelState.phase === "ready") this.readyAt = performance.now();
@@ -47,18 +50,16 @@ export class RunQueue {
     const state = this.store.getState();
     if (isLocked(state)) return "stopped";
     const { cells, language } = state.notebook;
+    const isWaiting = new Set(this.waiting.map(({ cellId }) => cellId));
     const runnable = cellIds.filter((id) => {
       const cell = findCell(cells, id);
-      return cell && cellKind(cell.source, language) !== "markdown" && state.runs[id]?.status !== "queued";
+      return cell && cellKind(cell.source, language) !== "markdown" && !isWaiting.has(id);
     });
     const outcomes = runnable.map(
       (cellId) => new Promise<RunOutcome>((settle) => this.waiting.push({ cellId, source, settle })),
     );
-    this.setRuns(
-      runnable.filter((id) => state.runs[id]?.status !== "running"),
-      { status: "queued" },
-    );
     if (!state.isRunning && runnable.length > 0) void this.drain();
+    this.show((now) => withQueued(now, runnable));
     return (await Promise.all(outcomes)).find((outcome) => outcome !== "ok") ?? "ok";
   }
 
@@ -70,36 +71,38 @@ export class RunQueue {
   }
 
   private async drain(): Promise<void> {
-    this.store.setState({ isRunning: true });
-    for (let next = this.waiting.shift(); next; next = this.waiting.shift()) {
+    this.store.setState(({ kernelState }) => ({ isRunning: true, isBusy: kernelState.phase !== "ready" }));
+    const timer = setTimeout(() => this.showNow((state) => ({ ...state, isBusy: true })), BRIEF_MILLISECONDS);
+    while (this.waiting.length > 0) {
+      await stateWhere(this.store, ({ kernel }) => kernel !== undefined);
+      const { kernel } = this.store.getState();
+      const next = kernel && this.waiting.shift();
+      if (!next) continue;
       this.isStopping = false;
-      const outcome = await this.runOne(next).catch((error: unknown) => this.fail(next.cellId, error));
+      const outcome = await this.runOne(kernel, next).catch((error: unknown) => this.fail(next.cellId, error));
       // Stop has already dropped what was waiting; whatever waits now was asked for since.
       if (outcome !== "ok" && !this.isStopping) this.dropWaiting();
       next.settle(outcome);
     }
-    this.store.setState({ isRunning: false });
+    clearTimeout(timer);
+    this.showNow((state) => ({ ...state, isRunning: false, isBusy: false }));
   }
 
-  private async runOne({ cellId, source: override }: QueuedRun): Promise<RunOutcome> {
-    const kernel = await this.connectedKernel();
-    this.setRuns([cellId], { status: "running" });
+  private async runOne(kernel: Kernel, { cellId, source: override }: QueuedRun): Promise<RunOutcome> {
+    this.showRun(cellId, { status: "running" });
     const isAllowed = await this.askHooks(cellId);
     const cell = this.cell(cellId);
     if (!cell || !isAllowed || this.isStopping) {
-      this.setRuns([cellId], undefined);
+      this.showRun(cellId, undefined);
       return cell ? "stopped" : "ok";
     }
 
     const source = override ?? cell.source;
-    this.flushOutputs();
-    changeCells(this.store, (cells) => updateCell(cells, cellId, withOutputsCleared));
-    this.store.setState(({ hiddenOutputs }) => ({ hiddenOutputs: hiddenOutputs.filter((id) => id !== cellId) }));
+    this.show((state) => withRunBegun(state, cellId));
     const startedAt = performance.now();
     const status = await kernel.run({ id: cellId, source, language: this.store.getState().notebook.language });
-    this.flushOutputs();
-    this.setRuns([cellId], { status, source, milliseconds: performance.now() - Math.max(startedAt, this.readyAt) });
-
+    const milliseconds = performance.now() - Math.max(startedAt, this.readyAt);
+    this.showNow((state) => withRuns(state, [cellId], { status, source, milliseconds }));
     for (const hooks of [...this.hooks]) await hooks.afterRun?.(this.cell(cellId) ?? cell, status);
     return status;
   }
@@ -112,20 +115,8 @@ export class RunQueue {
     return true;
   }
 
-  private connectedKernel(): Promise<Kernel> {
-    return new Promise((resolve) => {
-      const { kernel } = this.store.getState();
-      if (kernel) return resolve(kernel);
-      const unsubscribe = this.store.subscribe((state) => {
-        if (!state.kernel) return;
-        unsubscribe();
-        resolve(state.kernel);
-      });
-    });
-  }
-
   private fail(cellId: string, error: unknown): RunOutcome {
-    this.setRuns([cellId], undefined);
+    this.showRun(cellId, undefined);
     if (this.isStopping) return "stopped";
     showNotice(this.store, `The cell could not run. ${messageOf(error)}`);
     return "error";
@@ -134,11 +125,8 @@ export class RunQueue {
   private dropWaiting(): void {
     const dropped = this.waiting;
     this.waiting = [];
-    const { runs } = this.store.getState();
-    this.setRuns(
-      dropped.map(({ cellId }) => cellId).filter((id) => runs[id]?.status === "queued"),
-      undefined,
-    );
+    const cellIds = dropped.map(({ cellId }) => cellId);
+    this.show((state) => withUnqueued(state, cellIds));
     for (const { settle } of dropped) settle("stopped");
   }
 
@@ -146,7 +134,18 @@ export class RunQueue {
     return findCell(this.store.getState().notebook.cells, id);
   }
 
-  private setRuns(cellIds: string[], run: CellRun | undefined): void {
-    this.store.setState(({ runs }) => ({ runs: { ...runs, ...Object.fromEntries(cellIds.map((id) => [id, run])) } }));
+  private showRun(cellId: string, run: RunState | undefined): void {
+    this.show((state) => withRuns(state, [cellId], run));
+  }
+
+  /** Waits for as long as the run is brief. */
+  private show(change: Change): void {
+    this.changes.add(change);
+    this.changes.flushUnlessBrief();
+  }
+
+  private showNow(change: Change): void {
+    this.changes.add(change);
+    this.changes.flush();
   }
 }

@@ -9,7 +9,7 @@ export interface LoadProgress {
   rows: number;
 }
 
-export type CellRun =
+export type RunState =
   | { status: "queued" }
   | { status: "running"; progress?: LoadProgress }
   /** `source` is the text that ran. */
@@ -38,8 +38,12 @@ export interface NotebookState {
   isElsewhere: boolean;
   /** Set from the request for a run until the last queued cell ends. */
   isRunning: boolean;
+  /** Set once a run has lasted long enough to be worth drawing. Spinners and disabled buttons follow this. */
+  isBusy: boolean;
   /** By cell id, since the kernel started. */
-  runs: Record<string, CellRun | undefined>;
+  runs: Record<string, RunState | undefined>;
+  /** By cell id. Each run's outputs get views of their own, even if the old ones were never seen to go. */
+  timesRun: Record<string, number | undefined>;
   selection?: Selection;
   /** Deleted cells, the latest last. */
   deleted: { cell: Cell; index: number }[];
@@ -57,6 +61,24 @@ export type StateStore = StoreApi<NotebookState>;
 
 /** Whether cells may be neither edited nor run. */
 export const isLocked = ({ readOnly, isElsewhere }: NotebookState): boolean => readOnly || isElsewhere;
+
+/** Most runs end within moments. Until one has lasted longer, views leave the processor to the workers. */
+export const isRunBrief = ({ isRunning, isBusy }: NotebookState): boolean => isRunning && !isBusy;
+
+export const hasEnded = (run: RunState | undefined): run is Extract<RunState, { status: RunOutcome }> =>
+  run !== undefined && run.status !== "queued" && run.status !== "running";
+
+/** Resolves once the state passes `test`. */
+export function stateWhere(store: StateStore, test: (state: NotebookState) => boolean): Promise<void> {
+  return new Promise((resolve) => {
+    if (test(store.getState())) return resolve();
+    const unsubscribe = store.subscribe((state) => {
+      if (!test(state)) return;
+      unsubscribe();
+      resolve();
+    });
+  });
+}
 
 export function showNotice(store: StateStore, text: string | undefined, tone: Notice["tone"] = "warning"): void {
   store.setState({ notice: text === undefined ? undefined : { text, tone } });

@@ -1,9 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { LIMITS } from "@/lib/common/limits";
 import type { CellToRun, Kernel, KernelEvent, RunOutcome } from "@/lib/kernel/kernel";
 import { newNotebook, withKind } from "./cells";
 import { addOutput, MAX_OUTPUTS } from "./outputs";
-import { createNotebookStore } from "./store";
+import { createNotebookStore, type NotebookStore } from "./store";
 import { shorten, withTerminalCodesApplied } from "./terminal-text";
 
 /** Prints each cell's source. `fail` fails, and `hang` runs until it is stopped. */
@@ -105,6 +105,49 @@ describe("running", () => {
     actions.addCell("end");
     expect(await actions.runAll()).toBe("stopped");
     expect(show()).toEqual(["a:-"]);
+  });
+});
+
+describe("a brief run", () => {
+  afterEach(() => void vi.useRealTimers());
+
+  const printed = (store: NotebookStore) =>
+    store.getState().notebook.cells.flatMap(({ outputs }) => outputs.map((output: any) => output.text));
+
+  test("goes from the old outputs to the new in one change, before it counts as over", async () => {
+    vi.useFakeTimers();
+    const { store, actions, show, kernel } = open("a");
+    actions.attach(kernel);
+    await actions.runAll();
+    actions.setSource("a", "b");
+    const seen: string[] = [];
+    store.subscribe(({ isRunning }) => seen.push(`${isRunning ? "Running" : "Ready"} ${show()} ${printed(store)}`));
+    await actions.runAll();
+    expect(seen).toEqual(["Running b:ok a", "Running b:ok b", "Ready b:ok b"]);
+  });
+
+  test("is drawn once it lasts, with what it has printed so far", async () => {
+    vi.useFakeTimers();
+    const { store, actions, show, kernel, emit } = open("hang", "a");
+    actions.attach(kernel);
+    const outcome = actions.runAll();
+    await vi.advanceTimersByTimeAsync(100);
+    expect([show(), printed(store), store.getState().isBusy]).toEqual([["hang:-", "a:-"], [], false]);
+    await vi.advanceTimersByTimeAsync(100);
+    expect([show(), printed(store), store.getState().isBusy]).toEqual([["hang:running", "a:queued"], ["hang"], true]);
+    emit({ kind: "output", cellId: "hang", output: { kind: "text", stream: "stdout", text: " on" } });
+    await vi.advanceTimersByTimeAsync(100);
+    expect(printed(store)).toEqual(["hang on"]);
+    actions.stop();
+    await outcome;
+    expect([show(), store.getState().isBusy]).toEqual([["hang:stopped", "a:-"], false]);
+  });
+
+  test("queues a cell once, though it does not yet show as queued", async () => {
+    const { actions, kernel, ran } = open("a", "b");
+    actions.attach(kernel);
+    await Promise.all([actions.runAll(), actions.runCells(["b"])]);
+    expect(ran).toEqual(["a", "b"]);
   });
 });
 

@@ -1,13 +1,14 @@
 /** One open notebook: its state, and the actions that change it. */
 import { createStore } from "zustand/vanilla";
-import type { Kernel, RunOutcome } from "@/lib/kernel/kernel";
+import type { Kernel, RunOutcome, KernelEvent } from "@/lib/kernel/kernel";
 import { cellKind, findCell, indexOfCell, withMagicOf } from "./cells";
+import { ChangeBatcher } from "./change-batcher";
 import { editingActions, type EditingActions } from "./editing";
-import { EventBatcher } from "./kernel-events";
+import { applyKernelEvent } from "./kernel-events";
 import type { Cell, Notebook } from "./notebook";
 import { withStreamsStopped } from "./outputs";
 import { RunQueue, type RunHooks } from "./run-queue";
-import { changeCells, type NotebookState, type StateStore } from "./state";
+import { changeCells, hasEnded, type NotebookState, type StateStore } from "./state";
 
 export interface NotebookActions extends EditingActions {
   /** Queues these cells, skipping Markdown. `source` runs in place of their own text. */
@@ -38,22 +39,29 @@ export function createNotebookStore(notebook: Notebook, { readOnly = false } = {
     kernelState: { phase: "starting", label: "Opening the workspace", fraction: 0 },
     isElsewhere: false,
     isRunning: false,
+    isBusy: false,
     runs: {},
+    timesRun: {},
     deleted: [],
     workspaceVersion: 0,
     showsLineNumbers: true,
     hiddenOutputs: [],
   }));
-  const events = new EventBatcher(store);
-  const queue = new RunQueue(store, events.flush);
+  const changes = new ChangeBatcher(store);
+  const queue = new RunQueue(store, changes);
   const cells = (): Cell[] => store.getState().notebook.cells;
   const run = (some: Cell[]): Promise<RunOutcome> => queue.run(some.map(({ id }) => id));
 
+  function receive(event: KernelEvent): void {
+    changes.add((state) => applyKernelEvent(state, event));
+    if (event.kind === "state") changes.flush();
+  }
+
   function forgetSession(): void {
-    events.flush();
+    changes.flush();
     changeCells(store, markStreamsStopped);
     store.setState(({ runs }) => ({
-      runs: Object.fromEntries(Object.entries(runs).filter(([, each]) => each && !("milliseconds" in each))),
+      runs: Object.fromEntries(Object.entries(runs).filter(([, each]) => !hasEnded(each))),
     }));
   }
 
@@ -79,9 +87,9 @@ export function createNotebookStore(notebook: Notebook, { readOnly = false } = {
     },
 
     attach(kernel) {
-      const unsubscribe = kernel.subscribe(events.add);
+      const unsubscribe = kernel.subscribe(receive);
       store.setState({ kernel });
-      events.add({ kind: "state", state: kernel.state });
+      receive({ kind: "state", state: kernel.state });
       return () => {
         queue.stop();
         unsubscribe();
