@@ -4,6 +4,7 @@ import { FolderUp, NotebookPen, NotebookText as NotebookIcon, Plus, Trash2, Uplo
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
+import { useOwnNotebooks } from "@/components/notebook/use-own-notebooks";
 import { Badge } from "@/components/ui/badge";
 import { Banner } from "@/components/ui/banner";
 import { Button, IconButton } from "@/components/ui/button";
@@ -14,12 +15,11 @@ import { formatTime } from "@/components/ui/format";
 import { InlineText } from "@/components/ui/markdown";
 import { messageOf } from "@/lib/common/errors";
 import { countOf } from "@/lib/common/text";
-import { newNotebook, UNTITLED } from "@/lib/notebook/cells";
+import { newNotebook, notebookHref, UNTITLED } from "@/lib/notebook/notebook";
 import type { NotebookText } from "@/lib/notebook/saving/library";
 import { deleteNotebook, saveNotebook } from "@/lib/notebook/saving/saved-notebooks";
 import styles from "./home.module.css";
-import { notebookHref, useImport, type ImportReport } from "./use-import";
-import { useOwnNotebooks } from "./use-own-notebooks";
+import { useImport, type ImportReport } from "./use-import";
 
 const SHOWN_PROBLEMS = 20;
 

@@ -5,9 +5,8 @@ import { useState } from "react";
 import { messageOf } from "@/lib/common/errors";
 import { countOf } from "@/lib/common/text";
 import type { ChosenFile } from "@/lib/notebook/importing/import-files";
+import { notebookHref } from "@/lib/notebook/notebook";
 import { notebookLibrary } from "@/lib/notebook/saving/library";
-
-export const notebookHref = (id: string): string => `/notebook/?id=${encodeURIComponent(id)}`;
 
 export interface ImportReport {
   summary: string;

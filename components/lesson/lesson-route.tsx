@@ -4,7 +4,7 @@ import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { CannotOpen } from "@/components/shell/cannot-open";
 import { HandInButton } from "@/components/teaching/hand-in-button";
-import { useLoaded } from "@/components/ui/use-task";
+import { useLoaded } from "@/components/ui/use-loaded";
 import { openLesson } from "@/lib/lessons/open-lesson";
 import { LessonScreen } from "./lesson-screen";
 

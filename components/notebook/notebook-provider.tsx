@@ -6,7 +6,7 @@ import { RuntimeGate } from "@/components/offline/runtime-gate";
 import { connectKernel } from "@/lib/notebook/connect";
 import type { Notebook } from "@/lib/notebook/notebook";
 import { Autosave } from "@/lib/notebook/saving/autosave";
-import { Drafts } from "@/lib/notebook/saving/drafts";
+import { LastEdits } from "@/lib/notebook/saving/last-edits";
 import { notebookLibrary } from "@/lib/notebook/saving/library";
 import { createNotebookStore, type NotebookStore } from "@/lib/notebook/store";
 import { NotebookContext, useNotebook, useNotebookStore } from "./context";
@@ -36,7 +36,7 @@ export function NotebookProvider(props: NotebookProviderProps): ReactNode {
 }
 
 function useAutosave(store: NotebookStore, isSaved: boolean): Autosave | undefined {
-  const [autosave] = useState(() => (isSaved ? new Autosave(store, notebookLibrary(), new Drafts()) : undefined));
+  const [autosave] = useState(() => (isSaved ? new Autosave(store, notebookLibrary(), new LastEdits()) : undefined));
   useEffect(() => {
     if (!autosave) return;
     const stopWatching = autosave.watch();

@@ -5,10 +5,12 @@ import { SkipLink } from "@/components/shell/page";
 import type { Tab } from "@/components/ui/tabs";
 import { CellList } from "./cell-list";
 import { useNotebook, useRunHooks } from "./context";
-import { Notices, RunAnnouncer, UndoDelete } from "./notices";
+import { Notices } from "./notices";
 import styles from "./notebook-screen.module.css";
+import { RunAnnouncer } from "./run-announcer";
 import { SidePanel } from "./side-panel";
 import { Toolbar } from "./toolbar";
+import { UndoDelete } from "./undo-delete";
 import { WidgetBar } from "./widget-bar";
 
 export interface NotebookScreenProps {

@@ -3,10 +3,9 @@
 import { NotebookText } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { notebookHref } from "@/components/home/use-import";
-import { useOwnNotebooks } from "@/components/home/use-own-notebooks";
-import { notebookPath } from "@/lib/notebook/cells";
+import { notebookHref, notebookPath } from "@/lib/notebook/notebook";
 import { useNotebook } from "./context";
+import { useOwnNotebooks } from "./use-own-notebooks";
 import styles from "./notebook-screen.module.css";
 
 /** The notebooks that share this workspace, by the paths that `%run` knows them by. */

@@ -4,7 +4,7 @@ import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { LessonOffer } from "@/components/lesson/lesson-offer";
 import { CannotOpen } from "@/components/shell/cannot-open";
-import { useLoaded } from "@/components/ui/use-task";
+import { useLoaded } from "@/components/ui/use-loaded";
 import { loadNotebook } from "@/lib/notebook/saving/saved-notebooks";
 import { CellList } from "./cell-list";
 import { NotebookProvider } from "./notebook-provider";

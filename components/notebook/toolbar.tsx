@@ -7,7 +7,7 @@ import { Logo } from "@/components/shell/logo";
 import { ThemeToggle } from "@/components/shell/theme-toggle";
 import { Button, IconButton } from "@/components/ui/button";
 import { Menu } from "@/components/ui/menu";
-import { UNTITLED } from "@/lib/notebook/cells";
+import { UNTITLED } from "@/lib/notebook/notebook";
 import { isLiveStream } from "@/lib/notebook/outputs";
 import { isLocked } from "@/lib/notebook/state";
 import { CommandPalette } from "./command-palette";

@@ -8,6 +8,7 @@ import { Badge, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Spinner } from "@/components/ui/spinner";
 import { countOf } from "@/lib/common/text";
+import { isLive } from "@/lib/kernel/output";
 import type { StreamSummary } from "@/lib/session/events";
 import styles from "./output.module.css";
 
@@ -28,17 +29,17 @@ interface StreamOutputProps {
 export function StreamOutput({ stream, showsError }: StreamOutputProps): ReactNode {
   const { name, state, batches, rows, error, table } = stream;
   const { stopStream } = useNotebookActions();
-  const isLive = state === "running" || state === "waiting";
+
   return (
     <>
       <div className={styles.stream}>
-        {isLive && <Spinner />}
+        {isLive(stream) && <Spinner />}
         <strong>{name ? `Stream ${name}` : "Stream"}</strong>{" "}
         <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>{" "}
         <span>
           {countOf(batches, "batch", "batches")}, {countOf(rows, "row")}
         </span>
-        {isLive && (
+        {isLive(stream) && (
           <Button size="small" icon={Square} onClick={() => stopStream(stream.runId)}>
             Stop stream
           </Button>

@@ -8,10 +8,10 @@ import { Page } from "@/components/shell/page";
 import { Badge } from "@/components/ui/badge";
 import { Banner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
-import { useLoaded } from "@/components/ui/use-task";
+import { useLoaded } from "@/components/ui/use-loaded";
 import { messageOf } from "@/lib/common/errors";
 import { freshLesson } from "@/lib/lessons/open-lesson";
-import { newNotebook } from "@/lib/notebook/cells";
+import { newNotebook } from "@/lib/notebook/notebook";
 import { loadHandIn, type Reviewed } from "@/lib/teaching/review";
 
 /** A student's notebook and workspace, read-only and in memory, with the teacher's own check results. */

@@ -6,7 +6,7 @@ import { Banner } from "@/components/ui/banner";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { download } from "@/components/ui/download";
-import { useLoaded } from "@/components/ui/use-task";
+import { useLoaded } from "@/components/ui/use-loaded";
 import { countOf } from "@/lib/common/text";
 import { parseLesson } from "@/lib/lessons/format/parse";
 import { lessonFileName, lessonLink, MAX_LINK_CHARACTERS, studentCopy } from "@/lib/teaching/hand-out";

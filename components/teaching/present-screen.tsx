@@ -14,7 +14,7 @@ import { Banner } from "@/components/ui/banner";
 import { Button, IconButton } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/dialog";
 import { InlineText } from "@/components/ui/markdown";
-import { useLoaded } from "@/components/ui/use-task";
+import { useLoaded } from "@/components/ui/use-loaded";
 import { openLesson } from "@/lib/lessons/open-lesson";
 import { PRESENTING } from "@/lib/lessons/saved-lessons";
 import { isLocked } from "@/lib/notebook/state";

@@ -12,7 +12,7 @@ import { download } from "@/components/ui/download";
 import { EmptyState } from "@/components/ui/empty-state";
 import { DropZone, FileButton } from "@/components/ui/file-picking";
 import { ProgressBar } from "@/components/ui/progress-bar";
-import { useLoaded } from "@/components/ui/use-task";
+import { useLoaded } from "@/components/ui/use-loaded";
 import { countOf } from "@/lib/common/text";
 import { browserPlatform } from "@/lib/kernel/start";
 import { parseLesson } from "@/lib/lessons/format/parse";

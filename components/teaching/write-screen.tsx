@@ -13,7 +13,7 @@ import { useEngine } from "@/components/notebook/use-engine-query";
 import { CannotOpen } from "@/components/shell/cannot-open";
 import { Button } from "@/components/ui/button";
 import { Menu } from "@/components/ui/menu";
-import { useLoaded } from "@/components/ui/use-task";
+import { useLoaded } from "@/components/ui/use-loaded";
 import { landStartingFiles } from "@/lib/lessons/landing";
 import { freshLesson, type OpenedLesson } from "@/lib/lessons/open-lesson";
 import { newCell } from "@/lib/notebook/cells";

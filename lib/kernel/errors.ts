@@ -1,4 +1,4 @@
-import { sparkError, type SparkError } from "@/lib/common/errors";
+import { messageOf, sparkError, SparkError } from "@/lib/common/errors";
 import type { Output } from "./output";
 
 export const engineLost = (): SparkError =>
@@ -14,6 +14,9 @@ export const pythonLost = (): SparkError =>
     "Python had to be restarted, so its variables are gone. Files, tables and checkpoints are safe.",
     { exception: "SparkException" },
   );
+
+/** An error as a sentence for a banner, without the condition that a cell would show. */
+export const plainMessageOf = (error: unknown): string => (error instanceof SparkError ? error.text : messageOf(error));
 
 /** An error as a SQL cell shows it, with the line that it names. */
 export function errorOutput(error: SparkError, source = ""): Output {

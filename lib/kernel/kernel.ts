@@ -57,3 +57,6 @@ export interface Kernel {
   request<Method extends EngineMethod>(method: Method, params: EngineParams<Method>): Promise<EngineResult<Method>>;
   dispose(): void;
 }
+
+/** A kernel, or anything else that can reach an engine. */
+export type EngineAccess = Pick<Kernel, "request">;

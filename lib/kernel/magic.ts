@@ -1,6 +1,9 @@
 import type { Language } from "./kernel";
 
-const MAGIC = /^\s*%([\w-]+)/;
+const MAGIC = /^\s*%([\w-]+)[ \t]*\n?/;
+
+export const magicOf = (source: string): string | undefined => MAGIC.exec(source)?.[1];
+export const withoutMagic = (source: string): string => source.replace(MAGIC, "");
 
 /**
  * A cell's magic (its notebook's language when it has none) and the code that it governs.

@@ -14,3 +14,8 @@ export type Output =
   | { kind: "note"; note: Note }
   /** Replaces the cell's earlier output with the same `runId`, and may arrive after the cell has ended. */
   | { kind: "stream"; stream: StreamSummary };
+
+/** A loop around `display` or `displayHTML` would otherwise fill the page. */
+export const MAX_OUTPUTS = 200;
+
+export const isLive = ({ state }: StreamSummary): boolean => state === "running" || state === "waiting";

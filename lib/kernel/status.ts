@@ -5,6 +5,9 @@ export type WorkerStatus =
   | { phase: "ready"; notice?: string; isInMemory?: boolean }
   | { phase: "failed"; message: string };
 
+/** Before either worker has been started. */
+export const OPENING: KernelState = { phase: "starting", label: "Opening the workspace", fraction: 0 };
+
 const ADVICE =
   "Reload the page to try again. If that does not help, close other tabs or use a recent Chrome, Edge or Firefox.";
 

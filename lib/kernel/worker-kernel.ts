@@ -5,8 +5,9 @@ import { newSession, type Session } from "@/lib/sql/session";
 import { CellRun } from "./cell-run";
 import { errorOutput, pythonLost } from "./errors";
 import type { CellToRun, Kernel, KernelEvent, KernelOptions, KernelState, RunOutcome } from "./kernel";
-import type { Output } from "./output";
+import { isLive, type Output } from "./output";
 import type { Platform } from "./platform";
+import { OPENING } from "./status";
 import { cellSteps, notebookSteps, resolveNotebookPath } from "./steps";
 import { Workers } from "./workers";
 import { WorkspaceLock } from "./workspace-lock";
@@ -17,7 +18,7 @@ const inUseElsewhere = (): Error =>
   });
 
 export class WorkerKernel implements Kernel {
-  state: KernelState = { phase: "starting", label: "Opening the workspace", fraction: 0 };
+  state: KernelState = OPENING;
   private readonly listeners = new Set<(event: KernelEvent) => void>();
   private readonly session: Session;
   private readonly lock?: WorkspaceLock;
@@ -142,8 +143,7 @@ export class WorkerKernel implements Kernel {
     if (cellId === undefined) return;
     if (event.kind === "note") return this.show(cellId, { kind: "note", note: event.note });
     const { stream } = event;
-    if (stream.state === "running" || stream.state === "waiting")
-      this.liveStreams.set(stream.runId, { cellId, stream });
+    if (isLive(stream)) this.liveStreams.set(stream.runId, { cellId, stream });
     else this.liveStreams.delete(stream.runId);
     this.show(cellId, { kind: "stream", stream });
   }

@@ -1,10 +1,12 @@
 /** The files that a lesson itself puts in a workspace. */
 import { encodeText } from "@/lib/common/text";
-import { backquoted, WorkspaceReader, type Engine } from "./checks/workspace-reader";
+import type { EngineAccess } from "@/lib/kernel/kernel";
+import { quoteName } from "@/lib/sql/types/text";
+import { WorkspaceReader } from "./checks/workspace-reader";
 import type { Lesson, Step } from "./lesson";
 import { practiceOrders } from "./orders";
 
-export async function landStartingFiles(engine: Engine, { startingFiles }: Lesson): Promise<void> {
+export async function landStartingFiles(engine: EngineAccess, { startingFiles }: Lesson): Promise<void> {
   for (const { path, text } of startingFiles) await land(engine, path, text);
 }
 
@@ -14,22 +16,19 @@ export function practiceSeed(lesson: Lesson, step: Step, student: string, round:
   return [lesson.id, step.id, name, round].join("/");
 }
 
-export async function landPracticeFile(engine: Engine, lesson: Lesson, step: Step, seed: string): Promise<void> {
+export async function landPracticeFile(engine: EngineAccess, lesson: Lesson, step: Step, seed: string): Promise<void> {
   if (!step.practiceFolder) return;
   const { name, csv } = practiceOrders(seed);
   const folder = await new WorkspaceReader(engine, lesson.names).fill(step.practiceFolder);
   await land(engine, `${folder}/${name}`, csv);
 }
 
-async function land(engine: Engine, path: string, text: string): Promise<void> {
+async function land(engine: EngineAccess, path: string, text: string): Promise<void> {
   const [, root, ...folders] = path.split("/");
   if (root === "Volumes" && folders.length > 3) {
+    const nameAt = (depth: number): string => folders.slice(0, depth).map(quoteName).join(".");
     const statements = ["CATALOG", "SCHEMA", "VOLUME"].map(
-      (kind, depth) =>
-        `CREATE ${kind} IF NOT EXISTS ${folders
-          .slice(0, depth + 1)
-          .map(backquoted)
-          .join(".")}`,
+      (kind, i) => `CREATE ${kind} IF NOT EXISTS ${nameAt(i + 1)}`,
     );
     await engine.request("runSqlCell", { text: statements.join(";") });
   }

@@ -1,6 +1,6 @@
 /** The notebook in which a learner works through a lesson, and how its cells belong to steps. */
-import { cellKind, newNotebook } from "@/lib/notebook/cells";
-import type { Cell, Notebook } from "@/lib/notebook/notebook";
+import { cellKind } from "@/lib/notebook/cells";
+import { newNotebook, type Cell, type Notebook } from "@/lib/notebook/notebook";
 import { cellsOf, type Lesson, type LessonCell, type Step } from "./lesson";
 
 /** `key` names the lesson in this browser. Its notebook and its workspace have the same id. */

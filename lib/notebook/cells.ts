@@ -1,12 +1,11 @@
 /** Changes to a notebook's list of cells. Untouched cells keep their identity, so their views do not re-render. */
 import type { Language } from "@/lib/kernel/kernel";
-import { splitMagic } from "@/lib/kernel/magic";
-import { OWN_WORKSPACE, type Cell, type Notebook } from "./notebook";
+import { magicOf, splitMagic, withoutMagic } from "@/lib/kernel/magic";
+import type { Cell, Notebook } from "./notebook";
 
 /** `other` is any further magic, such as `%fs` or `%run`. */
 export type CellKind = Language | "markdown" | "other";
 
-const MAGIC = /^\s*%([\w-]+)[ \t]*\n?/;
 const KIND_OF_MAGIC = new Map<string, CellKind>([
   ["python", "python"],
   ["py", "python"],
@@ -14,9 +13,6 @@ const KIND_OF_MAGIC = new Map<string, CellKind>([
   ["md", "markdown"],
   ["md-sandbox", "markdown"],
 ]);
-
-export const magicOf = (source: string): string | undefined => MAGIC.exec(source)?.[1];
-export const withoutMagic = (source: string): string => source.replace(MAGIC, "");
 
 export function cellKind(source: string, language: Language): CellKind {
   return KIND_OF_MAGIC.get(splitMagic(source, language).magic) ?? "other";
@@ -41,26 +37,6 @@ export function newId(): string {
 
 export function newCell(source = "", title?: string): Cell {
   return { id: newId(), source, ...(title ? { title } : {}), outputs: [] };
-}
-
-export const UNTITLED = "Untitled notebook";
-
-export function newNotebook(parts: Partial<Notebook> = {}): Notebook {
-  return {
-    id: newId(),
-    workspaceId: OWN_WORKSPACE,
-    name: UNTITLED,
-    folder: "/",
-    language: "python",
-    compute: "classic",
-    updatedAt: Date.now(),
-    ...parts,
-    cells: parts.cells?.length ? parts.cells : [newCell()],
-  };
-}
-
-export function notebookPath({ folder, name }: Pick<Notebook, "folder" | "name">): string {
-  return `${folder === "/" ? "" : folder}/${name}`;
 }
 
 const positions = new WeakMap<Cell[], Map<string, number>>();

@@ -2,8 +2,8 @@
 import { messageOf } from "@/lib/common/errors";
 import type { Kernel } from "@/lib/kernel/kernel";
 import { startKernel } from "@/lib/kernel/start";
-import { notebookPath } from "./cells";
 import { landPendingFiles } from "./importing/land-files";
+import { notebookPath } from "./notebook";
 import type { Autosave } from "./saving/autosave";
 import { notebookLibrary } from "./saving/library";
 import { findNotebookAt } from "./saving/saved-notebooks";

@@ -1,6 +1,7 @@
 import type { Language } from "@/lib/kernel/kernel";
 import type { Output } from "@/lib/kernel/output";
 import type { Compute, Widget } from "@/lib/sql/session";
+import { newCell, newId } from "./cells";
 
 export interface Cell {
   id: string;
@@ -28,3 +29,25 @@ export interface Notebook {
 
 /** The workspace that all of the learner's own notebooks share. */
 export const OWN_WORKSPACE = "own";
+
+export const UNTITLED = "Untitled notebook";
+
+export function newNotebook(parts: Partial<Notebook> = {}): Notebook {
+  return {
+    id: newId(),
+    workspaceId: OWN_WORKSPACE,
+    name: UNTITLED,
+    folder: "/",
+    language: "python",
+    compute: "classic",
+    updatedAt: Date.now(),
+    ...parts,
+    cells: parts.cells?.length ? parts.cells : [newCell()],
+  };
+}
+
+export function notebookPath({ folder, name }: Pick<Notebook, "folder" | "name">): string {
+  return `${folder === "/" ? "" : folder}/${name}`;
+}
+
+export const notebookHref = (id: string): string => `/notebook/?id=${encodeURIComponent(id)}`;

@@ -1,10 +1,7 @@
 /** A cell's next outputs, from its last outputs and one more from the kernel. */
 import { LIMITS } from "@/lib/common/limits";
-import type { Output } from "@/lib/kernel/output";
+import { isLive, MAX_OUTPUTS, type Output } from "@/lib/kernel/output";
 import type { Cell } from "./notebook";
-
-/** A loop around `display` or `displayHTML` would otherwise fill the page. */
-export const MAX_OUTPUTS = 200;
 
 const CUT_SHORT: Output = {
   kind: "text",
@@ -44,12 +41,12 @@ function addWithinLimits(outputs: Output[], output: Output): Output[] {
   return text.length < output.text.length ? [...next, CUT_SHORT] : next;
 }
 
-export const isLiveStream = (output: Output): boolean =>
-  output.kind === "stream" && (output.stream.state === "running" || output.stream.state === "waiting");
+export const isLiveStream = (output: Output): output is Extract<Output, { kind: "stream" }> =>
+  output.kind === "stream" && isLive(output.stream);
 
 /** Their run ids. */
 export const liveStreamsOf = ({ outputs }: Cell): string[] =>
-  outputs.flatMap((output) => (output.kind === "stream" && isLiveStream(output) ? [output.stream.runId] : []));
+  outputs.filter(isLiveStream).map(({ stream }) => stream.runId);
 
 /** A stream that is still loading keeps its line, which is where it can be stopped. */
 export function withOutputsCleared(cell: Cell): Cell {
@@ -60,8 +57,6 @@ export function withOutputsCleared(cell: Cell): Cell {
 export function withStreamsStopped(outputs: Output[]): Output[] {
   if (!outputs.some(isLiveStream)) return outputs;
   return outputs.map((output) =>
-    output.kind === "stream" && isLiveStream(output)
-      ? { ...output, stream: { ...output.stream, state: "stopped" } }
-      : output,
+    isLiveStream(output) ? { ...output, stream: { ...output.stream, state: "stopped" } } : output,
   );
 }

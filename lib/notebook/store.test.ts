@@ -1,8 +1,10 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { LIMITS } from "@/lib/common/limits";
 import type { CellToRun, Kernel, KernelEvent, RunOutcome } from "@/lib/kernel/kernel";
-import { newNotebook, withKind } from "./cells";
-import { addOutput, MAX_OUTPUTS } from "./outputs";
+import { MAX_OUTPUTS } from "@/lib/kernel/output";
+import { withKind } from "./cells";
+import { newNotebook } from "./notebook";
+import { addOutput } from "./outputs";
 import { createNotebookStore, type NotebookStore } from "./store";
 import { shorten, withTerminalCodesApplied } from "./terminal-text";
 

@@ -1,6 +1,7 @@
 /** One open notebook: its state, and the actions that change it. */
 import { createStore } from "zustand/vanilla";
 import type { Kernel, RunOutcome, KernelEvent } from "@/lib/kernel/kernel";
+import { OPENING } from "@/lib/kernel/status";
 import { cellKind, findCell, indexOfCell, withMagicOf } from "./cells";
 import { ChangeBatcher } from "./change-batcher";
 import { editingActions, type EditingActions } from "./editing";
@@ -36,7 +37,7 @@ export function createNotebookStore(notebook: Notebook, { readOnly = false } = {
   const store = createStore<NotebookState>(() => ({
     notebook: { ...notebook, cells: markStreamsStopped(notebook.cells) },
     readOnly,
-    kernelState: { phase: "starting", label: "Opening the workspace", fraction: 0 },
+    kernelState: OPENING,
     isElsewhere: false,
     isRunning: false,
     isBusy: false,

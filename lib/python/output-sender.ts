@@ -1,14 +1,14 @@
 /** Sends Python's output to the page: promptly when there is little, in batches when there is much. */
 import { LIMITS } from "@/lib/common/limits";
-import type { Output } from "@/lib/kernel/output";
+import { MAX_OUTPUTS, type Output } from "@/lib/kernel/output";
 
 /** A burst of this many messages goes out at once; after that, one for each interval. */
 const BURST = 100;
 const INTERVAL_MS = 30;
 /** What a table or a page of HTML counts as against a cell's limit. */
-const RICH_OUTPUT_CHARACTERS = LIMITS.cellOutputCharacters / 200;
+const RICH_OUTPUT_CHARACTERS = LIMITS.cellOutputCharacters / MAX_OUTPUTS;
 
-const CUT_OFF = `\n*** Output is cut off here: a cell shows at most ${LIMITS.cellOutputCharacters.toLocaleString("en-US")} characters or 200 tables. ***\n`;
+const CUT_OFF = `\n*** Output is cut off here: a cell shows at most ${LIMITS.cellOutputCharacters.toLocaleString("en-US")} characters or ${MAX_OUTPUTS} tables. ***\n`;
 
 export class OutputSender {
   private held?: { cellId: string; stream: "stdout" | "stderr"; text: string };

@@ -1,11 +1,11 @@
 /** Drafts coming in from files, and going for good. Loaded only when needed. */
+import { deleteWorkspace, withWorkspaces } from "@/lib/kernel/stored-workspaces";
 import { importFiles } from "@/lib/notebook/importing/import-files";
 import type { Notebook } from "@/lib/notebook/notebook";
 import { NotebookLibrary, type NotebookText } from "@/lib/notebook/saving/library";
 import { memoryRecords } from "@/lib/notebook/saving/records";
 import { deleteNotebook } from "@/lib/notebook/saving/saved-notebooks";
 import { draftOf } from "./drafts";
-import { deleteWorkspace, withWorkspaces } from "./everything";
 
 /** Takes whatever the notebook importer does. */
 export async function draftFromFile(file: File): Promise<Notebook> {

@@ -1,4 +1,5 @@
 /** A lesson being written is an ordinary notebook with a workspace of its own. Its text cells hold the directives. */
+import { withoutMagic } from "@/lib/kernel/magic";
 import { COURSE } from "@/lib/lessons/course";
 import { LessonError } from "@/lib/lessons/format/directives";
 import { declaresLesson } from "@/lib/lessons/format/header";
@@ -6,9 +7,9 @@ import { parseLesson } from "@/lib/lessons/format/parse";
 import { LESSON_FORMAT, type Lesson } from "@/lib/lessons/lesson";
 import { fetchBuiltInLesson } from "@/lib/lessons/open-lesson";
 import type { Problem } from "@/lib/lessons/validate";
-import { cellKind, newCell, newId, newNotebook, withoutMagic } from "@/lib/notebook/cells";
+import { cellKind, newCell, newId } from "@/lib/notebook/cells";
 import { parseSource, printSource, type NotebookContent } from "@/lib/notebook/formats/source";
-import type { Cell, Notebook } from "@/lib/notebook/notebook";
+import { newNotebook, type Cell, type Notebook } from "@/lib/notebook/notebook";
 import type { NotebookText } from "@/lib/notebook/saving/library";
 import { listNotebooks, loadNotebook } from "@/lib/notebook/saving/saved-notebooks";
 

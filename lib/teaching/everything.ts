@@ -1,14 +1,11 @@
 /** All of one browser's work: exported, replaced from an export, or cleared. */
-import { deleteDB } from "idb";
 import * as z from "zod/mini";
-import { EngineClient } from "@/lib/kernel/engine-client";
-import { browserPlatform } from "@/lib/kernel/start";
-import { workspaceLockName } from "@/lib/kernel/workspace-lock";
-import { Drafts } from "@/lib/notebook/saving/drafts";
+import { deleteWorkspace, withEngine, withWorkspaces } from "@/lib/kernel/stored-workspaces";
+import { LastEdits } from "@/lib/notebook/saving/last-edits";
 import { notebookLibrary, type PendingFile } from "@/lib/notebook/saving/library";
 import { listNotebooks, loadNotebook } from "@/lib/notebook/saving/saved-notebooks";
 import { importWorkspace } from "@/lib/storage/archive";
-import { storedWorkspaceIds, workspaceStorageName } from "@/lib/storage/browser-backend";
+import { storedWorkspaceIds } from "@/lib/storage/browser-backend";
 import { MemoryBackend } from "@/lib/storage/memory-backend";
 import { WorkspaceStore } from "@/lib/storage/workspace-store";
 import { pack, readPacked, type PackedFormat } from "./packed-file";
@@ -26,9 +23,6 @@ const EXPORT: PackedFormat<z.infer<typeof Manifest>> = {
   noun: "export",
   manifest: Manifest,
 };
-
-/** Long enough for a notebook that was just left to let go of its workspace. */
-const LOCK_WAIT_MS = 1500;
 
 export async function exportEverything(): Promise<Uint8Array> {
   const workspaces = await storedWorkspaceIds();
@@ -76,13 +70,6 @@ export async function clearEverything(): Promise<void> {
   });
 }
 
-export async function deleteWorkspace(id: string): Promise<void> {
-  await deleteDB(workspaceStorageName(id));
-  const root = await navigator.storage.getDirectory();
-  await root.getDirectoryHandle(workspaceStorageName(id), { create: true });
-  await root.removeEntry(workspaceStorageName(id), { recursive: true });
-}
-
 async function replaceRecords(records: [string, unknown][]): Promise<void> {
   const library = await notebookLibrary();
   const [notebooks, old] = [await library.list(), await library.records.entries("")];
@@ -90,28 +77,5 @@ async function replaceRecords(records: [string, unknown][]): Promise<void> {
     "",
     () => new Map([...old.map(([key]): [string, unknown] => [key, undefined]), ...records]),
   );
-  for (const { id } of notebooks) new Drafts().discard(id);
-}
-
-/** Holds every one of the workspaces, so that no other tab can write to them meanwhile. */
-export async function withWorkspaces<T>([first, ...rest]: string[], work: () => Promise<T>): Promise<T> {
-  if (first === undefined) return work();
-  try {
-    const signal = AbortSignal.timeout(LOCK_WAIT_MS);
-    return await navigator.locks.request(workspaceLockName(first), { signal }, () => withWorkspaces(rest, work));
-  } catch (cause) {
-    if (!(cause instanceof DOMException && cause.name === "TimeoutError")) throw cause;
-    throw new Error("A lesson or a notebook is open in another tab. Close it, then try again.", { cause });
-  }
-}
-
-async function withEngine<T>(workspaceId: string, use: (engine: EngineClient) => Promise<T>): Promise<T> {
-  const engine = new EngineClient(browserPlatform(), { workspaceId });
-  try {
-    await engine.request("listSnapshots", {});
-    if (engine.isInMemory) throw new Error("This browser refuses to store files here.");
-    return await use(engine);
-  } finally {
-    engine.terminate();
-  }
+  for (const { id } of notebooks) new LastEdits().discard(id);
 }

@@ -3,7 +3,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import * as z from "zod/mini";
 import { decodeText, encodeText } from "@/lib/common/text";
-import type { Engine } from "@/lib/lessons/checks/workspace-reader";
+import type { EngineAccess } from "@/lib/kernel/kernel";
 import type { GuideState } from "@/lib/lessons/guide";
 import type { Progress } from "@/lib/lessons/progress";
 import { parseIpynb, printIpynb } from "@/lib/notebook/formats/ipynb";
@@ -56,7 +56,7 @@ export interface HandIn {
 export const lessonDigest = (source: string): string => bytesToHex(sha256(encodeText(studentCopy(source))));
 
 export async function makeHandIn(
-  engine: Engine,
+  engine: EngineAccess,
   { lesson, source, progress }: Pick<GuideState, "lesson" | "source" | "progress">,
   notebook: Notebook,
 ): Promise<{ name: string; bytes: Uint8Array }> {

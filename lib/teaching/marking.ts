@@ -1,6 +1,6 @@
 /** Marks one hand-in with the teacher's own checks, on the student's snapshots. No Python runs. */
+import type { EngineAccess } from "@/lib/kernel/kernel";
 import { allPassed, runChecks, type CheckResult } from "@/lib/lessons/checks/run-checks";
-import type { Engine } from "@/lib/lessons/checks/workspace-reader";
 import { practiceSeed } from "@/lib/lessons/landing";
 import type { Lesson, Step } from "@/lib/lessons/lesson";
 import { checkedSnapshot, NO_PROGRESS, progressOf, type Progress } from "@/lib/lessons/progress";
@@ -17,7 +17,7 @@ export interface Marked {
 export const checkedSteps = (lesson: Lesson): Step[] => lesson.steps.filter(({ checks }) => checks.length > 0);
 
 /** `engine` must have a workspace in memory, which this replaces. */
-export async function markHandIn(engine: Engine, lesson: Lesson, { record, workspace }: HandIn): Promise<Marked> {
+export async function markHandIn(engine: EngineAccess, lesson: Lesson, { record, workspace }: HandIn): Promise<Marked> {
   await engine.request("importWorkspace", { bytes: workspace });
   const snapshots = new Set((await engine.request("listSnapshots", {})).map(({ name }) => name));
   const progress: Progress = { student: record.student, hasStartingFiles: true, steps: {} };

@@ -1,7 +1,8 @@
 /** Reads a class's hand-ins. One that cannot be marked is named, and the rest go on. */
-import { sparkError, SparkError, messageOf } from "@/lib/common/errors";
+import { sparkError } from "@/lib/common/errors";
 import { LIMITS, limitExceeded, megabytes } from "@/lib/common/limits";
 import { EngineClient } from "@/lib/kernel/engine-client";
+import { plainMessageOf } from "@/lib/kernel/errors";
 import type { Platform } from "@/lib/kernel/platform";
 import { parseLesson } from "@/lib/lessons/format/parse";
 import type { Lesson } from "@/lib/lessons/lesson";
@@ -46,7 +47,7 @@ export class Reviewer {
     try {
       await this.include(file);
     } catch (error) {
-      this.setAside(file, error instanceof SparkError ? error.text : messageOf(error));
+      this.setAside(file, plainMessageOf(error));
     }
     return this.review;
   }

@@ -1,4 +1,4 @@
-/** The Python worker under Node. testing/lab.ts bundles this and starts it as a thread. */
+/** The Python worker under Node. node-platform.ts bundles this and starts it as a thread. */
 import { readFile } from "node:fs/promises";
 import { parentPort, workerData } from "node:worker_threads";
 import { restorePython } from "@/lib/python/interpreter";

@@ -1,6 +1,7 @@
+import type { EngineAccess } from "@/lib/kernel/kernel";
 import type { Check, Lesson, Step } from "../lesson";
 import { isAtLeast, sameValue } from "./compare";
-import { WorkspaceReader, type Engine } from "./workspace-reader";
+import { WorkspaceReader } from "./workspace-reader";
 
 export interface CheckResult {
   label: string;
@@ -15,7 +16,12 @@ export const allPassed = (results: CheckResult[] | undefined): boolean =>
   results !== undefined && results.every(({ isPassed }) => isPassed);
 
 /** Checks a step against the workspace as it is now. A step with `@practice` needs its file's seed. */
-export async function runChecks(engine: Engine, lesson: Lesson, step: Step, seed?: string): Promise<CheckResult[]> {
+export async function runChecks(
+  engine: EngineAccess,
+  lesson: Lesson,
+  step: Step,
+  seed?: string,
+): Promise<CheckResult[]> {
   const reader = new WorkspaceReader(engine, lesson.names, seed);
   const results: CheckResult[] = [];
   for (const check of step.checks) results.push(await runCheck(reader, check));

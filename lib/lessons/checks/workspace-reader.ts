@@ -1,22 +1,18 @@
 /** Answers a lesson's queries from a workspace's files and tables. It never sees Python, and changes nothing. */
 import { SparkError } from "@/lib/common/errors";
-import type { Kernel } from "@/lib/kernel/kernel";
+import type { EngineAccess } from "@/lib/kernel/kernel";
 import type { TableData } from "@/lib/sql/table-data";
+import { quoteName } from "@/lib/sql/types/text";
 import { valueToText } from "@/lib/sql/values/text";
 import { fromWire } from "@/lib/sql/values/wire";
 import { fillPlaceholders, placeholdersIn } from "../format/placeholders";
 import type { NamedObject } from "../lesson";
 import { practiceOrders } from "../orders";
 
-/** A kernel, or anything else that can reach an engine. */
-export type Engine = Pick<Kernel, "request">;
-
 /** A value as text, or why there is none. */
 export type Reading = { value: string } | { problem: string };
 
 const MAX_ROWS = 50;
-
-export const backquoted = (name: string): string => `\`${name.replaceAll("`", "``")}\``;
 
 class MissingObjectError extends Error {}
 
@@ -26,7 +22,7 @@ export class WorkspaceReader {
 
   /** `seed` gives `{{practice.…}}` its values. */
   constructor(
-    private readonly engine: Engine,
+    private readonly engine: EngineAccess,
     private readonly names: NamedObject[],
     seed?: string,
   ) {
@@ -64,13 +60,13 @@ export class WorkspaceReader {
 
   private async find({ kind, pattern }: NamedObject): Promise<string> {
     for (const catalog of await this.show(`SHOW CATALOGS LIKE '${pattern[0]}'`)) {
-      for (const schema of await this.show(`SHOW SCHEMAS IN ${backquoted(catalog)} LIKE '${pattern[1]}'`)) {
-        const place = `${backquoted(catalog)}.${backquoted(schema)}`;
+      for (const schema of await this.show(`SHOW SCHEMAS IN ${quoteName(catalog)} LIKE '${pattern[1]}'`)) {
+        const place = `${quoteName(catalog)}.${quoteName(schema)}`;
         const { rows } = await this.query(`SHOW ${kind}S IN ${place} LIKE '${pattern[2]}'`);
         // A temporary view is not in a snapshot, so a teacher could not see it.
         const name = rows.find(([, , isTemporary]) => !isTemporary)?.[1];
         if (typeof name !== "string") continue;
-        return kind === "table" ? `${place}.${backquoted(name)}` : `/Volumes/${catalog}/${schema}/${name}`;
+        return kind === "table" ? `${place}.${quoteName(name)}` : `/Volumes/${catalog}/${schema}/${name}`;
       }
     }
     const place = pattern.slice(0, 2).join(".");

@@ -1,6 +1,7 @@
 /** Reads a lesson from a Databricks source notebook. A malformed one throws a `LessonError` with its line. */
 import { nearMiss } from "@/lib/common/suggest";
-import { cellKind, withoutMagic } from "@/lib/notebook/cells";
+import { withoutMagic } from "@/lib/kernel/magic";
+import { cellKind } from "@/lib/notebook/cells";
 import { parseSource, withPlainNewlines, type SourceNotebook } from "@/lib/notebook/formats/source";
 import { isExercise, type Lesson, type LessonCell, type NamedObject, type Step } from "../lesson";
 import { LessonError, readDirectives, rewriteDirectives, type Directive } from "./directives";

@@ -4,10 +4,10 @@ import { describe, expect, test } from "vitest";
 import { decodeText, encodeText } from "@/lib/common/text";
 import type { Output } from "@/lib/kernel/output";
 import { decimal, field, INT, structOf } from "@/lib/sql/types/data-type";
-import { newCell, newNotebook, notebookPath } from "../cells";
+import { newCell } from "../cells";
 import { unpack } from "../importing/archive";
 import { readImport } from "../importing/read-import";
-import type { Notebook } from "../notebook";
+import { newNotebook, notebookPath, type Notebook } from "../notebook";
 import { exportNotebook, type ExportFormat } from "./export";
 import { parseSource, printSource } from "./source";
 

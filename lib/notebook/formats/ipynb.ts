@@ -2,7 +2,8 @@
 import * as z from "zod/mini";
 import type { Json } from "@/lib/common/json";
 import type { Language } from "@/lib/kernel/kernel";
-import { cellKind, newCell, withoutMagic } from "../cells";
+import { withoutMagic } from "@/lib/kernel/magic";
+import { cellKind, newCell } from "../cells";
 import type { Cell, Notebook } from "../notebook";
 import { addOutput } from "../outputs";
 import { Lines, parseOutput, printOutput, toLines } from "./ipynb-outputs";

@@ -1,6 +1,7 @@
 /** Databricks source notebooks: `.py` and `.sql` files with cells between COMMAND lines. */
 import type { Language } from "@/lib/kernel/kernel";
-import { magicOf, newCell } from "../cells";
+import { magicOf } from "@/lib/kernel/magic";
+import { newCell } from "../cells";
 import type { Cell, Notebook } from "../notebook";
 
 /** What a notebook file holds, whatever its format. */

@@ -1,6 +1,6 @@
 import { messageOf } from "@/lib/common/errors";
 import { countOf } from "@/lib/common/text";
-import type { Kernel } from "@/lib/kernel/kernel";
+import type { EngineAccess } from "@/lib/kernel/kernel";
 import { joinPath } from "@/lib/storage/path";
 import type { NotebookLibrary } from "../saving/library";
 import type { Notice } from "../state";
@@ -8,13 +8,11 @@ import type { Notice } from "../state";
 /** As on Databricks, files sit beside their notebooks under this folder. */
 export const WORKSPACE_FILES = "/Workspace";
 
-type Engine = Pick<Kernel, "request">;
-
 /** Puts the data files of past imports into the workspace, and says what happened if there were any. */
 export async function landPendingFiles(
   library: NotebookLibrary,
   workspaceId: string,
-  engine: Engine,
+  engine: EngineAccess,
 ): Promise<Notice | undefined> {
   const files = await library.pendingFiles(workspaceId);
   if (files.length === 0) return undefined;
@@ -47,7 +45,7 @@ export async function landPendingFiles(
 }
 
 /** The file that is there may hold the learner's own edits. */
-async function keepIfDifferent(engine: Engine, path: string, bytes: Uint8Array, to: string): Promise<boolean> {
+async function keepIfDifferent(engine: EngineAccess, path: string, bytes: Uint8Array, to: string): Promise<boolean> {
   const present = await engine.request("readFile", { path });
   const isSame = present.length === bytes.length && present.every((byte, index) => byte === bytes[index]);
   if (!isSame) await engine.request("fsCopy", { from: path, to });

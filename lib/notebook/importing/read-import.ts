@@ -1,13 +1,12 @@
 /** Sorts the files of an import into notebooks and data. A file that cannot be read is named, and the rest still load. */
-import { messageOf, SparkError } from "@/lib/common/errors";
 import { limitExceeded, LIMITS, megabytes } from "@/lib/common/limits";
 import { decodeText } from "@/lib/common/text";
+import { plainMessageOf } from "@/lib/kernel/errors";
 import { joinPath, nameOf, parentOf } from "@/lib/storage/path";
-import { newNotebook, notebookPath } from "../cells";
 import { DBC_MANIFEST, parseDbcNotebook } from "../formats/dbc";
 import { parseIpynb } from "../formats/ipynb";
 import { isSourceNotebook, parseSource, type NotebookContent } from "../formats/source";
-import type { Notebook } from "../notebook";
+import { newNotebook, notebookPath, type Notebook } from "../notebook";
 import { fullAllowance, safePath, unpack, type ImportedFile } from "./archive";
 
 export interface ImportContents {
@@ -24,7 +23,7 @@ const SCRIPT_EXTENSIONS = ["py", "sql"];
 const extensionOf = (path: string): string => /\.([^./]+)$/.exec(path)?.[1].toLowerCase() ?? "";
 
 export function describeProblem(path: string, error: unknown): string {
-  return `${path.replace(/^\//, "")} was not imported. ${error instanceof SparkError ? error.text : messageOf(error)}`;
+  return `${path.replace(/^\//, "")} was not imported. ${plainMessageOf(error)}`;
 }
 
 export function readImport(chosen: ImportedFile[]): ImportContents {

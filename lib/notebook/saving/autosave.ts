@@ -3,9 +3,9 @@ import { messageOf } from "@/lib/common/errors";
 import { newId } from "../cells";
 import { OWN_WORKSPACE, type Notebook } from "../notebook";
 import { showNotice, type StateStore } from "../state";
-import type { Drafts } from "./drafts";
+import type { LastEdits } from "./last-edits";
 import { SaveConflictError, type NotebookLibrary } from "./library";
-import { loadWithDraft } from "./saved-notebooks";
+import { loadWithLastEdits } from "./saved-notebooks";
 
 const DELAY_MILLISECONDS = 300;
 const FAILED = "Your latest changes could not be saved. Export the notebook to keep them.";
@@ -21,7 +21,7 @@ export class Autosave {
   constructor(
     private readonly store: StateStore,
     private readonly library: Promise<NotebookLibrary>,
-    private readonly drafts: Drafts,
+    private readonly lastEdits: LastEdits,
   ) {
     this.base = this.clean = store.getState().notebook;
   }
@@ -30,7 +30,7 @@ export class Autosave {
   watch(): () => void {
     const unsubscribe = this.store.subscribe((state, before) => {
       if (state.notebook !== before.notebook) this.timer ??= setTimeout(() => void this.flush(), DELAY_MILLISECONDS);
-      // Outputs are too large for a draft, so they do not wait.
+      // Outputs are too large to keep among the last edits, so they do not wait.
       if (before.isRunning && !state.isRunning) void this.flush();
       const hasTakenOver = state.kernelState.phase === "ready" && before.kernelState.phase !== "ready";
       if (state.isElsewhere && hasTakenOver) void this.inTurn(() => this.readStored());
@@ -48,7 +48,7 @@ export class Autosave {
   }
 
   saveBeforeClosing(): void {
-    if (this.hasChanges()) this.drafts.keep(this.stamped(1));
+    if (this.hasChanges()) this.lastEdits.keep(this.stamped(1));
     void this.flush();
   }
 
@@ -57,7 +57,7 @@ export class Autosave {
     return notebook !== this.clean && !isElsewhere;
   }
 
-  /** `lead` puts a draft ahead of a save that is under way in the same millisecond. */
+  /** `lead` puts the last edits ahead of a save that is under way in the same millisecond. */
   private stamped(lead = 0): Notebook {
     return { ...this.store.getState().notebook, updatedAt: Math.max(Date.now(), this.base.updatedAt + 1) + lead };
   }
@@ -75,7 +75,7 @@ export class Autosave {
     }
     this.base = stamped;
     this.clean = notebook;
-    if (!this.hasChanges()) this.drafts.discard(notebook.id);
+    if (!this.hasChanges()) this.lastEdits.discard(notebook.id);
     if (this.store.getState().notice?.text.startsWith(FAILED)) showNotice(this.store, undefined);
   }
 
@@ -83,7 +83,7 @@ export class Autosave {
     const ours = this.stamped();
     const name = `${ours.name} (edits from another tab)`;
     await library.save({ ...ours, id: newId(), workspaceId: OWN_WORKSPACE, name });
-    this.drafts.discard(ours.id);
+    this.lastEdits.discard(ours.id);
     await this.readStored();
     const kept = `What you had here is kept among your notebooks as “${name}”.`;
     showNotice(this.store, `This notebook was changed in another tab, and now shows those changes. ${kept}`);
@@ -91,7 +91,7 @@ export class Autosave {
 
   private async readStored(): Promise<void> {
     const current = this.store.getState().notebook;
-    const notebook = (await loadWithDraft(current.id, await this.library, this.drafts)) ?? current;
+    const notebook = (await loadWithLastEdits(current.id, await this.library, this.lastEdits)) ?? current;
     this.base = this.clean = notebook;
     this.store.setState(({ kernelState }) => ({ notebook, isElsewhere: kernelState.phase === "inUseElsewhere" }));
   }

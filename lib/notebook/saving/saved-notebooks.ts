@@ -1,37 +1,36 @@
 /** The notebooks saved in this browser, as screens use them. */
 import type { KernelOptions } from "@/lib/kernel/kernel";
-import { notebookPath } from "../cells";
-import type { Notebook } from "../notebook";
-import { Drafts } from "./drafts";
+import { notebookPath, type Notebook } from "../notebook";
+import { LastEdits } from "./last-edits";
 import { notebookLibrary, type NotebookLibrary, type NotebookText } from "./library";
 
-export async function loadWithDraft(
+export async function loadWithLastEdits(
   id: string,
   library: NotebookLibrary,
-  drafts: Drafts,
+  lastEdits: LastEdits,
 ): Promise<Notebook | undefined> {
   const saved = await library.load(id);
-  const recovered = drafts.recover(id, saved);
+  const recovered = lastEdits.recover(id, saved);
   if (!recovered) return saved;
   await library.save(recovered, saved);
-  drafts.discard(id);
+  lastEdits.discard(id);
   return recovered;
 }
 
 /** Rejects with a message for the learner when the notebook is from a newer Bronze Lab. */
 export async function loadNotebook(id: string): Promise<Notebook | undefined> {
-  return loadWithDraft(id, await notebookLibrary(), new Drafts());
+  return loadWithLastEdits(id, await notebookLibrary(), new LastEdits());
 }
 
 /** For a notebook that is not open. An open one saves itself. */
 export async function saveNotebook(notebook: Notebook): Promise<void> {
   await (await notebookLibrary()).save(notebook);
-  new Drafts().discard(notebook.id);
+  new LastEdits().discard(notebook.id);
 }
 
 export async function deleteNotebook(id: string): Promise<void> {
   await (await notebookLibrary()).remove(id);
-  new Drafts().discard(id);
+  new LastEdits().discard(id);
 }
 
 export async function listNotebooks(workspaceId?: string): Promise<NotebookText[]> {

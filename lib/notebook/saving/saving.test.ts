@@ -1,20 +1,19 @@
 import { expect, test } from "vitest";
-import { newNotebook } from "../cells";
-import type { Notebook } from "../notebook";
+import { newNotebook, type Notebook } from "../notebook";
 import { createNotebookStore } from "../store";
 import { Autosave } from "./autosave";
-import { Drafts } from "./drafts";
 import formatOne from "./fixtures/format-1.json";
+import { LastEdits } from "./last-edits";
 import { NewerFormatError, NOTEBOOK_FORMAT, NotebookLibrary } from "./library";
 import { memoryRecords } from "./records";
-import { loadWithDraft } from "./saved-notebooks";
+import { loadWithLastEdits } from "./saved-notebooks";
 
 const RESULT = [{ kind: "result" as const, text: "1" }];
 
 async function browser() {
   const library = new NotebookLibrary(memoryRecords());
   const items = new Map<string, string>();
-  const drafts = new Drafts(() => ({
+  const lastEdits = new LastEdits(() => ({
     getItem: (key) => items.get(key) ?? null,
     setItem: (key, value) => void items.set(key, value),
     removeItem: (key) => void items.delete(key),
@@ -24,10 +23,10 @@ async function browser() {
     { id: "b", source: "b", outputs: [] },
   ];
   await library.save(newNotebook({ id: "n", name: "orders", cells }));
-  const load = async () => (await loadWithDraft("n", library, drafts))!;
+  const load = async () => (await loadWithLastEdits("n", library, lastEdits))!;
   async function openTab(through = Promise.resolve(library)) {
     const store = createNotebookStore(await load());
-    const autosave = new Autosave(store, through, drafts);
+    const autosave = new Autosave(store, through, lastEdits);
     autosave.watch();
     return { store, autosave };
   }
