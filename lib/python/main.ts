@@ -6,10 +6,11 @@ import { servePython } from "./serve";
 const bytesOf = async (response: Promise<Response>): Promise<Uint8Array> =>
   new Uint8Array(await (await response).arrayBuffer());
 
-servePython(self as unknown as Parameters<typeof servePython>[0], (onProgress) =>
-  restorePython(
-    assetUrl("runtime/pyodide/"),
-    bytesOf(fetchPacked("python-snapshot", onProgress)),
-    bytesOf(fetchPacked("python-package")),
-  ),
-);
+servePython(self as unknown as Parameters<typeof servePython>[0], async (onProgress) => {
+  const snapshot = bytesOf(fetchPacked("python-snapshot", onProgress));
+  const pyodide = await restorePython(assetUrl("runtime/pyodide/"), snapshot, bytesOf(fetchPacked("python-package")));
+  // Pyodide has copied the snapshot, but would hold on to its 30 MB. Transferring it away frees them.
+  const { buffer } = await snapshot;
+  structuredClone(buffer, { transfer: [buffer] });
+  return pyodide;
+});
