@@ -131,6 +131,20 @@ test("no edit is lost to a second tab or to closing the tab", async ({ context, 
   await expect(lab.code(lab.cell(2))).toHaveValue("second = 2  # last words");
 });
 
+test("a page that is slow to hear of its lock does not blame another tab", async ({ page, lab }) => {
+  await page.addInitScript(() => {
+    const request = navigator.locks.request.bind(navigator.locks) as any;
+    navigator.locks.request = (...args: unknown[]) => {
+      const granted = request(...args);
+      for (const end = Date.now() + 1500; Date.now() < end;);
+      return granted;
+    };
+  });
+  await lab.open(["1"]);
+  await expect(lab.kernel).toHaveText(/^(Ready|In another tab)/);
+  expect(await lab.kernel.textContent()).toBe("Ready");
+});
+
 test("where storage is refused, the app works and says that nothing is kept", async ({ page, lab }) => {
   await page.addInitScript(() => {
     for (const name of ["indexedDB", "localStorage"]) {

@@ -28,7 +28,7 @@ export class WorkspaceLock {
     this.name = workspaceLockName(workspaceId);
     this.channel = new BroadcastChannel(this.name);
     this.channel.onmessage = () => void this.handOver();
-    void this.hold({ signal: AbortSignal.timeout(FIRST_WAIT_MS) }, () => events.unavailable());
+    void this.hold({ signal: this.ifStillWaitingAfter(FIRST_WAIT_MS) }, () => events.unavailable());
   }
 
   takeOver(): void {
@@ -44,6 +44,16 @@ export class WorkspaceLock {
     this.isDisposed = true;
     this.channel.close();
     this.release?.();
+  }
+
+  /** A page that was busy may hear its timer before the lock that it was given, so the browser is asked first. */
+  private ifStillWaitingAfter(milliseconds: number): AbortSignal {
+    const waiting = new AbortController();
+    setTimeout(async () => {
+      const { pending = [] } = await this.locks.query().catch((): LockManagerSnapshot => ({}));
+      if (pending.some(({ name }) => name === this.name)) waiting.abort(new DOMException(undefined, "TimeoutError"));
+    }, milliseconds);
+    return waiting.signal;
   }
 
   private async hold(options: LockOptions, onTimeout: () => void): Promise<void> {
