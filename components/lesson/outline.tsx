@@ -86,7 +86,7 @@ function scrollToStep(step: Step | undefined): void {
   if (step) document.getElementById(stepElementId(step))?.scrollIntoView();
 }
 
-/** The step that crosses a line a quarter of the way down the window. */
+/** The step that crosses a line a quarter of the way down the cells' part of the window. */
 function useStepInView(steps: Step[]): Step {
   const [current, setCurrent] = useState(steps[0]);
   useEffect(() => {
@@ -95,7 +95,7 @@ function useStepInView(steps: Step[]): Step {
         const id = entries.findLast(({ isIntersecting }) => isIntersecting)?.target.id;
         setCurrent((before) => steps.find((step) => stepElementId(step) === id) ?? before);
       },
-      { rootMargin: "-25% 0px -75% 0px" },
+      { root: document.querySelector("main"), rootMargin: "-25% 0px -75% 0px" },
     );
     for (const step of steps) {
       const element = document.getElementById(stepElementId(step));
