@@ -89,16 +89,16 @@ export class RunQueue {
   }
 
   private async runOne(kernel: Kernel, { cellId, source: override }: QueuedRun): Promise<RunOutcome> {
-    this.showRun(cellId, { status: "running" });
+    this.markRun(cellId, { status: "running" });
     const isAllowed = await this.askHooks(cellId);
     const cell = this.cell(cellId);
     if (!cell || !isAllowed || this.isStopping) {
-      this.showRun(cellId, undefined);
+      this.markRun(cellId, undefined);
       return cell ? "stopped" : "ok";
     }
 
     const source = override ?? cell.source;
-    this.show((state) => withRunBegun(state, cellId));
+    this.changes.add((state) => withRunBegun(state, cellId));
     const startedAt = performance.now();
     const status = await kernel.run({ id: cellId, source, language: this.store.getState().notebook.language });
     const milliseconds = performance.now() - Math.max(startedAt, this.readyAt);
@@ -116,7 +116,7 @@ export class RunQueue {
   }
 
   private fail(cellId: string, error: unknown): RunOutcome {
-    this.showRun(cellId, undefined);
+    this.markRun(cellId, undefined);
     if (this.isStopping) return "stopped";
     showNotice(this.store, `The cell could not run. ${messageOf(error)}`);
     return "error";
@@ -134,11 +134,11 @@ export class RunQueue {
     return findCell(this.store.getState().notebook.cells, id);
   }
 
-  private showRun(cellId: string, run: RunState | undefined): void {
-    this.show((state) => withRuns(state, [cellId], run));
+  private markRun(cellId: string, run: RunState | undefined): void {
+    this.changes.add((state) => withRuns(state, [cellId], run));
   }
 
-  /** Waits for as long as the run is brief. */
+  /** At once, unless the run is still brief. */
   private show(change: Change): void {
     this.changes.add(change);
     this.changes.flushUnlessBrief();
