@@ -27,6 +27,8 @@ export class OpfsPacks {
   /** The pack that small contents are appended to. Each worker starts its own. */
   private shared?: OpenPack;
   private readonly cache = new Map<string, Promise<Uint8Array | undefined>>();
+  /** Chromium never answers a request for a handle if the file's object is garbage-collected while it waits. */
+  private readonly opening = new Set<FileSystemFileHandle>();
 
   constructor(private readonly folder: FileSystemDirectoryHandle) {}
 
@@ -72,7 +74,7 @@ export class OpfsPacks {
     }
     const bytes =
       size >= SHARED_BELOW_BYTES
-        ? await this.readPack(pack)
+        ? await this.readOwnPack(pack, size)
         : (await this.cachedPack(pack))?.slice(offset, offset + size);
     return bytes?.length === size ? bytes : undefined;
   }
@@ -89,11 +91,17 @@ export class OpfsPacks {
 
   private async create(): Promise<OpenPack> {
     const name = crypto.randomUUID();
-    const file = await this.folder.getFileHandle(name, { create: true });
-    const handle = await (
-      file as unknown as { createSyncAccessHandle(): Promise<SyncHandle> }
-    ).createSyncAccessHandle();
-    return { name, handle, size: 0 };
+    return { name, handle: await this.open(name, { create: true }), size: 0 };
+  }
+
+  private async open(pack: string, options?: FileSystemGetFileOptions): Promise<SyncHandle> {
+    const file = await this.folder.getFileHandle(pack, options);
+    this.opening.add(file);
+    try {
+      return await (file as unknown as { createSyncAccessHandle(): Promise<SyncHandle> }).createSyncAccessHandle();
+    } finally {
+      this.opening.delete(file);
+    }
   }
 
   private closeShared(): void {
@@ -110,6 +118,18 @@ export class OpfsPacks {
     const [oldest] = this.cache.keys();
     if (this.cache.size > CACHED_PACKS) this.cache.delete(oldest);
     return bytes;
+  }
+
+  /** A handle spares the copy through the browser's own process, but only one reader at a time can hold it. */
+  private async readOwnPack(pack: string, size: number): Promise<Uint8Array | undefined> {
+    const handle = await this.open(pack).catch(() => undefined);
+    if (!handle) return this.readPack(pack);
+    try {
+      const bytes = new Uint8Array(size);
+      return bytes.subarray(0, handle.read(bytes, { at: 0 }));
+    } finally {
+      handle.close();
+    }
   }
 
   private async readPack(pack: string): Promise<Uint8Array | undefined> {
