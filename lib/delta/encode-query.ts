@@ -4,7 +4,7 @@ import { splitColumns, withHeldColumns } from "@/lib/sql/held-columns";
 import { withSql, type Query } from "@/lib/sql/query";
 import { sameName, sameType, structOf } from "@/lib/sql/types/data-type";
 import { conformRows, hasRowRules, withCheckedRows, type Check } from "./checks";
-import { encodeBatches, encodeFiles, type NewFile } from "./file-writer";
+import { encodeFiles, encodeRows, type NewFile } from "./file-writer";
 import { isIdentity, withIdentities } from "./identity";
 import type { TableShape } from "./schema";
 
@@ -16,11 +16,7 @@ export function encodeQuery(
   checks: Check[] = [],
 ): Promise<NewFile[]> {
   const { fields } = shape.schema;
-  const needsWholeRows =
-    checks.length > 0 ||
-    shape.partitionColumns.length > 0 ||
-    hasRowRules(shape) ||
-    fields.some((field) => isIdentity(field) || field.type.kind === "null");
+  const needsWholeRows = checks.length > 0 || hasRowRules(shape) || fields.some(isIdentity);
   const given = fields.map(({ name, type }) =>
     query.schema.fields.findIndex((each) => sameName(each.name, name) && sameType(each.type, type)),
   );
@@ -28,7 +24,7 @@ export function encodeQuery(
   if (split) {
     const conform = (sql: string, { schema }: Query, columns: number[]): string =>
       conformRows({ schema, sql }, structOf(columns.map((column) => fields[column])));
-    return withHeldColumns(context, split, { fields, conform }, (batches) => encodeBatches(context, shape, batches));
+    return withHeldColumns(context, split, { fields, conform }, (rows) => encodeRows(context, shape, rows));
   }
   return withSql(context, query, (sql) => {
     const rows = withIdentities(shape, { schema: query.schema, sql });

@@ -2,8 +2,9 @@
 import type { Share } from "@/lib/formats/lines";
 import type { FileFormat, OptionSet } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
+import { inGroups } from "@/lib/storage/file-groups";
 import type { DataFile } from "./listing";
-import { inGroups, readingAhead } from "./visit";
+import { readingAhead } from "./visit";
 
 /** A portion is about this much input. A smaller one costs more to hand over than it saves. */
 const PORTION_BYTES = 1024 * 1024;

@@ -1,11 +1,11 @@
 /** Fetches files from storage, a group at a time. */
+import { awaitedLater } from "@/lib/common/promises";
 import type { Findings } from "@/lib/formats/findings";
 import type { Context } from "@/lib/session/context";
+import { inGroups } from "@/lib/storage/file-groups";
 import type { DataFile } from "./listing";
 import { openEach, type Visit } from "./parse/open-each";
 
-/** Storage answers many reads at once far faster than one at a time. */
-const GROUP_FILES = 500;
 const AHEAD_GROUPS = 8;
 const AHEAD_BYTES = 32 * 1024 * 1024;
 const VISIT_BYTES = 16 * 1024 * 1024;
@@ -33,25 +33,11 @@ export async function* readingAhead<File extends DataFile>(
   let [next, bytes] = [0, 0];
   for (const group of groups) {
     for (; next < groups.length && bytes < AHEAD_BYTES && ahead.length < AHEAD_GROUPS; next++) {
-      const reading = readContents(context, groups[next]);
-      // The caller may stop before it comes to this group.
-      reading.catch(() => undefined);
-      ahead.push(reading);
+      ahead.push(awaitedLater(readContents(context, groups[next])));
       bytes += bytesOf(groups[next]);
     }
     yield [group, (await ahead.shift()) ?? []];
     bytes -= bytesOf(group);
-  }
-}
-
-/** A group ends with the file that brings it to `groupBytes`. */
-export function* inGroups<File extends DataFile>(files: File[], groupBytes: number): Generator<File[]> {
-  let [start, bytes] = [0, 0];
-  for (const [index, { size }] of files.entries()) {
-    bytes += size;
-    if (index - start + 1 < GROUP_FILES && bytes < groupBytes && index < files.length - 1) continue;
-    yield files.slice(start, index + 1);
-    [start, bytes] = [index + 1, 0];
   }
 }
 

@@ -1,7 +1,7 @@
 /** `df.write` to a folder of CSV, JSON, text or Parquet files. */
 import { resolvePath } from "@/lib/catalog/paths";
 import { notSupported, sparkError } from "@/lib/common/errors";
-import { checkOptions, type OptionSet } from "@/lib/formats/options";
+import { checkOptions } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
 import type { Write } from "@/lib/sql/plan/statement";
 import { analyze } from "@/lib/sql/query";
@@ -9,26 +9,18 @@ import type { FileChange } from "@/lib/storage/file-store";
 import { joinPath, parentOf } from "@/lib/storage/path";
 import { checkWithinVolume } from "./operations";
 import { encodeFiles, writableFormat } from "./output/encode-files";
-
-const MODES = ["append", "overwrite", "ignore", "error", "errorifexists", "default"];
+import { overwritesDynamically, saveMode } from "./save-mode";
 
 export async function writeFiles(context: Context, write: Write): Promise<void> {
   if (!("path" in write.target)) throw notSupported(`tables in the ${write.format} format`, "Use Delta.");
   const format = writableFormat(write.format ?? "parquet");
   const options = checkOptions(context, write.options, ["writer", `${format}Writer`]);
-  const mode = write.mode?.toLowerCase() ?? "error";
-  if (!MODES.includes(mode)) {
-    throw sparkError(
-      "INVALID_SAVE_MODE",
-      `The specified save mode "${write.mode}" is invalid. Valid save modes include "append", "overwrite", "ignore" and "error".`,
-      { sqlState: "42000" },
-    );
-  }
+  const mode = saveMode(write.mode);
   const folder = resolvePath(context, write.target.path);
   const query = await analyze(context, write.input);
   const existing = context.files.stat(folder);
   if (existing && mode === "ignore") return;
-  if (existing && mode !== "append" && mode !== "overwrite") {
+  if (existing && mode === "error") {
     throw sparkError(
       "PATH_ALREADY_EXISTS",
       `Path dbfs:${folder} already exists. Set mode as "overwrite" to overwrite the existing path.`,
@@ -49,7 +41,7 @@ export async function writeFiles(context: Context, write: Write): Promise<void> 
     partitionBy: write.partitionBy,
     folder,
   });
-  const keepsOtherPartitions = write.partitionBy?.length && isDynamicOverwrite(context, options);
+  const keepsOtherPartitions = write.partitionBy?.length && overwritesDynamically(context, options);
   const cleared = keepsOtherPartitions ? new Set(parts.map(({ path }) => parentOf(path))) : [folder];
   const removals: FileChange[] = mode === "overwrite" ? [...cleared].map((path) => ({ kind: "remove", path })) : [];
   const marker: FileChange = {
@@ -59,10 +51,4 @@ export async function writeFiles(context: Context, write: Write): Promise<void> 
     overwrite: true,
   };
   await context.files.apply([...removals, ...parts, marker]);
-}
-
-function isDynamicOverwrite({ session }: Context, options: OptionSet): boolean {
-  const name = "partitionOverwriteMode";
-  const mode = options.has(name) ? options.text(name) : session.settings[`spark.sql.sources.${name}`];
-  return mode?.toLowerCase() === "dynamic";
 }

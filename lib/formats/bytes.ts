@@ -69,8 +69,12 @@ export function equalsAt(bytes: Uint8Array, start: number, end: number, other: U
 
 /** A scratch area that grows. Setting `length` back forgets what came after. */
 export class ByteBuffer {
-  bytes = new Uint8Array(256);
+  bytes: Uint8Array;
   length = 0;
+
+  constructor(room = 256) {
+    this.bytes = new Uint8Array(room);
+  }
 
   push(byte: number): void {
     if (this.length === this.bytes.length) this.reserve(1);
@@ -91,6 +95,31 @@ export class ByteBuffer {
     let ascii = 0;
     for (let code; ascii < text.length && (code = text.charCodeAt(ascii)) < 0x80; ascii++) bytes[length + ascii] = code;
     this.length += ascii === text.length ? ascii : encoder.encodeInto(text, bytes.subarray(length)).written;
+  }
+
+  /** A safe integer in decimal digits, the last `scale` of them after a point. */
+  pushDigits(value: number, scale = 0): void {
+    let rest = Math.abs(value);
+    let count = 1;
+    for (let limit = 10; limit <= rest || count <= scale; limit *= 10) count++;
+    if (value < 0) this.push(MINUS);
+    this.reserve(count + 1);
+    const { bytes, length: start } = this;
+    this.length += scale > 0 ? count + 1 : count;
+    const point = scale > 0 ? this.length - scale - 1 : -1;
+    for (let at = this.length - 1; at >= start; at--) {
+      if (at === point) bytes[at--] = POINT;
+      const higher = Math.floor(rest / 10);
+      bytes[at] = ZERO + (rest - higher * 10);
+      rest = higher;
+    }
+  }
+
+  /** Takes back what came after `start`. */
+  popText(start: number): string {
+    const text = textAt(this.bytes, start, this.length);
+    this.length = start;
+    return text;
   }
 
   private reserve(count: number): void {

@@ -1,7 +1,7 @@
 import { encodeText } from "@/lib/common/text";
 import type { BytesBuilder } from "@/lib/sql/runtime/arrow-builder";
-import { BACKSLASH, ByteBuffer, COMMA, DOUBLE_QUOTE, NO_BYTES, SPACE, textAt } from "./bytes";
-import { quoteJson } from "./json/quote";
+import { ByteBuffer, COMMA, DOUBLE_QUOTE, NO_BYTES } from "./bytes";
+import { closeJsonString, quoteJson } from "./json/quote";
 
 const [OPEN_BRACE, OPEN_BRACKET] = encodeText("{[");
 
@@ -51,15 +51,9 @@ export class RescuedData extends ByteBuffer {
   }
 
   pushString(source: Uint8Array, start: number, end: number): void {
-    for (let at = start; at < end; at++) {
-      const byte = source[at];
-      if (byte < SPACE || byte === DOUBLE_QUOTE || byte === BACKSLASH) {
-        return this.pushJson(quoteJson(textAt(source, start, end)));
-      }
-    }
     this.push(DOUBLE_QUOTE);
     this.pushRange(source, start, end);
-    this.push(DOUBLE_QUOTE);
+    closeJsonString(this, this.length - (end - start));
     this.values++;
   }
 

@@ -2,13 +2,13 @@
  * Copying a value into DuckDB and out again costs more than parsing it. So where a query keeps every
  * row of a source that holds Arrow, only the columns that it computes from each row go through DuckDB.
  */
-import { RecordBatchReader, type Data } from "apache-arrow";
+import type { Data } from "apache-arrow";
 import { addColumnsOf, isVolatile, type ColumnId } from "./analyzer/typed";
 import type { Definition, Plan, ScanPlan } from "./analyzer/typed-plan";
 import { replacing, toArrow, withSql, type Query } from "./query";
 import { readRows } from "./runtime/arrow-reader";
 import { spreader } from "./runtime/arrow-spread";
-import { exactColumns } from "./runtime/physical";
+import { batchesOf, resultOf, type ResultRows } from "./runtime/result-rows";
 import type { HeldRows, QueryContext, Source } from "./source";
 import { structOf, type Field } from "./types/data-type";
 import type { Value } from "./values/value";
@@ -63,12 +63,12 @@ export interface Wanted {
   conform?(sql: string, rest: Query, columns: number[]): string;
 }
 
-/** Hands `use` the wanted columns. It must read them all before it waits for anything. */
+/** Hands `use` the wanted columns. */
 export async function withHeldColumns<T>(
   context: QueryContext,
   split: Split,
   { fields, conform = (sql) => sql }: Wanted,
-  use: (batches: Iterable<Data[]>) => Promise<T>,
+  use: (rows: ResultRows) => Promise<T>,
 ): Promise<T> {
   const { query, columns } = split;
   const held = await split.source.hold?.(split.needed);
@@ -76,7 +76,7 @@ export async function withHeldColumns<T>(
   try {
     const batches = outsideDuckDb(held, await partValues(context, split, held), split, fields);
     const computed = columns.flatMap(({ kind }, i) => (kind === "row" ? i : []));
-    if (computed.length === 0) return await use(batches as Iterable<Data[]>);
+    if (computed.length === 0) return await use({ batches: batches as Iterable<Data[]> });
 
     const outside = new Set(columns.flatMap(({ kind, given }) => (kind === "row" ? [] : given)));
     const rest = narrowed(
@@ -84,10 +84,10 @@ export async function withHeldColumns<T>(
       [...query.columns.keys()].filter((i) => !outside.has(i)),
       held.scan,
     );
-    const items = exactColumns(computed.map((column) => fields[column]));
+    const computedFields = computed.map((column) => fields[column]);
     return await withSql(context, rest, (sql) => {
-      const messages = context.db.queryStream(`SELECT ${items} FROM (${conform(sql, rest, computed)})`);
-      return use(sideBySide(batches, messages));
+      const results = resultOf(context.db, conform(sql, rest, computed), computedFields);
+      return use({ batches: sideBySide(batches, batchesOf(results)) });
     });
   } finally {
     held.release?.();
@@ -141,14 +141,13 @@ function* outsideDuckDb(
 }
 
 /** Fills the gaps in `batches` with the columns of a query that gives the same rows in the same order. */
-function* sideBySide(batches: Iterable<(Data | undefined)[]>, messages: Iterable<Uint8Array>): Generator<Data[]> {
-  const results = RecordBatchReader.from(messages)[Symbol.iterator]();
+function* sideBySide(batches: Iterable<(Data | undefined)[]>, results: Generator<Data[]>): Generator<Data[]> {
   let result: Data[] = [];
   let used = 0;
   for (const columns of batches) {
     const length = columns.find((column) => column)?.length ?? 0;
     for (let start = 0; start < length;) {
-      while (used === (result[0]?.length ?? 0)) [result, used] = [results.next().value.data.children, 0];
+      if (used === (result[0]?.length ?? 0)) [result, used] = [results.next().value, 0];
       const count = Math.min(length - start, result[0].length - used);
       let next = 0;
       yield columns.map((column) => (column ? column.slice(start, count) : result[next++].slice(used, count)));

@@ -5,6 +5,7 @@ import { notSupported, sparkError } from "@/lib/common/errors";
 import type { Operation } from "@/lib/delta/commit";
 import { checkMayInsert, isIdentity } from "@/lib/delta/identity";
 import { FIELD_KEY, fieldText, isPartitionColumn } from "@/lib/delta/schema";
+import { overwritesDynamically } from "@/lib/files/save-mode";
 import type { Context } from "@/lib/session/context";
 import { alias, call, cast, col, project, star } from "@/lib/sql/plan/build";
 import type { Relation } from "@/lib/sql/plan/relation";
@@ -27,9 +28,6 @@ export function writeOperation(
     metrics: { numFiles: files, numOutputRows: rows, numOutputBytes: bytes },
   });
 }
-
-export const overwritesDynamically = ({ session }: Context): boolean =>
-  session.settings["spark.sql.sources.partitionOverwriteMode"]?.toLowerCase() === "dynamic";
 
 export async function insert(context: Context, statement: Insert, mergeSchema = false): Promise<Relation> {
   const table = await openTableToChange(context, statement.table, "INSERT");

@@ -4,23 +4,15 @@ import { locateTable } from "@/lib/catalog/tables";
 import { writeTable } from "@/lib/catalog/write-table";
 import { notSupported, sparkError } from "@/lib/common/errors";
 import type { Change } from "@/lib/delta/commit";
+import { overwritesDynamically, saveMode } from "@/lib/files/save-mode";
 import { writeFiles } from "@/lib/files/write";
 import { checkOptions, type OptionSet } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
 import { parseExpression } from "@/lib/sql/parser/parse";
 import type { Options } from "@/lib/sql/plan/relation";
 import type { Write } from "@/lib/sql/plan/statement";
-import { insert, overwritesDynamically, writeOperation } from "./insert";
+import { insert, writeOperation } from "./insert";
 import { noteRereading } from "./rereading";
-
-const MODES = {
-  append: "append",
-  overwrite: "overwrite",
-  ignore: "ignore",
-  error: "error",
-  errorifexists: "error",
-  default: "error",
-} as const;
 
 export async function write(context: Context, statement: Write): Promise<void> {
   const { target, input: rows, partitionBy, clusterBy, format = "delta" } = statement;
@@ -69,9 +61,7 @@ export async function write(context: Context, statement: Write): Promise<void> {
 
   const writeMode = mode === "overwrite" ? mode : "append";
   const predicate = options.text("replaceWhere");
-  const isDynamic = options.has("partitionOverwriteMode")
-    ? options.text("partitionOverwriteMode") === "dynamic"
-    : overwritesDynamically(context);
+  const isDynamic = overwritesDynamically(context, options);
   const operation = writeOperation(writeMode, partitionBy ?? [], predicate);
   const replacesTable = place.name && mode === "overwrite" && !predicate && !isDynamic;
   const replacement = latest && {
@@ -96,16 +86,6 @@ export async function write(context: Context, statement: Write): Promise<void> {
     }),
   });
   rereading.note();
-}
-
-function saveMode(given = "error"): (typeof MODES)[keyof typeof MODES] {
-  const mode = Object.entries(MODES).find(([name]) => name === given.toLowerCase());
-  if (mode) return mode[1];
-  throw sparkError(
-    "INVALID_SAVE_MODE",
-    `The specified save mode "${given}" is invalid. Valid save modes include "append", "overwrite", "ignore" and "error".`,
-    { sqlState: "42000" },
-  );
 }
 
 /** A writer's `delta.` options are the properties of the table that it creates. */

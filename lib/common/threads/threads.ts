@@ -1,5 +1,6 @@
 /** Shares large jobs between the engine's own thread and helpers on other cores. */
 import { SparkError, toSparkError } from "../errors";
+import { awaitedLater } from "../promises";
 import { buffersOf, type Delivery, type Job, type Line, type Order, type Room } from "./job";
 
 /** Starts a thread that calls `serveJobs`. `onLost` says that it will answer no more. */
@@ -57,9 +58,7 @@ export class Threads {
       if ("failure" in delivery) throw SparkError.fromData(delivery.failure);
       return delivery.output as Output;
     });
-    // The caller may fail for another reason before it asks for this result.
-    result.catch(() => undefined);
-    return result;
+    return awaitedLater(result);
   }
 
   private leastBusy(): Helper | undefined {

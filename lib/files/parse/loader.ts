@@ -1,7 +1,5 @@
-import { Int32, makeData, tableToIPC, type Data } from "apache-arrow";
 import type { Span } from "@/lib/formats/lines";
 import { rescueEnding, type RescueEnding } from "@/lib/formats/rescue";
-import { tableFromBatches } from "@/lib/sql/runtime/arrow-builder";
 import type { DataType } from "@/lib/sql/types/data-type";
 import { asUri } from "../file-details";
 import type { DataFile } from "../listing";
@@ -37,7 +35,3 @@ export interface Loader {
 
 export const endingOf = ({ pathPrefix }: ReadPlan, file: InputFile): RescueEnding =>
   rescueEnding(pathPrefix + asUri(file.path), file.rescuedFolders);
-
-export const fileNumberColumn = (numbers: Int32Array): Data => makeData({ type: new Int32(), data: numbers });
-
-export const streamOf = (batches: Data[][]): Uint8Array => tableToIPC(tableFromBatches(batches), "stream");

@@ -9,20 +9,13 @@ import { readParquet } from "@/lib/formats/parquet/read";
 import { RescuedData, rescueKey, type RescueEnding } from "@/lib/formats/rescue";
 import type { RowLayout } from "@/lib/formats/row-sink";
 import { columnBuilder, tableFromColumns, type BytesBuilder } from "@/lib/sql/runtime/arrow-builder";
+import { intColumn, streamOf } from "@/lib/sql/runtime/arrow-ipc";
 import { readRows } from "@/lib/sql/runtime/arrow-reader";
 import { findField, isNested, sameName, sameType, STRING, structOf } from "@/lib/sql/types/data-type";
 import type { DataType, Field, StructType } from "@/lib/sql/types/data-type";
 import { simpleString } from "@/lib/sql/types/text";
 import { readerOptions, type ReadPlan } from "../read-plan";
-import {
-  endingOf,
-  fileNumberColumn,
-  streamOf,
-  type Chunk,
-  type InputFile,
-  type Loader,
-  type RowCounts,
-} from "./loader";
+import { endingOf, type Chunk, type InputFile, type Loader, type RowCounts } from "./loader";
 import { failedRead } from "./open-each";
 
 const CHUNK_ROWS = 500_000;
@@ -65,7 +58,7 @@ export class ParquetLoader implements Loader {
         rescued += numRows - column.nullCount;
         columns.push(column);
       }
-      group.batches.push([...columns, fileNumberColumn(new Int32Array(numRows).fill(file.number))]);
+      group.batches.push([...columns, intColumn(new Int32Array(numRows).fill(file.number))]);
     }
     group.rows += rows.numRows;
     return { rows: rows.numRows, rescued };

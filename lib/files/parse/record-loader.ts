@@ -5,19 +5,12 @@ import { JsonReader } from "@/lib/formats/json/reader";
 import { forEachLine, lineSeparator, type Span } from "@/lib/formats/lines";
 import { RowSink, type RowLayout, type RowListener } from "@/lib/formats/row-sink";
 import type { BytesBuilder } from "@/lib/sql/runtime/arrow-builder";
+import { intColumn, streamOf } from "@/lib/sql/runtime/arrow-ipc";
 import type { Value } from "@/lib/sql/values/value";
 import { modifiedMicros } from "../file-details";
 import type { DataFile } from "../listing";
 import { columnRoles, hasHeader, readerOptions, type ReadPlan } from "../read-plan";
-import {
-  endingOf,
-  fileNumberColumn,
-  streamOf,
-  type Chunk,
-  type InputFile,
-  type Loader,
-  type RowCounts,
-} from "./loader";
+import { endingOf, type Chunk, type InputFile, type Loader, type RowCounts } from "./loader";
 
 type RecordReader = (bytes: Uint8Array, file: DataFile, span?: Span) => void;
 
@@ -111,7 +104,7 @@ export class RecordLoader implements Loader {
     const { sink, runs } = this;
     const numbers = new Int32Array(sink.length);
     runs.forEach(({ fileNumber, start }, i) => numbers.fill(fileNumber, start, runs[i + 1]?.start));
-    this.chunks.push({ stream: streamOf([[...sink.columns(), fileNumberColumn(numbers)]]), rowCount: sink.length });
+    this.chunks.push({ stream: streamOf([[...sink.columns(), intColumn(numbers)]]), rowCount: sink.length });
     sink.clear();
     this.runs = runs.slice(-1).map(({ fileNumber }) => ({ fileNumber, start: 0 }));
   }

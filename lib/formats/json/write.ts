@@ -1,70 +1,105 @@
 import { notSupported } from "@/lib/common/errors";
-import { isNested, isNumeric, type DataType } from "@/lib/sql/types/data-type";
+import { encodeText } from "@/lib/common/text";
+import { isNested, isNumeric, type DataType, type StructType } from "@/lib/sql/types/data-type";
 import { valueToText } from "@/lib/sql/values/text";
 import type { Value } from "@/lib/sql/values/value";
 import { toWire } from "@/lib/sql/values/wire";
+import { DOUBLE_QUOTE } from "../bytes";
 import type { OptionSet } from "../options";
-import { scalarWriter } from "../values/write-value";
-import { doubleJson } from "./compact";
-import { quoteJson } from "./quote";
+import { asText, scalarWriter, type Writer } from "../values/write-value";
+import { closeJsonString, quoteJson } from "./quote";
 
-type Writer = (value: Value) => string;
+/** Values of `type` as Spark's JSON text. */
+export const jsonWriter = (type: DataType, options: OptionSet): ((value: Value) => string) =>
+  asText(jsonBytesWriter(type, options));
 
-/** Values of `type` as Spark's JSON text. `indent` is that of the line on which the value begins. */
-export function jsonWriter(type: DataType, options: OptionSet, indent = ""): Writer {
+/** `indent` is that of the line on which the value begins. */
+export function jsonBytesWriter(type: DataType, options: OptionSet, indent = ""): Writer {
   const write = presentWriter(type, options, indent);
-  return (value) => (value === null ? "null" : write(value));
+  return (value, out) => (value === null ? out.pushText("null") : write(value, out));
+}
+
+/** What stands around and between the members of an object, or the elements of an array. */
+type Marks = Record<"first" | "next" | "end" | "empty", string>;
+
+function objectMarks(options: OptionSet, indent: string): Marks & { colon: string } {
+  if (!options.flag("pretty")) return { first: "{", next: ",", end: "}", empty: "{}", colon: ":" };
+  return { first: `{\n${indent}  `, next: `,\n${indent}  `, end: `\n${indent}}`, empty: "{ }", colon: " : " };
+}
+
+function arrayMarks(options: OptionSet): Marks {
+  return options.flag("pretty")
+    ? { first: "[ ", next: ", ", end: " ]", empty: "[ ]" }
+    : { first: "[", next: ",", end: "]", empty: "[]" };
 }
 
 function presentWriter(type: DataType, options: OptionSet, indent: string): Writer {
-  const isPretty = options.flag("pretty");
-  const [colon, inner] = [isPretty ? " : " : ":", `${indent}  `];
-  const objectOf = (members: string[]): string => {
-    if (!isPretty) return `{${members.join(",")}}`;
-    return members.length === 0 ? "{ }" : `{\n${inner}${members.join(`,\n${inner}`)}\n${indent}}`;
-  };
   switch (type.kind) {
-    case "struct": {
-      const skipsNulls = options.flag("ignoreNullFields");
-      const fields = type.fields.map((each) => ({
-        key: quoteJson(each.name) + colon,
-        write: jsonWriter(each.type, options, inner),
-      }));
-      return (value) => {
-        const members: string[] = [];
-        for (let i = 0; i < fields.length; i++) {
-          const member = (value as Value[])[i];
-          if (member !== null || !skipsNulls) members.push(fields[i].key + fields[i].write(member));
-        }
-        return objectOf(members);
-      };
-    }
+    case "struct":
+      return structWriter(type, options, indent);
     case "map": {
       // Spark writes the text of its internal objects for these.
       if (isNested(type.key)) throw notSupported("writing JSON from a map whose keys are structs, arrays or maps");
-      const write = jsonWriter(type.value, options, inner);
-      const keyOf = (key: Value) =>
-        quoteJson(
-          type.key.kind === "date" || type.key.kind === "timestamp" ? String(key) : valueToText(key, type.key, "cast"),
-        );
-      return (value) => objectOf((value as Value[][]).map(([key, member]) => keyOf(key) + colon + write(member)));
+      const marks = objectMarks(options, indent);
+      const write = jsonBytesWriter(type.value, options, `${indent}  `);
+      const keepsNumber = type.key.kind === "date" || type.key.kind === "timestamp";
+      return listWriter(marks, (entry, out) => {
+        const [key, member] = entry as Value[];
+        out.pushText(quoteJson(keepsNumber ? String(key) : valueToText(key, type.key, "cast")) + marks.colon);
+        write(member, out);
+      });
     }
-    case "array": {
-      const write = jsonWriter(type.element, options, indent);
-      return (value) => {
-        const elements = (value as Value[]).map((element) => write(element));
-        return isPretty ? `[${elements.map((element) => ` ${element}`).join(",")} ]` : `[${elements.join(",")}]`;
-      };
-    }
+    case "array":
+      return listWriter(arrayMarks(options), jsonBytesWriter(type.element, options, indent));
     case "binary":
-      return (value) => `"${toWire(value, type)}"`;
-    case "string":
-      return (value) => quoteJson(value as string);
+      return (value, out) => out.pushText(`"${toWire(value, type)}"`);
     default: {
       const write = scalarWriter(type, options);
-      if (type.kind === "float" || type.kind === "double") return (value) => doubleJson(value as number, write(value));
-      const isBare = isNumeric(type) || type.kind === "boolean" || type.kind === "variant";
-      return isBare ? write : (value) => quoteJson(write(value));
+      const writeQuoted = quoting(write);
+      // JSON has no NaN or infinity.
+      if (type.kind === "float" || type.kind === "double")
+        return (value, out) => (Number.isFinite(value) ? write : writeQuoted)(value, out);
+      return isNumeric(type) || type.kind === "boolean" || type.kind === "variant" ? write : writeQuoted;
     }
   }
+}
+
+function quoting(write: Writer): Writer {
+  return (value, out) => {
+    out.push(DOUBLE_QUOTE);
+    const start = out.length;
+    write(value, out);
+    closeJsonString(out, start);
+  };
+}
+
+function listWriter({ first, next, end, empty }: Marks, write: Writer): Writer {
+  return (value, out) => {
+    const items = value as Value[];
+    for (let i = 0; i < items.length; i++) {
+      out.pushText(i === 0 ? first : next);
+      write(items[i], out);
+    }
+    out.pushText(items.length === 0 ? empty : end);
+  };
+}
+
+function structWriter(struct: StructType, options: OptionSet, indent: string): Writer {
+  const { first, next, end, empty, colon } = objectMarks(options, indent);
+  const skipsNulls = options.flag("ignoreNullFields");
+  const fields = struct.fields.map(({ name, type }) => ({
+    asFirst: encodeText(first + quoteJson(name) + colon),
+    asNext: encodeText(next + quoteJson(name) + colon),
+    write: jsonBytesWriter(type, options, `${indent}  `),
+  }));
+  return (value, out) => {
+    const start = out.length;
+    for (let i = 0; i < fields.length; i++) {
+      const member = (value as Value[])[i];
+      if (member === null && skipsNulls) continue;
+      out.pushRange(out.length === start ? fields[i].asFirst : fields[i].asNext);
+      fields[i].write(member, out);
+    }
+    out.pushText(out.length === start ? empty : end);
+  };
 }

@@ -3,9 +3,10 @@ import { VectorAssembler } from "apache-arrow/visitor/vectorassembler";
 import { joinInScratch } from "@/lib/common/threads/scratch";
 import { streamInScratch } from "@/lib/sql/runtime/arrow-ipc";
 import { arrowType } from "@/lib/sql/runtime/physical";
+import type { ResultRows } from "@/lib/sql/runtime/result-rows";
 import type { DataType, Field, StructType } from "@/lib/sql/types/data-type";
 import { retyped, toBatch } from "./arrow-data";
-import { encodeStream, type Encoding, type ParquetCodec } from "./encode";
+import { encodeStream, type ParquetCodec } from "./encode";
 
 // Arrow writes no values for a boolean column that is all NULL, which its Rust reader rejects.
 const { visitBool } = VectorAssembler.prototype;
@@ -32,36 +33,50 @@ function namedStream(schema: StructType, batches: arrow.Data[][]): Uint8Array {
   return streamInScratch(new arrow.Table(named, renamed));
 }
 
-/** What one file will hold, and whether another follows. */
-export type FileEncoding = Encoding & { isFollowed: boolean };
+/** A smaller piece costs more to hand to another thread than it saves. */
+const SHARED_ABOVE_BYTES = 256 * 1024;
 
-/** A file ends with the item that brings it to `arrowBytes`. */
-function* asFiles<Item>(
-  items: Iterable<Item>,
-  arrowBytes: number,
-  bytesOf: (item: Item) => number,
-  join: (items: Item[]) => Uint8Array,
-): Generator<FileEncoding> {
-  let waiting: Item[] = [];
-  let bytes = 0;
-  for (const item of items) {
-    if (bytes >= arrowBytes) {
-      yield { stream: join(waiting), isFollowed: true };
-      [waiting, bytes] = [[], 0];
-    }
-    waiting.push(item);
-    bytes += bytesOf(item);
-  }
-  if (waiting.length > 0) yield { stream: join(waiting), isFollowed: false };
+export interface Piece {
+  /** Arrow IPC, in scratch memory. */
+  stream: Uint8Array;
+  /** Whether it is worth handing over, while the next is made. */
+  isFollowed: boolean;
 }
 
-/** Batches of `schema`'s columns as files that each hold about `arrowBytes` of them. */
-export function* batchesAsFiles(
+/** Rows of `schema` under its names, in pieces of about `arrowBytes`. `hasMore` says that other rows will follow. */
+export function* asStreams(
   schema: StructType,
-  batches: Iterable<arrow.Data[]>,
+  rows: ResultRows,
   arrowBytes: number,
-): Generator<FileEncoding> {
-  yield* asFiles(batches, arrowBytes, sizeOfAll, (some) => namedStream(schema, some));
+  hasMore: boolean,
+): Generator<Piece> {
+  /** A piece ends with the item that brings it to `arrowBytes`. */
+  function* inPieces<Item>(
+    items: Iterable<Item>,
+    bytesOf: (item: Item) => number,
+    join: (items: Item[]) => Uint8Array,
+  ): Generator<Piece> {
+    let waiting: Item[] = [];
+    let bytes = 0;
+    for (const item of items) {
+      if (bytes >= arrowBytes) {
+        yield { stream: join(waiting), isFollowed: true };
+        [waiting, bytes] = [[], 0];
+      }
+      waiting.push(item);
+      bytes += bytesOf(item);
+    }
+    if (waiting.length > 0) yield { stream: join(waiting), isFollowed: hasMore && bytes > SHARED_ABOVE_BYTES };
+  }
+  if ("batches" in rows) return yield* inPieces(rows.batches, sizeOfAll, (some) => namedStream(schema, some));
+  // Only the first message holds names, so the others pass unread under the file's schema.
+  rows.messages.next();
+  const head = schemaMessage(new arrow.Schema(schema.fields.map(namedField)));
+  yield* inPieces(
+    rows.messages,
+    ({ length }) => length,
+    (some) => joinInScratch([head, ...some]),
+  );
 }
 
 const sizeOfAll = (columns: arrow.Data[]): number => columns.reduce((sum, column) => sum + sizeOf(column), 0);
@@ -72,25 +87,6 @@ function sizeOf(data: arrow.Data): number {
   if (!offsets) return arrow.DataType.isStruct(data.type) ? sizeOfAll(children) : data.byteLength;
   const unit = children.length > 0 ? sizeOf(children[0]) / (children[0].length || 1) : 1;
   return 4 * length + (offsets[length] - offsets[0]) * unit;
-}
-
-/**
- * The same for a query's result. `messages` is Arrow IPC, after a first one with the query's schema.
- * They hold no names, so they pass unread under the file's schema.
- */
-export function* messagesAsFiles(
-  schema: StructType,
-  messages: Generator<Uint8Array>,
-  arrowBytes: number,
-): Generator<FileEncoding> {
-  const head = schemaMessage(new arrow.Schema(schema.fields.map(namedField)));
-  messages.next();
-  yield* asFiles(
-    messages,
-    arrowBytes,
-    ({ length }) => length,
-    (some) => joinInScratch([head, ...some]),
-  );
 }
 
 /** A message begins with a marker and its length, four bytes each. */

@@ -1,5 +1,6 @@
 import type { Data } from "apache-arrow";
 import { notSupported } from "@/lib/common/errors";
+import { awaitedLater } from "@/lib/common/promises";
 import type { PlanOf } from "../analyzer/typed-plan";
 import { tableFromColumns } from "../runtime/arrow-builder";
 import { readColumn } from "../runtime/arrow-reader";
@@ -46,10 +47,9 @@ export async function compilePythonUdf(
       const vector = batch.getChildAt(i);
       return vector ? [readColumn(vector, type)] : [];
     });
-    const results = context.callUdf(value.udf, { types, columns, rowCount: batch.numRows, returnType: value.type });
-    // Nobody waits for this batch if the one before it fails.
-    results.catch(() => undefined);
-    return results;
+    return awaitedLater(
+      context.callUdf(value.udf, { types, columns, rowCount: batch.numRows, returnType: value.type }),
+    );
   };
   // One batch is always on its way, so that Python works while the engine stores the last answers.
   for (let start = 0, results = send(0); results;) {

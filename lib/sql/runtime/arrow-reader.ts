@@ -26,7 +26,8 @@ export function readRows(table: Table, schema: StructType): Row[] {
   return rows;
 }
 
-function getterOf(data: Data, type: DataType): Getter {
+/** Reads the value at a row of `data`. */
+export function getterOf(data: Data, type: DataType): Getter {
   if (data.typeId === Type.Null || data.nullCount === data.length) return () => null;
   const get = presentGetter(data, type);
   if (data.nullCount === 0) return get;
@@ -34,7 +35,7 @@ function getterOf(data: Data, type: DataType): Getter {
   return (i) => (isSet(nullBitmap, offset + i) ? get(i) : null);
 }
 
-const isSet = (bits: Uint8Array, index: number): boolean => (bits[index >> 3] & (1 << (index & 7))) !== 0;
+export const isSet = (bits: Uint8Array, index: number): boolean => (bits[index >> 3] & (1 << (index & 7))) !== 0;
 
 function presentGetter(data: Data, dataType: DataType): Getter {
   const { values, valueOffsets: offsets, children } = data;

@@ -97,18 +97,6 @@ export class Database {
     );
   }
 
-  /** Each commit copies its rows once more, so several large inserts take half the time in one transaction. */
-  inTransaction(work: () => void): void {
-    this.execute("BEGIN");
-    try {
-      work();
-    } catch (error) {
-      this.execute("ROLLBACK");
-      throw error;
-    }
-    this.execute("COMMIT");
-  }
-
   drop(name: string): void {
     this.execute(`DROP TABLE IF EXISTS ${name}`);
   }
