@@ -6,26 +6,22 @@ const mixed = (reason: string, names: string[]): Record<string, string> =>
  * and one that starts to pass fails until it leaves this list.
  */
 export const KNOWN_DIFFERENCES: Record<string, string> = {
-  "relations/sample-replacement": "A seed for sampling with replacement is refused: the rows would not be Spark's.",
   "file-readers/failfast-with-filter":
     "FAILFAST on a malformed record under a filter is refused by name: Spark may skip that row.",
-  "file-readers/json-broken-late":
-    "A syntax error inside a nested object breaks the whole record; Spark keeps earlier fields.",
-  "file-readers/json-map-repeated-key": "A map holds each key once, so the last value of a repeated JSON name counts.",
+  "file-readers/json-broken-deeper":
+    "Spark's parser may stumble on past a syntax error and keep more of the record. Here the rest is null.",
+  "file-readers/json-map-repeated-key": "A map that holds a key twice is refused by name.",
   "siblings/streaming-watermark-closes-windows": "Watermarks are refused by name.",
-  "siblings/sql-show-views-and-columns": "SHOW VIEWS has the columns that it has on Databricks.",
   "siblings/streaming-partitioned-parquet-sink": "A stream writes Delta by default, as on Databricks.",
   ...mixed("Refused by name.", ["streaming-limit", "types-session-zone"]),
   ...mixed("The error has Databricks' condition, where Spark's has a numbered one.", ["streaming-no-checkpoint"]),
   ...mixed("`getdate` exists, as it does on Databricks.", ["errors-other-dialects"]),
-  ...mixed("SHOW has the columns that it has on Databricks.", ["sql-show-views", "sql-show-tables"]),
+  ...mixed("SHOW has the columns that it has on Databricks.", ["sql-show-tables"]),
   ...mixed("`numInputRows` includes rows that Spark's reader filters out first.", ["streaming-progress-fields"]),
   "departures/refused": "Refused by name: Spark fails internally, loses rows, or has what the lab lacks.",
   "departures/as-table": "Python table functions are refused by name.",
   "departures/observe-a-stream": "`observe` on a stream is refused by name.",
-  "departures/message-parameters": "`getMessageParameters` is refused by name.",
   "departures/unordered-rows": "Spark promises no order without a sort.",
-  "departures/duplicate-that-is-kept": "Spark does not promise which row `dropDuplicates` keeps.",
   "departures/order-of-evaluation":
     "Spark promises no order of evaluation, so either engine may meet a bad value first.",
   "departures/argument-errors":
@@ -33,12 +29,11 @@ export const KNOWN_DIFFERENCES: Record<string, string> = {
   "departures/misplaced-sort-order": "Spark fails with an internal error. The lab says where `desc()` belongs.",
   "departures/other-condition": "Both reject the statement, under different conditions.",
   "departures/answers-where-spark-cannot-resolve": "The lab answers these, where Spark fails on their form.",
-  "departures/unchecked-values": "Spark turns these values into null. The lab rejects them, and loses nothing.",
+  "departures/unchecked-values": "Refused by name: Spark turns these values into null.",
   "departures/schema-is-a-copy": "`df.schema` is a copy, as on serverless compute.",
   "departures/execute-into-checks-first":
     "Spark runs the command before it rejects INTO. Here a failure changes nothing.",
   "departures/internal-names": "Spark's own marks and rewrites show in a column's metadata or name.",
-  "departures/show-views": "SHOW VIEWS has the columns that it has on Databricks.",
   "functions-edges/sine-rounding": "The lab gives the nearest double, and the JVM now and then its neighbour.",
   "functions-edges/large-window-digits":
     "Over more than 1,000 rows, a window's ties and last digits do not follow Spark's order.",
@@ -60,21 +55,15 @@ export const KNOWN_DIFFERENCES: Record<string, string> = {
   "functions-edges/variant-final-zero": "A VARIANT is held as JSON text, without a decimal's final zeros.",
   "functions-edges/repeated-group": "JavaScript forgets a group's match at each repetition of the group around it.",
   "corners/csv-windows-1252": "The lab reads every character set that the browser knows, and Spark 4 only a few.",
-  "corners/json-small-integer-ranges": "Spark wraps 128 to 255 into a negative TINYINT. Here they do not fit.",
-  "corners/json-truncated-after-good-fields": "A syntax error inside a nested object breaks the whole record.",
-  "corners/json-map-of-structs-with-duplicates": "A map holds each key once.",
+  "corners/json-map-of-structs-with-duplicates": "A map that holds a key twice is refused by name.",
   "corners/display-variant-values": "A VARIANT is held as JSON text, without a decimal's final zeros.",
   "corners/display-command-result-is-empty": "The session's zone is spelled `Etc/UTC`, as on Databricks.",
   "corners/functions-to-json-options": "Nested map keys are refused by name: Spark prints its internal objects.",
   "corners/functions-approx-percentile-types": "Spark prints a decimal's quantile without its final zeros.",
   "corners/types-infer-rows-with-other-fields": "Refused by name: Spark turns values into null.",
-  "corners/types-integer-too-big-for-long": "Spark turns the value into null. The lab rejects it.",
+  "corners/types-integer-too-big-for-long": "Refused by name: Spark turns the value into null.",
   "corners/python-values-timedelta-beyond-64-bits": "Refused by name: Spark turns the value into null.",
   "corners/python-values-timedelta-beyond-64-bits-from-udf": "Refused by name: Spark turns the value into null.",
   "corners/errors-frame-method-arguments": "Classic PySpark fails by accident, in an assertion.",
-  "corners/dataframe-group-by-expression-names": "Both reject the statement, under different conditions.",
-  "corners/sql-rollup-having-grouping": "Both reject the statement, under different conditions.",
-  "corners/windows-ties-under-fewer-partition-keys":
-    "Spark promises no order of ties, and may compute a later step's window first if it has fewer partition keys.",
   "corners/types-parquet-round-trip": "INTERVAL columns in Parquet files are refused by name.",
 };

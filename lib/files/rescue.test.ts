@@ -61,6 +61,14 @@ describe("CSV", () => {
 });
 
 describe("JSON", () => {
+  test("rescues a map that repeats a name, with both of its values", async () => {
+    expect(await json('{"m":{"a":1,"a":2}}', "m MAP<STRING, INT>")).toEqual([{ m: null, r: '{"m":{"a":1,"a":2}}' }]);
+  });
+
+  test("rescues a number that Spark would wrap into a negative TINYINT", async () => {
+    expect(await json('{"t":200}', "t TINYINT")).toEqual([{ t: null, r: '{"t":200}' }]);
+  });
+
   test.each([
     ['{"z":1.50,"id":"7","t":true}', '{"z":1.50,"id":"7","t":true}'],
     ['{"id":{"a": [1]}}', '{"id":"{\\"a\\":[1]}"}'],

@@ -1,5 +1,5 @@
 /** Parsed JSON into columns of any type, rescuing what does not fit. */
-import { sparkError } from "@/lib/common/errors";
+import { notSupported, sparkError } from "@/lib/common/errors";
 import type { ColumnBuilder, ListBuilder, StructBuilder } from "@/lib/sql/runtime/arrow-builder";
 import { isNested, isNumeric, sameName, type DataType, type Field } from "@/lib/sql/types/data-type";
 import { sqlTypeName } from "@/lib/sql/types/text";
@@ -52,7 +52,7 @@ export class JsonConverter {
     keepsSpelling: boolean,
   ) {
     this.tape = tapeFor(options);
-    this.scalars = { tape: this.tape, rules: jsonValueRules(options), keepsSpelling };
+    this.scalars = { tape: this.tape, rules: jsonValueRules(options), keepsSpelling, rescues: sink.layout.rescues };
   }
 
   /** Fills `builders` with one value each from an object. `otherNames` are neither read nor rescued. */
@@ -185,8 +185,15 @@ export class JsonConverter {
     const { tape } = this;
     const entries = list.elements as StructBuilder;
     const rescued = value.isNested ? this.sink.rescued : undefined;
+    const names = tape.children(token);
+    const byText = new Map(names.map((name) => [tape.text(name), name]));
+    if (byText.size < names.length) {
+      if (this.sink.rescued) return false;
+      const advice = "Spark keeps both values. Read it as STRING, or set rescuedDataColumn.";
+      throw notSupported(`a MAP from JSON that repeats a name: ${tape.json(token).slice(0, 200)}`, advice);
+    }
     rescued?.pushMark("{");
-    for (const [text, name] of new Map(tape.children(token).map((name) => [tape.text(name), name]))) {
+    for (const [text, name] of byText) {
       entries.fields[0].append(text);
       if (!this.append(value, tape.after(name), rescued && rescueKey(text))) return abandon(list);
       entries.endRow();

@@ -35,8 +35,8 @@ export function forEachDocument(
 ): void {
   const parse = (start: number, end: number): void => {
     const isUnreadable = findings.breaksOnUnreadable && textAt(bytes, start, end).includes(REPLACEMENT_CHARACTER);
-    const outcome = isUnreadable ? "broken" : tape.parse(bytes, start, end);
-    if (outcome !== "blank") visit(outcome === "parsed", start, end);
+    const outcome = tape.parse(bytes, start, isUnreadable ? start : end);
+    if (outcome !== "blank" || isUnreadable) visit(outcome === "parsed", start, end);
   };
   if (options.flag("multiLine")) parse(0, bytes.length);
   else forEachLine(bytes, lineSeparator(options), parse, span);

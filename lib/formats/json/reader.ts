@@ -9,6 +9,7 @@ import { compactJson } from "./compact";
 import { JsonConverter } from "./converter";
 import { forEachDocument } from "./documents";
 import { quoteJson } from "./quote";
+import { salvage } from "./salvage";
 import { ARRAY, OBJECT, ROOT } from "./tape";
 
 export class JsonReader {
@@ -42,11 +43,25 @@ export class JsonReader {
       if (isParsed && this.addRows(start, end)) {
         if (tape.rest) this.inspector.inspectRest(tape.rest);
       } else {
-        this.inspector.inspectBroken(bytes, start, end, this.sink.losesMalformed);
-        this.sink.endBrokenRow(bytes, start, end);
+        this.addBrokenRow(
+          bytes,
+          start,
+          end,
+          !isParsed && !this.takesAnyValue && salvage(tape, this.sink.layout.fields, end),
+        );
       }
     };
     forEachDocument(bytes, { tape, options: this.options, findings: this.findings }, visit, span);
+  }
+
+  private addBrokenRow(bytes: Uint8Array, start: number, end: number, isSalvaged: boolean): void {
+    const { converter, sink } = this;
+    const lost = isSalvaged ? "part" : "all";
+    this.inspector.inspectBroken(bytes, start, end, sink.losesMalformed ? lost : undefined);
+    if (!isSalvaged) return sink.endBrokenRow(bytes, start, end);
+    this.convertRecord(ROOT, sink.length);
+    converter.newMembers.length = 0;
+    sink.endRow(bytes, start, end, true);
   }
 
   private addRows(start: number, end: number): boolean {

@@ -3,6 +3,7 @@ import { encodeText } from "@/lib/common/text";
 import type { BytesBuilder, ColumnBuilder } from "@/lib/sql/runtime/arrow-builder";
 import type { DataType } from "@/lib/sql/types/data-type";
 import { fromWire } from "@/lib/sql/values/wire";
+import { MINUS } from "../bytes";
 import { ENGLISH_MARKS, fitsBits, readInteger } from "../values/numbers";
 import { appendWide, decimalParser, valueParser } from "../values/parser";
 import type { OddValueWatcher, ValueParser, ValueRules } from "../values/parser";
@@ -18,6 +19,7 @@ export interface ScalarContext {
   rules: ValueRules;
   /** A file's objects and numbers become STRING as written; `from_json` writes them afresh. */
   keepsSpelling: boolean;
+  rescues: boolean;
 }
 
 const BASE64 = /^(?:[A-Za-z\d+/]{4})*(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/;
@@ -25,7 +27,7 @@ const BASE64 = /^(?:[A-Za-z\d+/]{4})*(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/;
 export function scalarConverter(
   type: DataType,
   builder: ColumnBuilder,
-  { tape, rules, keepsSpelling }: ScalarContext,
+  { tape, rules, keepsSpelling, rescues }: ScalarContext,
   watcher?: OddValueWatcher,
 ): TokenConverter {
   const from = (parse: ValueParser, ...kinds: number[]): TokenConverter => {
@@ -71,10 +73,18 @@ export function scalarConverter(
     case "float":
     case "double": {
       const quoted = from(parse, STRING);
-      return either(from(parse, INTEGER, FRACTION, NON_FINITE), (token) => {
+      // A whole number has no negative zero.
+      const whole = from(
+        (bytes, start, end) =>
+          parse(bytes, bytes[start] === MINUS && isZero(bytes, start, end) ? start + 1 : start, end),
+        INTEGER,
+      );
+      return either(either(from(parse, FRACTION, NON_FINITE), whole), (token) => {
         return tape.kind(token) === STRING && rules.nonFinite.has(tape.text(token)) && quoted(token);
       });
     }
+    case "byte":
+      return from(rescues ? parse : orUnsignedByte(parse, builder), INTEGER);
     case "decimal":
       return either(from(decimalParser(type, builder, ENGLISH_MARKS, watcher), INTEGER, FRACTION), fromString(parse));
     case "date":
@@ -94,6 +104,18 @@ export function scalarConverter(
     default:
       return from(parse, INTEGER);
   }
+}
+
+const isZero = (bytes: Uint8Array, start: number, end: number): boolean => readInteger(bytes, start, end) === 0;
+
+/** Spark takes 128 to 255 for unsigned bytes, which come out negative. */
+function orUnsignedByte(parse: ValueParser, builder: ColumnBuilder): ValueParser {
+  return (bytes, start, end) => {
+    if (parse(bytes, start, end)) return true;
+    const value = Number(readInteger(bytes, start, end));
+    if (value > 0 && value < 256) builder.append(value - 256);
+    return value > 0 && value < 256;
+  };
 }
 
 function secondsParser(builder: ColumnBuilder): ValueParser {

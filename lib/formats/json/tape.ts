@@ -160,6 +160,21 @@ export class Tape {
     return textAt(this.bytes, this.start(token) - quotes, this.end(token) + quotes);
   }
 
+  /** After a broken parse, ends the open containers where the fault lies. Returns them, outermost first. */
+  closeAtFault(): number[] {
+    const open: number[] = [];
+    for (let token = ROOT; token < this.size; token += STRIDE) {
+      if (this.kind(token) <= ARRAY && this.start(token) === this.end(token)) open.push(token);
+    }
+    for (const token of open) this.endAt(token, this.size);
+    return open;
+  }
+
+  /** Leaves a container only its tokens before `next`. */
+  endAt(container: number, next: number): void {
+    this.tokens[container + 3] = next;
+  }
+
   private add(kind: number, start: number, end: number): number {
     const token = this.size;
     if (token === this.tokens.length) {

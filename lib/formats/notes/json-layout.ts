@@ -31,7 +31,7 @@ export class JsonInspector {
   ) {}
 
   /** `isLost` says that nothing will keep the record's text. */
-  inspectBroken(bytes: Uint8Array, start: number, end: number, isLost = false): void {
+  inspectBroken(bytes: Uint8Array, start: number, end: number, lost?: "all" | "part"): void {
     const { findings } = this;
     if (++this.inspected > INSPECTED_RECORDS || hasRootCause(findings) || findings.has("json-layout")) return;
     const isNewFile = bytes !== this.lastFile;
@@ -43,10 +43,12 @@ export class JsonInspector {
     const text = textAt(bytes, start, Math.min(end, start + INSPECTED_BYTES)).replace(/"(?:[^"\\]|\\.)*"/g, '""');
     const slip = SLIPS.find(([pattern]) => pattern.test(text))?.[1];
     if (slip) return findings.note("json-layout", `In ${findings.fileName}, ${quoted(record)} is not JSON: ${slip}`);
-    if (!isLost) return;
+    if (!lost) return;
+    const outcome =
+      lost === "all" ? "it became a row of NULLs, and nothing of it" : "its later fields became NULL, and none of them";
     findings.note(
       "json-broken",
-      `In ${findings.fileName}, ${quoted(record)} is not a JSON object, so it became a row of NULLs, and nothing of it ` +
+      `In ${findings.fileName}, ${quoted(record)} is not a JSON object, so ${outcome} ` +
         "is rescued. To keep its text, add `_corrupt_record STRING` to the schema or the schema hints.",
     );
   }
