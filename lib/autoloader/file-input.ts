@@ -1,7 +1,8 @@
 /** Files as a stream's source: Auto Loader, and Spark's plain file stream, which is the same with less. */
 import type { Json } from "@/lib/common/json";
 import type { DataFile, FileSelection } from "@/lib/files/listing";
-import { loadFiles, METADATA_FIELD, type LoadedFiles } from "@/lib/files/read";
+import { loadFiles, type LoadedFiles } from "@/lib/files/read";
+import { METADATA_FIELD } from "@/lib/formats/file-details";
 import type { Context } from "@/lib/session/context";
 import type { FileChange } from "@/lib/storage/file-store";
 import { isWithin, nameOf } from "@/lib/storage/path";

@@ -1,9 +1,8 @@
 /** The two ways in which a stored schema grows: more fields, and wider numbers. */
 import { canWiden } from "@/lib/delta/widening";
+import { MAX_PRECISION } from "@/lib/sql/types/coercion";
 import { decimal, findField, isIntegral, sameName, structOf } from "@/lib/sql/types/data-type";
 import type { DataType, DecimalType, StructType } from "@/lib/sql/types/data-type";
-
-const MAX_PRECISION = 38;
 
 /** `known`, with the fields that only `found` has put last at each depth. No type changes. */
 export function withNewFields(known: StructType, found: StructType): StructType {
@@ -21,7 +20,7 @@ function grown(known: DataType, found: DataType | undefined): DataType {
 
 /** The type that holds both, when a column of `current` can be widened to it. */
 export function widenedType(current: DataType, found: DataType): DataType | undefined {
-  const [a, b] = [asDecimal(current), asDecimal(found)];
+  const [a, b] = [heldByDecimal(current), heldByDecimal(found)];
   let wider = found;
   if (a && b && (current.kind === "decimal" || found.kind === "decimal")) {
     const scale = Math.max(a.scale, b.scale);
@@ -32,7 +31,8 @@ export function widenedType(current: DataType, found: DataType): DataType | unde
   return canWiden(current, wider) ? wider : undefined;
 }
 
-function asDecimal(type: DataType): DecimalType | undefined {
+/** Delta counts ten digits for every integer narrower than a BIGINT. */
+function heldByDecimal(type: DataType): DecimalType | undefined {
   if (isIntegral(type)) return decimal(type.kind === "long" ? 20 : 10, 0);
   return type.kind === "decimal" ? type : undefined;
 }

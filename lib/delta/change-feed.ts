@@ -11,6 +11,7 @@ import { checkFilesExist, insertFiles } from "./file-reader";
 import type { Snapshot } from "./log";
 import { isEnabled, PROPERTY } from "./properties";
 import { visibleSchema, type TableShape } from "./schema";
+import { committedAt } from "./time-travel";
 
 const COMMIT_FIELDS = [field("_commit_version", LONG), field("_commit_timestamp", TIMESTAMP)];
 
@@ -46,21 +47,12 @@ export function changeFeedSource(context: Context, snapshot: Snapshot, first: nu
       throw error;
     });
     const [type, version, timestamp] = [-1, 0, 1].map((offset) => columnName(fields.length + offset));
-    const byFile = (values: Value[], valueType: DataType): string =>
-      `${sqlLiteral(values, arrayOf(valueType))}[file + 1]`;
+    const byFile = (valueType: DataType, valueOf: (part: (typeof parts)[number]) => Value): string =>
+      `${sqlLiteral(parts.map(valueOf), arrayOf(valueType))}[file + 1]`;
     const items = [
-      `* REPLACE (coalesce(${byFile(
-        parts.map((part) => part.type),
-        STRING,
-      )}, ${type}) AS ${type})`,
-      `${byFile(
-        parts.map(({ commit }) => BigInt(commit.version)),
-        LONG,
-      )} AS ${version}`,
-      `${byFile(
-        parts.map(({ commit }) => BigInt(commit.timestamp) * 1000n),
-        TIMESTAMP,
-      )} AS ${timestamp}`,
+      `* REPLACE (coalesce(${byFile(STRING, (part) => part.type)}, ${type}) AS ${type})`,
+      `${byFile(LONG, ({ commit }) => BigInt(commit.version))} AS ${version}`,
+      `${byFile(TIMESTAMP, ({ commit }) => committedAt(commit))} AS ${timestamp}`,
     ];
     return { sql: `(SELECT ${items.join(", ")} FROM (SELECT * RENAME (${version} AS file) FROM ${table}))`, release };
   }

@@ -154,9 +154,7 @@ export class Rewrite {
 
   /** Whether some row of the table has been taken more than once. */
   hasRepeats(): boolean {
-    return Boolean(
-      this.context.db.query(`SELECT count(row) > count(DISTINCT row) FROM ${this.changes}`).getChildAt(0)?.get(0),
-    );
+    return this.context.db.number(`SELECT count(row) - count(DISTINCT row) FROM ${this.changes}`) > 0;
   }
 
   /** Leaves one change for each row of the table. */
@@ -180,10 +178,9 @@ export class Rewrite {
     if (numbers.length === 0) return 0;
     const column = columnName(shape.schema.fields.indexOf(identity));
     const places = `SELECT rowid AS id, row_number() OVER (ORDER BY rowid) AS place FROM ${changes} WHERE clause IN (${numbers})`;
-    const updated = context.db.query(
+    return context.db.number(
       `UPDATE ${changes} SET ${column} = ${identitySql(identity, "place")} FROM (${places}) WHERE ${changes}.rowid = id`,
     );
-    return Number(updated.getChildAt(0)?.get(0));
   }
 
   private async finish(): Promise<Rewritten> {

@@ -1,22 +1,12 @@
 import { sparkError } from "@/lib/common/errors";
+import { METADATA, METADATA_FIELD } from "@/lib/formats/file-details";
 import type { Context } from "@/lib/session/context";
 import { sqlLiteral } from "@/lib/sql/runtime/literal";
 import { columnName } from "@/lib/sql/runtime/physical";
 import type { Scan, Source } from "@/lib/sql/source";
-import { field, LONG, STRING, structOf, TIMESTAMP } from "@/lib/sql/types/data-type";
-import { nameOf } from "@/lib/storage/path";
 import { dataFilePath, totalRecords, type AddFile } from "./actions";
 import type { Snapshot } from "./log";
 import { visibleSchema } from "./schema";
-
-const FILE_DETAILS = structOf([
-  field("file_path", STRING, false),
-  field("file_name", STRING, false),
-  field("file_size", LONG, false),
-  field("file_block_start", LONG, false),
-  field("file_block_length", LONG, false),
-  field("file_modification_time", TIMESTAMP, false),
-]);
 
 /** The rows of a version of a table, or only those in `files`. */
 export function tableSource(context: Context, snapshot: Snapshot, files?: AddFile[]): Source {
@@ -38,23 +28,23 @@ export function tableSource(context: Context, snapshot: Snapshot, files?: AddFil
     const rows = await snapshot.log.rows.read(context, snapshot, files ?? snapshot.files(), columns);
     if (!needed.has(detailsColumn)) return rows;
     const details = rows.files.map((file) => detailsSql(snapshot, file));
-    const list = `[${[...details, sqlLiteral(null, FILE_DETAILS)]}]`;
+    const list = `[${[...details, sqlLiteral(null, METADATA_FIELD.type)]}]`;
     return {
       sql: `(SELECT *, ${list}[file + 1] AS ${columnName(detailsColumn)} FROM ${rows.sql})`,
       release: rows.release,
     };
   }
 
-  const hidden = [field("_metadata", FILE_DETAILS, false)];
+  const hidden = [METADATA_FIELD];
   const version = (): string => [context.files.generation, snapshot.log.path, snapshot.id, snapshot.version].join();
   const filePaths = (): string[] => (files ?? snapshot.files()).map((file) => dataFilePath(snapshot.log.path, file));
   return { kind: "source", schema: visibleSchema(schema), hidden, isStreaming: false, version, filePaths, scan };
 }
 
 function detailsSql({ log }: Snapshot, file: AddFile): string {
-  const [path, size] = [dataFilePath(log.path, file), BigInt(file.size)];
+  const details = { path: dataFilePath(log.path, file), size: file.size, modifiedAt: file.modificationTime };
   return sqlLiteral(
-    [`dbfs:${path}`, nameOf(path), size, 0n, size, BigInt(file.modificationTime) * 1000n],
-    FILE_DETAILS,
+    METADATA.map(([, , valueOf]) => valueOf(details, "dbfs:")),
+    METADATA_FIELD.type,
   );
 }

@@ -1,4 +1,5 @@
 /** Columns that have one value for each file. They are stored once, and SQL spreads them over the rows. */
+import { METADATA } from "@/lib/formats/file-details";
 import { quoteJson } from "@/lib/formats/json/quote";
 import { conformSql } from "@/lib/formats/parquet/conform";
 import { tableFromRows } from "@/lib/sql/runtime/arrow-builder";
@@ -6,39 +7,13 @@ import type { Database } from "@/lib/sql/runtime/database";
 import { sqlLiteral, sqlString } from "@/lib/sql/runtime/literal";
 import { columnName, fieldName } from "@/lib/sql/runtime/physical";
 import { raiseSql } from "@/lib/sql/runtime/raise";
-import {
-  arrayOf,
-  field,
-  LONG,
-  STRING,
-  structOf,
-  TIMESTAMP,
-  type DataType,
-  type Field,
-} from "@/lib/sql/types/data-type";
+import { arrayOf, field, STRING, structOf, type DataType, type Field } from "@/lib/sql/types/data-type";
 import { sqlTypeName } from "@/lib/sql/types/text";
 import type { Value } from "@/lib/sql/values/value";
-import { nameOf } from "@/lib/storage/path";
-import { asUri, modifiedMicros } from "./file-details";
 import type { DataFile } from "./listing";
 import { partitionsOf, partitionValue } from "./partitions";
 
 const folderValue = ({ path }: DataFile, { name }: Field): string | null => partitionValue(partitionsOf(path), name);
-
-const METADATA: [name: string, type: DataType, valueOf: (file: DataFile, prefix: string) => Value][] = [
-  ["file_path", STRING, ({ path }, prefix) => prefix + asUri(path)],
-  ["file_name", STRING, ({ path }) => asUri(nameOf(path))],
-  ["file_size", LONG, ({ size }) => BigInt(size)],
-  ["file_block_start", LONG, () => 0n],
-  ["file_block_length", LONG, ({ size }) => BigInt(size)],
-  ["file_modification_time", TIMESTAMP, modifiedMicros],
-];
-
-export const METADATA_FIELD: Field = field(
-  "_metadata",
-  structOf(METADATA.map(([name, type]) => field(name, type, false))),
-  false,
-);
 
 /** Up to this many files, their values cost less written in the SQL than put in a table. */
 const LISTED_FILES = 20;

@@ -1,5 +1,6 @@
 /** Files into rows. `spark.read`, file streams, Auto Loader, COPY INTO and `read_files` all come through here. */
 import { notSupported, sparkError, SparkError } from "@/lib/common/errors";
+import { METADATA_FIELD } from "@/lib/formats/file-details";
 import { Findings, type Drift } from "@/lib/formats/findings";
 import { lineNumbers } from "@/lib/formats/lines";
 import { noteDroppedFields } from "@/lib/formats/notes/columns";
@@ -7,7 +8,6 @@ import { RowSink } from "@/lib/formats/row-sink";
 import type { Context } from "@/lib/session/context";
 import type { RowUse, Source } from "@/lib/sql/source";
 import { writeBadRecords } from "./bad-records";
-import { METADATA_FIELD } from "./file-columns";
 import type { DataFile } from "./listing";
 import { LoadedRows, withRescuedFolders } from "./loaded-rows";
 import { parseAll, type AllParsed } from "./parse-all";
@@ -17,7 +17,7 @@ import { ParsedRows } from "./parsed-rows";
 import { columnRoles, readerOptions, type ReadPlan } from "./read-plan";
 import { visitFiles, withNotes } from "./visit";
 
-export { METADATA_FIELD, type Drift, type ReadPlan };
+export type { Drift, ReadPlan };
 
 export interface LoadedFiles extends Omit<AllParsed, "chunks" | "badRecords"> {
   /** Its rows can be scanned any number of times, until `release`. */

@@ -5,6 +5,7 @@ import type { Json } from "@/lib/common/json";
 import { changeFeedSource } from "@/lib/delta/change-feed";
 import type { Snapshot } from "@/lib/delta/log";
 import { tableSource } from "@/lib/delta/scan";
+import { committedAt } from "@/lib/delta/time-travel";
 import type { OptionSet } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
 import type { Options } from "@/lib/sql/plan/relation";
@@ -93,7 +94,7 @@ function asInserts(context: Context, latest: Snapshot, version: number): Source 
   const { schema } = changeFeedSource(context, latest, version, version);
   const rows = tableSource(context, latest, latest.log.at(version).files());
   const count = rows.schema.fields.length;
-  const values = ["insert", BigInt(version), BigInt(latest.log.commits[version].timestamp) * 1000n];
+  const values = ["insert", BigInt(version), committedAt(latest.log.commits[version])];
   const added = values.map(
     (value, i) => `${sqlLiteral(value, schema.fields[count + i].type)} AS ${columnName(count + i)}`,
   );
@@ -107,7 +108,7 @@ function asInserts(context: Context, latest: Snapshot, version: number): Source 
 async function countRows({ db }: Context, source: Source): Promise<number> {
   const { sql, release } = await source.scan(new Set());
   try {
-    return Number(db.query(`SELECT count(*) FROM ${sql}`).getChildAt(0)?.get(0));
+    return db.count(sql);
   } finally {
     release?.();
   }

@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/common/json";
+import { sum } from "@/lib/common/sum";
 import type { BatchResult, Pipeline } from "./micro-batch";
 
 export type Progress = Record<string, Json>;
@@ -50,7 +51,5 @@ export async function describeProgress(
     sink: { description: sink.description, numOutputRows: batch?.outputRows ?? 0 },
   };
 }
-
-export const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
 
 const perSecond = (rows: number, milliseconds: number): number => (rows * 1000) / Math.max(1, milliseconds);

@@ -1,6 +1,7 @@
 /** A stream's place in the history of its source table. */
 import { sparkError, type SparkError } from "@/lib/common/errors";
 import { openLog, type Snapshot } from "@/lib/delta/log";
+import { committedAt } from "@/lib/delta/time-travel";
 import type { OptionSet } from "@/lib/formats/options";
 import type { Context } from "@/lib/session/context";
 import { sameType } from "@/lib/sql/types/data-type";
@@ -37,7 +38,7 @@ export function findStart(snapshot: Snapshot, options: OptionSet): Position {
 function firstVersionFrom({ log }: Snapshot, text: string): number {
   const micros = parseTimestampText(text);
   if (micros === undefined) throw invalidOption("startingTimestamp", text, "a date or a timestamp");
-  const first = log.commits.find(({ timestamp }) => BigInt(timestamp) * 1000n >= micros);
+  const first = log.commits.find((commit) => committedAt(commit) >= micros);
   if (first) return first.version;
   throw sparkError(
     "DELTA_TIMESTAMP_GREATER_THAN_COMMIT",

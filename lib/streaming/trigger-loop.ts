@@ -1,8 +1,9 @@
 /** Runs a stream's micro-batches in the background, as its trigger says, until it ends. */
 import { toSparkError } from "@/lib/common/errors";
+import { sum } from "@/lib/common/sum";
 import { explainFailure } from "./failure-notes";
 import { planBatch, runBatch, type Pipeline } from "./micro-batch";
-import { describeProgress, sum } from "./progress";
+import { describeProgress } from "./progress";
 import { sleep, type Stream } from "./stream";
 
 export type Schedule = { kind: "availableNow" | "once" } | { kind: "processingTime"; intervalMs: number };

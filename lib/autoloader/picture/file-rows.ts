@@ -2,12 +2,14 @@
  * The table's rows, and which of them came from one file. A lineage column says so best, as it
  * survives rewrites. Without one, a batch that kept its rows in order is cut at the files' row counts.
  */
+import { sum } from "@/lib/common/sum";
 import type { AddFile } from "@/lib/delta/actions";
 import { totalRecords } from "@/lib/delta/actions";
 import type { Snapshot } from "@/lib/delta/log";
 import type { CachedRows } from "@/lib/delta/row-cache";
 import { visibleSchema } from "@/lib/delta/schema";
 import { loadFiles } from "@/lib/files/read";
+import { asUri } from "@/lib/formats/file-details";
 import type { Context } from "@/lib/session/context";
 import { readRows } from "@/lib/sql/runtime/arrow-reader";
 import { sqlString } from "@/lib/sql/runtime/literal";
@@ -15,7 +17,6 @@ import { columnName } from "@/lib/sql/runtime/physical";
 import { BOOLEAN, field, structOf } from "@/lib/sql/types/data-type";
 import { toWire } from "@/lib/sql/values/wire";
 import { nameOf } from "@/lib/storage/path";
-import { sum } from "@/lib/streaming/progress";
 import type { PastBatch } from "./history";
 import { openPipeline, type Moment, type OpenPipeline } from "./open-pipeline";
 import { rescueColumnOf } from "./table-state";
@@ -136,7 +137,7 @@ function lineageCondition(
   const isNameShared = history.batches.some(({ taken }) =>
     taken.some((each) => each.path !== path && nameOf(each.path) === name),
   );
-  const spellings = [path, ...(isNameShared ? [] : [name])].flatMap((each) => [each, encodeURI(each)]);
+  const spellings = [path, ...(isNameShared ? [] : [name])].flatMap((each) => [each, asUri(each)]);
   const values = [...spellings, ...spellings.map((each) => `dbfs:${each}`)].map(sqlString).join(", ");
   const tests = table.schema.fields.flatMap(({ type }, i) =>
     type.kind === "string" ? `${columnName(i)} IN (${values})` : [],

@@ -1,9 +1,9 @@
+import { sum } from "@/lib/common/sum";
 import { uncommittedPath } from "@/lib/delta/commit";
 import type { Snapshot } from "@/lib/delta/log";
 import type { Context } from "@/lib/session/context";
 import { Checkpoint } from "@/lib/streaming/checkpoint";
 import type { KnownPipeline } from "@/lib/streaming/known-pipelines";
-import { sum } from "@/lib/streaming/progress";
 import { FileLog, type LogEntry } from "../file-log";
 import { entriesUpTo } from "../file-offset";
 import { cloudFilesOptions, selectionOf, type FileStream } from "../file-stream";

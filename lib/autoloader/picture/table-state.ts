@@ -1,11 +1,11 @@
 /** A table's versions, with their rows and their rescued rows. */
+import { sum } from "@/lib/common/sum";
 import { totalRecords, type AddFile } from "@/lib/delta/actions";
 import type { Snapshot } from "@/lib/delta/log";
 import type { Context } from "@/lib/session/context";
 import { columnName } from "@/lib/sql/runtime/physical";
 import { findField, sameName } from "@/lib/sql/types/data-type";
 import type { KnownPipeline } from "@/lib/streaming/known-pipelines";
-import { sum } from "@/lib/streaming/progress";
 import { cloudFilesOptions } from "../file-stream";
 import type { PastBatch } from "./history";
 import type { PictureTable } from "./types";

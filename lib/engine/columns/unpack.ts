@@ -1,5 +1,7 @@
 /** Columns that have come from Python, laid out as layout.ts says, into Arrow. */
 import type { Data } from "apache-arrow";
+import { sum } from "@/lib/common/sum";
+import { startsWithAt } from "@/lib/formats/bytes";
 import {
   columnBuilder,
   type BytesBuilder,
@@ -27,12 +29,6 @@ export function unpackColumns(bytes: Uint8Array, types: DataType[], count: numbe
 
 function repeat(count: number, appendNext: AppendNext): void {
   for (let i = 0; i < count; i++) appendNext();
-}
-
-function sum(numbers: Uint8Array | Int32Array): number {
-  let total = 0;
-  for (let i = 0; i < numbers.length; i++) total += numbers[i];
-  return total;
 }
 
 function columnAppender(parts: PartReader, type: DataType, count: number, builder: ColumnBuilder): AppendNext {
@@ -92,17 +88,12 @@ function presentAppender(parts: PartReader, type: DataType, count: number, build
   }
 }
 
-function occursAt(bytes: Uint8Array, at: number, wanted: Uint8Array): boolean {
-  for (let i = 0; i < wanted.length; i++) if (bytes[at + i] !== wanted[i]) return false;
-  return true;
-}
-
 function textAppender(parts: PartReader, builder: BytesBuilder): AppendNext {
   const [separator, bytes] = [parts.next(Uint8Array), parts.next(Uint8Array)];
   let start = 0;
   return () => {
     let end = start;
-    while (end < bytes.length && !occursAt(bytes, end, separator)) end++;
+    while (end < bytes.length && !startsWithAt(bytes, end, separator)) end++;
     builder.appendBytes(bytes, start, end);
     start = end + separator.length;
   };

@@ -1,7 +1,7 @@
+import { asUri } from "@/lib/formats/file-details";
 import type { Span } from "@/lib/formats/lines";
 import { rescueEnding, type RescueEnding } from "@/lib/formats/rescue";
 import type { DataType } from "@/lib/sql/types/data-type";
-import { asUri } from "../file-details";
 import type { DataFile } from "../listing";
 import type { ReadPlan } from "../read-plan";
 

@@ -4,10 +4,10 @@ import type { Findings } from "@/lib/formats/findings";
 import { JsonReader } from "@/lib/formats/json/reader";
 import { forEachLine, lineSeparator, type Span } from "@/lib/formats/lines";
 import { RowSink, type RowLayout, type RowListener } from "@/lib/formats/row-sink";
+import { toMicros } from "@/lib/formats/values/dates";
 import type { BytesBuilder } from "@/lib/sql/runtime/arrow-builder";
 import { intColumn, streamOf } from "@/lib/sql/runtime/arrow-ipc";
 import type { Value } from "@/lib/sql/values/value";
-import { modifiedMicros } from "../file-details";
 import type { DataFile } from "../listing";
 import { columnRoles, hasHeader, readerOptions, type ReadPlan } from "../read-plan";
 import { endingOf, type Chunk, type InputFile, type Loader, type RowCounts } from "./loader";
@@ -55,7 +55,7 @@ export function recordReader(plan: ReadPlan, sink: RowSink, findings: Findings):
     if (bytes.length === 0) return;
     const values: Record<string, Value> = {
       path: `dbfs:${file.path}`,
-      modificationtime: modifiedMicros(file),
+      modificationtime: toMicros(file.modifiedAt),
       length: BigInt(bytes.length),
       content: bytes,
     };

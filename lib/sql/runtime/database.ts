@@ -61,6 +61,16 @@ export class Database {
     }
   }
 
+  /** The first value of a query that gives a number or a boolean. */
+  number(sql: string): number {
+    return Number(this.query(sql).getChildAt(0)?.get(0));
+  }
+
+  /** `from` is a table, or a query in parentheses. */
+  count(from: string): number {
+    return this.number(`SELECT count(*) FROM ${from}`);
+  }
+
   execute(sql: string): void {
     this.queryIpc(sql);
   }

@@ -47,7 +47,7 @@ function unlessStopped<T>(work: Promise<T>, stopping: AbortSignal): Promise<T> {
 }
 
 function keep(db: Database, table: string): void {
-  const rows = Number(db.query(`SELECT count(*) FROM ${table}`).getChildAt(0)?.get(0));
+  const rows = db.count(table);
   const kept = [...(keptBatches.get(db) ?? []), { table, rows }];
   const isTooMuch = (): boolean =>
     kept.length > KEPT.batches || kept.reduce((total, each) => total + each.rows, 0) > KEPT.rows;

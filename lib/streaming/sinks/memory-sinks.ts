@@ -65,7 +65,7 @@ export function noopSink(): Sink {
     async addBatch({ context, rows }) {
       // The rows are still computed, so that a bad one fails the batch.
       const staged = await stage(context, await analyze(context, rows));
-      const count = Number(context.db.query(`SELECT count(*) FROM ${staged.table}`).getChildAt(0)?.get(0));
+      const count = context.db.count(staged.table);
       context.db.drop(staged.table);
       return count;
     },

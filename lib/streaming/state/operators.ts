@@ -80,9 +80,6 @@ function hasKeyIn(table: string, other: string, keys: Slot[]): string {
 }
 
 function progressOf(db: Database, operatorName: string, updatedKeys: string, allKeys: string): Json {
-  const counts = db.query(
-    `SELECT (SELECT count(*) FROM ${allKeys}) AS total, (SELECT count(*) FROM ${updatedKeys}) AS updated`,
-  );
-  const [numRowsTotal, numRowsUpdated] = [0, 1].map((column) => Number(counts.getChildAt(column)?.get(0)));
+  const [numRowsTotal, numRowsUpdated] = [db.count(allKeys), db.count(updatedKeys)];
   return { operatorName, numRowsTotal, numRowsUpdated, numRowsRemoved: 0, numRowsDroppedByWatermark: 0 };
 }
