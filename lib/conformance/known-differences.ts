@@ -24,16 +24,13 @@ export const KNOWN_DIFFERENCES: Record<string, string> = {
   "departures/unordered-rows": "Spark promises no order without a sort.",
   "departures/order-of-evaluation":
     "Spark promises no order of evaluation, so either engine may meet a bad value first.",
-  "departures/argument-errors":
-    "Classic PySpark fails by accident, in Py4J or an assertion. The lab names the argument.",
-  "departures/misplaced-sort-order": "Spark fails with an internal error. The lab says where `desc()` belongs.",
-  "departures/other-condition": "Both reject the statement, under different conditions.",
-  "departures/answers-where-spark-cannot-resolve": "The lab answers these, where Spark fails on their form.",
+  "departures/other-condition":
+    "UPDATE and DELETE on a temporary view are refused by name: Databricks can pass them on.",
+  "departures/answers-where-spark-cannot-resolve":
+    "VARCHAR in `createDataFrame` is refused by name: Spark fails internally.",
   "departures/unchecked-values": "Refused by name: Spark turns these values into null.",
-  "departures/schema-is-a-copy": "`df.schema` is a copy, as on serverless compute.",
   "departures/execute-into-checks-first":
     "Spark runs the command before it rejects INTO. Here a failure changes nothing.",
-  "departures/internal-names": "Spark's own marks and rewrites show in a column's metadata or name.",
   "functions-edges/sine-rounding": "The lab gives the nearest double, and the JVM now and then its neighbour.",
   "functions-edges/large-window-digits":
     "Over more than 1,000 rows, a window's ties and last digits do not follow Spark's order.",
@@ -46,24 +43,16 @@ export const KNOWN_DIFFERENCES: Record<string, string> = {
     "Keys that collide in Spark's hash map are added last, which changes a last digit.",
   "functions-edges/estimate-with-own-deviation":
     "Refused by name: the lab has the bias table of the default `rsd` only.",
-  "functions-edges/decimal-quantile-text": "Spark prints a decimal's quantile without its final zeros.",
-  "functions-edges/set-of-bytes": "Spark promises no order, and the lab sorts a set of binary values.",
-  "functions-edges/negative-zero": "DuckDB does not tell -0.0 from 0.0 here.",
-  "functions-edges/unread-argument": "Spark never casts an argument that follows a null one.",
-  "functions-edges/two-mistakes": "Of two mistakes in a call, the lab names the other.",
-  "functions-edges/long-decimal-negation": "Spark rounds a negated decimal to 34 digits.",
-  "functions-edges/variant-final-zero": "A VARIANT is held as JSON text, without a decimal's final zeros.",
-  "functions-edges/repeated-group": "JavaScript forgets a group's match at each repetition of the group around it.",
+  "functions-edges/decimal-quantile-text":
+    "The number is the same. Whether Spark's cast to text keeps its final zeros depends on the plan.",
+  "functions-edges/repeated-group": "Refused by name: JavaScript forgets a group's text at each repetition around it.",
   "corners/csv-windows-1252": "The lab reads every character set that the browser knows, and Spark 4 only a few.",
   "corners/json-map-of-structs-with-duplicates": "A map that holds a key twice is refused by name.",
-  "corners/display-variant-values": "A VARIANT is held as JSON text, without a decimal's final zeros.",
   "corners/display-command-result-is-empty": "The session's zone is spelled `Etc/UTC`, as on Databricks.",
   "corners/functions-to-json-options": "Nested map keys are refused by name: Spark prints its internal objects.",
-  "corners/functions-approx-percentile-types": "Spark prints a decimal's quantile without its final zeros.",
   "corners/types-infer-rows-with-other-fields": "Refused by name: Spark turns values into null.",
   "corners/types-integer-too-big-for-long": "Refused by name: Spark turns the value into null.",
   "corners/python-values-timedelta-beyond-64-bits": "Refused by name: Spark turns the value into null.",
   "corners/python-values-timedelta-beyond-64-bits-from-udf": "Refused by name: Spark turns the value into null.",
-  "corners/errors-frame-method-arguments": "Classic PySpark fails by accident, in an assertion.",
   "corners/types-parquet-round-trip": "INTERVAL columns in Parquet files are refused by name.",
 };

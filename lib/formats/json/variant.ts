@@ -1,6 +1,7 @@
-import { formatDecimal, parseDecimal } from "@/lib/sql/values/decimal";
+import { parseDecimal } from "@/lib/sql/values/decimal";
+import { heldDecimal, heldDouble } from "@/lib/sql/values/variant";
 import { decimalTypeOf } from "../values/infer-value";
-import { compactJson, doubleAt, doubleJson } from "./compact";
+import { compactJson, doubleAt } from "./compact";
 import { ARRAY, FRACTION, INTEGER, OBJECT, type Tape } from "./tape";
 
 /**
@@ -26,7 +27,6 @@ export function variantJson(tape: Tape, token: number): string | undefined {
 function variantNumber(tape: Tape, token: number): string {
   const text = tape.text(token);
   const exact = /e/i.test(text) ? undefined : parseDecimal(text);
-  if (!exact || decimalTypeOf(exact).kind !== "decimal") return doubleJson(doubleAt(tape, token));
-  const plain = formatDecimal(exact.unscaled, exact.scale);
-  return exact.scale > 0 ? plain.replace(/\.?0*$/, "") : plain;
+  if (!exact || decimalTypeOf(exact).kind !== "decimal") return heldDouble(doubleAt(tape, token));
+  return exact.scale > 0 ? heldDecimal(exact.unscaled, exact.scale) : String(exact.unscaled);
 }

@@ -59,13 +59,19 @@ export interface Argument {
   constant(): Value | undefined;
 }
 
+export interface OrderingKey {
+  value: Argument;
+  descending: boolean;
+  nullsFirst: boolean;
+}
+
 export interface CallSite {
   /** The name as called, which may be an alias. */
   name: string;
   args: Argument[];
   distinct: boolean;
   ignoreNulls?: boolean;
-  withinGroup?: { value: Argument; descending: boolean }[];
+  withinGroup?: OrderingKey[];
   session: Session;
   ansi: boolean;
   /** Microseconds since 1970: one instant for the whole query. */
@@ -82,6 +88,13 @@ export interface Resolution {
   inputs?: (DataType | undefined)[];
   /** The column's name, when it is not `name(arg, …)`. */
   label?: string;
+  /**
+   * Set when no value makes the call fail, short of an overflow or one of the lab's limits. Any other
+   * call is kept from the rows that Spark would not compute it for, which costs some speed.
+   */
+  takesAnyValue?: boolean;
+  /** The arguments whose null makes the result null, in the order in which Spark looks. It then reads no others. */
+  stopsAtNull?: number[];
   /** Set for an aggregate whose last digits or ties can follow Spark's over a window when `Emitter.isSmall`. */
   followsRowOrder?: boolean;
   /** DuckDB SQL of exactly `type`. For a generator: a list of structs, one for each row. */

@@ -13,7 +13,8 @@ export function extractElement(child: Argument, key: Argument, ansi: boolean): R
   if (child.type.kind === "map") {
     const inputs = [undefined, lookupKeyType(call, child.type)];
     const type = child.type.value;
-    return { type, nullable: true, inputs, label, sql: ([map, wanted]) => typed(mapValue(map, wanted), type) };
+    const sql = ([map, wanted]: string[]): string => typed(mapValue(map, wanted), type);
+    return { type, nullable: true, inputs, label, takesAnyValue: true, stopsAtNull: [0, 1], sql };
   }
   if (child.type.kind !== "array") {
     const text = `Can't extract a value from "${child.label}". Need a complex type [STRUCT, ARRAY, MAP] but got ${quotedType(child.type)}.`;
@@ -27,6 +28,8 @@ export function extractElement(child: Argument, key: Argument, ansi: boolean): R
     nullable: elementIsNullable(child, key, ansi),
     inputs: [undefined, indexType],
     label,
+    takesAnyValue: !ansi,
+    stopsAtNull: [0, 1],
     sql: (args, emit) => share(emit, args, (list, index) => typed(elementFromZero(list, asLong(index), ansi), type)),
   };
 }

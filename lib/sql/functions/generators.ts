@@ -6,7 +6,7 @@ import { entryType } from "./collection/access";
 import { arrayType } from "./collection/types";
 import { constantNumber } from "./declare/arguments";
 import { family, type Call, type Form, type Rule } from "./declare/define";
-import { mismatch, quotedType, unexpectedInput } from "./declare/errors";
+import { argumentOutOfRange, mismatch, quotedType, unexpectedInput } from "./declare/errors";
 import { ANY, exactly, ONLY_ARRAY, ONLY_MAP } from "./declare/expected";
 import { share } from "./declare/share";
 import { asInt, fieldOf, keyOf, mapList, structSql, typed, valueOf, when } from "./declare/sql";
@@ -44,12 +44,7 @@ function inlined(call: Call): Rows {
 
 function stacked(call: Call): Form {
   const rowCount = constantNumber(call, 0) ?? 0;
-  if (rowCount < 1)
-    throw mismatch(
-      call,
-      "VALUE_OUT_OF_RANGE",
-      `The \`n\` must be between (0, 2147483647] (current value = ${rowCount}).`,
-    );
+  if (rowCount < 1) throw argumentOutOfRange(call, "`n`", rowCount);
   if (rowCount > MAX_STACKED_ROWS) throw notSupported(`stack of more than ${MAX_STACKED_ROWS} rows`);
   const values = call.types.slice(1);
   const width = Math.ceil(values.length / rowCount);

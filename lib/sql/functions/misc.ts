@@ -26,6 +26,7 @@ import type { FunctionDefinition, FunctionFamily } from "./definition";
 const define = family("misc");
 
 const text = (valueOf: (call: Call) => string): Rule => ({
+  takesAnyValue: true,
   returns: STRING,
   nullable: false,
   sql: (_, call) => sqlLiteral(valueOf(call), STRING),
@@ -40,6 +41,7 @@ const CAST_NAMES = {
 
 const CASTS = Object.entries(CAST_NAMES).map(([name, type]) =>
   define(`${name}(col)`, `Casts to ${name.toUpperCase()}.`, {
+    takesAnyValue: true,
     sqlOnly: true,
     label: ([value]) => value,
     form: ({ types, mode, label }) => {
@@ -75,7 +77,7 @@ export const MISC_FUNCTIONS = [
     "The name of the argument's type.",
     text(({ types }) => simpleString(types[0])),
   ),
-  define("spark_partition_id()", "The row's partition, which is always 0 here.", {
+  define("spark_partition_id()", "The row's partition: always 0 here, and refused where Spark would have several.", {
     returns: INT,
     label: () => "SPARK_PARTITION_ID()",
     sql: () => asInt("0"),

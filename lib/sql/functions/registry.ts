@@ -33,6 +33,7 @@ import { ARITHMETIC_FUNCTIONS } from "./operators/arithmetic";
 import { COMPARISON_FUNCTIONS } from "./operators/comparison";
 import { LOGIC_FUNCTIONS } from "./operators/logic";
 import { BASIC_STRING_FUNCTIONS } from "./string/basic";
+import { BYTE_FUNCTIONS } from "./string/bytes";
 import { CODE_FUNCTIONS } from "./string/codes";
 import { ENCRYPTION_FUNCTIONS } from "./string/encryption";
 import { FORMATTING_FUNCTIONS } from "./string/formatting";
@@ -71,6 +72,7 @@ const FUNCTIONS: FunctionDefinition[] = [
   ...HASH_FUNCTIONS,
   ...RANDOM_FUNCTIONS,
   ...BASIC_STRING_FUNCTIONS,
+  ...BYTE_FUNCTIONS,
   ...CODE_FUNCTIONS,
   ...ENCRYPTION_FUNCTIONS,
   ...FORMATTING_FUNCTIONS,

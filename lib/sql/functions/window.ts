@@ -2,7 +2,7 @@ import { sparkError } from "@/lib/common/errors";
 import { DOUBLE, INT, type DataType } from "../types/data-type";
 import { constantAt, constantNumber, constantText } from "./declare/arguments";
 import { family, firstType, labelledAs, type Call, type Rule } from "./declare/define";
-import { mismatch, quotedType, runtimeError, unexpectedInput } from "./declare/errors";
+import { argumentOutOfRange, quotedType, runtimeError, unexpectedInput } from "./declare/errors";
 import { ANY, exactly, implicitType } from "./declare/expected";
 import { typed } from "./declare/sql";
 import type { FunctionDefinition } from "./definition";
@@ -19,14 +19,11 @@ const ranking = (name: string, returns: DataType, shownName = name): Rule => ({
 function positiveAt(call: Call, index: number, name: string): number {
   const value = constantNumber(call, index);
   if (value !== null && value > 0) return value;
-  throw mismatch(
-    call,
-    "VALUE_OUT_OF_RANGE",
-    `The \`${name}\` must be between (0, 2147483647] (current value = ${value}).`,
-  );
+  throw argumentOutOfRange(call, `\`${name}\``, value);
 }
 
 const neighbour = (name: "lag" | "lead"): Rule => ({
+  clause: "IGNORE NULLS",
   takes: [ANY, INT, ANY],
   defaults: [1, null],
   form: (call) => {
@@ -36,7 +33,7 @@ const neighbour = (name: "lag" | "lead"): Rule => ({
       const text = "Failed preparing of the function `lag` for call. Please, double check function's arguments.";
       throw sparkError("FAILED_FUNCTION_CALL", text, { sqlState: "38000" });
     }
-    const offset = Math.trunc(Number(constantText(call, 1)));
+    const offset = Math.trunc(Number(constantText(call, 1) ?? NaN));
     if (Number.isNaN(offset)) throw runtimeError("INVALID_ARGUMENT", `The offset of \`${name}\` must be a number.`);
     return {
       inputs: [type, INT, type],
@@ -79,6 +76,7 @@ export const WINDOW_FUNCTIONS = [
   define("lag(col, 'offset?, 'default?)", "The value some rows before this one.", neighbour("lag")),
   define("lead(col, 'offset?, 'default?)", "The value some rows after this one.", neighbour("lead")),
   define("nth_value(col, 'offset, 'ignoreNulls?)", "The value in the frame's row at a position from 1.", {
+    clause: "IGNORE NULLS",
     takes: [ANY, INT, ANY],
     label: ([x, offset, skips], { ignoreNulls }) =>
       labelledAs("nth_value")([x, offset]) + (ignoreNulls || skips === "true" ? " ignore nulls" : ""),

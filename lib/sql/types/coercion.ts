@@ -1,6 +1,18 @@
 /** The type in which two types meet, as in UNION, CASE and `coalesce`. */
 import { DAY_TIME_UNITS } from "../values/interval-text";
-import { arrayOf, decimal, DOUBLE, isFloating, isIntegral, isNested, isNumeric, LONG, mapOf } from "./data-type";
+import {
+  arrayOf,
+  DAY_TO_SECOND,
+  decimal,
+  DOUBLE,
+  isFloating,
+  isIntegral,
+  isNested,
+  isNumeric,
+  LONG,
+  mapOf,
+  YEAR_TO_MONTH,
+} from "./data-type";
 import { sameName, sameType, STRING, structOf, type DataType, type DecimalType, type Field } from "./data-type";
 
 export const MAX_PRECISION = 38;
@@ -18,6 +30,10 @@ export const isAnsiInterval = ({ kind }: DataType): boolean =>
 export const isInterval = (type: DataType): boolean => isAnsiInterval(type) || type.kind === "calendarInterval";
 export const isAtomic = (type: DataType): boolean =>
   !isNested(type) && type.kind !== "null" && type.kind !== "calendarInterval";
+
+/** The type with all the fields of this interval's family. */
+export const fullInterval = ({ kind }: DataType): DataType =>
+  kind === "yearMonthInterval" ? YEAR_TO_MONTH : DAY_TO_SECOND;
 
 /** The decimal type that Spark uses for a number of this type. */
 export function asDecimal(type: DataType): DecimalType {

@@ -46,6 +46,9 @@ export const DATE: DataType = { kind: "date" };
 export const TIMESTAMP: DataType = { kind: "timestamp" };
 export const TIMESTAMP_NTZ: DataType = { kind: "timestampNtz" };
 export const VARIANT: DataType = { kind: "variant" };
+export const DAY_TO_SECOND: DataType = { kind: "dayTimeInterval", start: "day", end: "second" };
+export const YEAR_TO_MONTH: DataType = { kind: "yearMonthInterval", start: "year", end: "month" };
+export const CALENDAR_INTERVAL: DataType = { kind: "calendarInterval" };
 
 export const decimal = (precision: number, scale: number): DecimalType => ({ kind: "decimal", precision, scale });
 export const arrayOf = (element: DataType, containsNull = true): ArrayType => ({
@@ -86,6 +89,14 @@ export function sameType(a: DataType, b: DataType): boolean {
   }
   if ("start" in a && "start" in b) return a.start === b.start && a.end === b.end;
   return a.kind === b.kind;
+}
+
+/** Whether the type is of this kind, or holds it at any depth. */
+export function containsKind(type: DataType, kind: DataType["kind"]): boolean {
+  if (type.kind === kind) return true;
+  if (type.kind === "array") return containsKind(type.element, kind);
+  if (type.kind === "map") return containsKind(type.key, kind) || containsKind(type.value, kind);
+  return type.kind === "struct" && type.fields.some((each) => containsKind(each.type, kind));
 }
 
 /** The same type with STRING in place of `kind`, at every depth. */

@@ -13,6 +13,18 @@ export function formatDecimal(unscaled: bigint, scale: number): string {
   return `${unscaled < 0n ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
 }
 
+/**
+ * The digits that Python gets. Below a millionth, Java hands them over with an exponent that is a multiple
+ * of three, and adds zeros where that needs them: 0.00000001 arrives as 10E-9.
+ */
+export function formatDecimalForPython(unscaled: bigint, scale: number): string {
+  const text = formatDecimal(unscaled, scale);
+  if (scale <= 6 || unscaled === 0n || !fitsPrecision(unscaled, 2)) return text;
+  const digits = fitsPrecision(unscaled, 1) ? 1 : 2;
+  const leadingZeros = scale - digits;
+  return leadingZeros < 6 ? text : text + "0".repeat(Math.max(0, 3 - (leadingZeros % 3) - digits));
+}
+
 /** Reads Java's BigDecimal syntax exactly. The scale is as written, and negative for `1e3`. */
 export function parseDecimal(text: string): { unscaled: bigint; scale: number } | undefined {
   const [, sign, whole = "", fraction = "", exponent = "0"] = NUMBER.exec(text) ?? [];

@@ -55,7 +55,13 @@ interface Format {
 const DOUBLE: Format = { significantBits: 53, leastExponent: -1074, shortest: (size) => size.toExponential() };
 const FLOAT: Format = { significantBits: 24, leastExponent: -149, shortest: shortestFloat };
 
-export const formatDouble = (value: number): string => javaText(value, DOUBLE);
+export function formatDouble(value: number): string {
+  const size = Math.abs(value);
+  // Where Java writes no exponent, it has JavaScript's digits.
+  if (size >= 1e-3 && size < 1e7) return Number.isInteger(value) ? `${value}.0` : String(value);
+  return javaText(value, DOUBLE);
+}
+
 export const formatFloat = (value: number): string => javaText(Math.fround(value), FLOAT);
 
 function shortestFloat(size: number): string {

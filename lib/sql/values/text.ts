@@ -7,6 +7,7 @@ import { formatDecimal } from "./decimal";
 import { formatCalendarInterval, formatDayTimeInterval, formatYearMonthInterval } from "./interval-text";
 import { formatDouble, formatFloat } from "./number-text";
 import type { Value } from "./value";
+import { variantText } from "./variant";
 
 /** `show` differs from `cast` in writing nulls in capitals and binary values in hexadecimal. */
 export type TextStyle = "cast" | "show";
@@ -21,8 +22,9 @@ export function valueToText(value: Value, type: DataType, style: TextStyle): str
     case "int":
     case "long":
     case "string":
-    case "variant":
       return String(value);
+    case "variant":
+      return variantText(value as string);
     case "float":
       return formatFloat(value as number);
     case "double":

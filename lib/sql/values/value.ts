@@ -16,7 +16,7 @@ import type { Json } from "@/lib/common/json";
  * | dayTimeInterval                 | bigint microseconds                     | as long                            |
  * | calendarInterval                | [months, days, bigint microseconds]     | as a struct                        |
  * | binary                          | Uint8Array                              | base64                             |
- * | variant                         | compact JSON text                       | same                               |
+ * | variant                         | JSON text, as variant.ts spells it      | same                               |
  * | array                           | its elements                            | same                               |
  * | struct                          | its fields, by position                 | same                               |
  * | map                             | [key, value] pairs                      | same                               |

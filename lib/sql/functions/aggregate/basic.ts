@@ -1,6 +1,6 @@
 import { sparkError } from "@/lib/common/errors";
 import { sqlLiteral } from "../../runtime/literal";
-import { boundedDecimal, isAnsiInterval, MAX_PRECISION } from "../../types/coercion";
+import { boundedDecimal, fullInterval, isAnsiInterval, MAX_PRECISION } from "../../types/coercion";
 import { BOOLEAN, decimal, DOUBLE, isIntegral, isNested, LONG, TIMESTAMP, type DataType } from "../../types/data-type";
 import { orFail } from "../cast/conversion";
 import { outOfRange, wrapped } from "../cast/numbers";
@@ -10,11 +10,10 @@ import { ANSI_ADVICE, raise } from "../declare/errors";
 import { ANSI_INTERVAL, ANY, exactly, INTEGRAL, NUMERIC } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { share } from "../declare/share";
-import { asLong, asText, structSql, typed, typedIfFits, when } from "../declare/sql";
+import { asLong, asText, present, structSql, typed, typedIfFits, when } from "../declare/sql";
 import { orderKey } from "../operators/comparison";
 import { decimalArithmetic } from "../operators/decimal-arithmetic";
-import { DAY_TO_SECOND, YEAR_TO_MONTH } from "../operators/time-arithmetic";
-import { canReplay, numbersOf, partsSql, present, runsOf, valuesOf } from "./values";
+import { canReplay, numbersOf, partsSql, runsOf, valuesOf } from "./values";
 
 const define = family("aggregate");
 
@@ -94,7 +93,7 @@ export function average({ types: [type], mode }: Call): Form {
     };
   }
   if (!isAnsiInterval(type)) return { ...ofDoubles("avg"), followsRowOrder: !isIntegral(type) };
-  const returns = type.kind === "yearMonthInterval" ? YEAR_TO_MONTH : DAY_TO_SECOND;
+  const returns = fullInterval(type);
   return {
     returns,
     nullable: true,
@@ -132,6 +131,7 @@ const skipsNulls = (call: Call): boolean =>
   Boolean(call.ignoreNulls) || (call.args.length > 1 && constantAt(call, 1) === true);
 
 const atEnd = (end: "first" | "last"): Rule => ({
+  clause: "IGNORE NULLS",
   takes: [ANY, exactly(BOOLEAN)],
   label: ([x], { name, distinct, ignoreNulls }) =>
     `${ignoreNulls && name !== "any_value" ? end : name}(${distinct ? "DISTINCT " : ""}${x})`,

@@ -1,12 +1,12 @@
 /** `approx_count_distinct`, by HyperLogLog++. */
 import { notSupported } from "@/lib/common/errors";
-import { LONG, DOUBLE } from "../../types/data-type";
+import { containsKind, DOUBLE, LONG } from "../../types/data-type";
 import { constantNumber } from "../declare/arguments";
 import { family } from "../declare/define";
 import { ANY } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { asLong, asText, mapList } from "../declare/sql";
-import { holds, xxHashSql } from "../hash/hashes";
+import { xxHashSql } from "../hash/hashes";
 import { BIASES, MEASURED_BITS, RAW_ESTIMATES } from "./estimate-bias";
 import { itemsOf, valuesOf } from "./values";
 
@@ -59,8 +59,8 @@ export const APPROXIMATE_COUNT = family("aggregate")(
   "About how many distinct values there are.",
   {
     takes: [ANY, DOUBLE],
-    lacks: (type) => holds(type, "map"),
-    label: ([x]) => `approx_count_distinct(${x})`,
+    lacks: (type) => containsKind(type, "map"),
+    label: ([x], { distinct }) => `approx_count_distinct(${distinct ? "DISTINCT " : ""}${x})`,
     returns: LONG,
     nullable: false,
     sql: ([x], writer) => {

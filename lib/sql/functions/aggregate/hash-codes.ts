@@ -1,7 +1,8 @@
 /** The hash codes of Spark's values on the JVM, which decide the order of its sets and maps. Only the low 32 bits count. */
+import { booleanCode, doubleCode, floatCode, longCode } from "../../jvm/hash-codes";
 import { sqlString } from "../../runtime/literal";
 import { storedType } from "../../runtime/physical";
-import { isNested, type DataType } from "../../types/data-type";
+import { arrayOf, BYTE, isNested, type DataType } from "../../types/data-type";
 import { typeOfJson } from "../cast/to-text";
 import { inJavaScript } from "../declare/javascript";
 import type { Namer } from "../declare/share";
@@ -14,26 +15,12 @@ import { hasUnsafeForm, unsafeBytes } from "./unsafe-bytes";
 /** Scala gives equal numbers one code whatever their type, and Java does not. */
 type Language = "java" | "scala";
 
-const scratch = new DataView(new ArrayBuffer(8));
-const foldedHalves = (): number => scratch.getInt32(0) ^ scratch.getInt32(4);
-
-function floatCode(value: number): number {
-  scratch.setFloat32(0, value);
-  return scratch.getInt32(0);
-}
-
-function doubleCode(value: number): number {
-  scratch.setFloat64(0, value);
-  return foldedHalves();
-}
-
 function numberCode(value: number): number {
   if ((value | 0) === value) return value;
   if (!Number.isInteger(value) || Math.abs(value) >= 2 ** 63) {
     return Math.fround(value) === value ? floatCode(value) : doubleCode(value);
   }
-  scratch.setBigInt64(0, BigInt(value));
-  return foldedHalves();
+  return longCode(BigInt(value));
 }
 
 const [ofFloat, ofDouble, ofNumber] = [floatCode, doubleCode, numberCode].map((code) =>
@@ -47,6 +34,11 @@ const ofNested = inJavaScript(["string", "string"], "int", (sent, typeJson) => {
   return murmur3(unsafeBytes(readSent(sent, type), type), UNSAFE_SEED);
 });
 
+/** A set holds bytes as an array of TINYINT. */
+const ofBytes = inJavaScript(["binary"], "int", (bytes) =>
+  murmur3(unsafeBytes([...bytes], arrayOf(BYTE)), UNSAFE_SEED),
+);
+
 function ofLong(x: string, language: Language): string {
   const folded = `xor(${x}, ${x} >> 32)`;
   return language === "java" ? folded : when(`${x} BETWEEN ${-(2 ** 31)} AND ${2 ** 31 - 1}`, x, folded);
@@ -56,7 +48,7 @@ function codeSql(x: string, dataType: DataType, language: Language, emit: Namer)
   const type = storedType(dataType);
   switch (type.kind) {
     case "boolean":
-      return when(x, "1231", "1237");
+      return when(x, `${booleanCode(true)}`, `${booleanCode(false)}`);
     case "long":
       return ofLong(x, language);
     case "float":
@@ -70,6 +62,8 @@ function codeSql(x: string, dataType: DataType, language: Language, emit: Namer)
       return ofLong(`epoch_us(${x})`, language);
     case "string":
       return murmurSql(x, type, emit);
+    case "binary":
+      return ofBytes(x);
     case "array":
     case "struct":
       return ofNested(sendSql(x, type, emit), sqlString(JSON.stringify(type)));
@@ -79,7 +73,7 @@ function codeSql(x: string, dataType: DataType, language: Language, emit: Namer)
 }
 
 export const hasHashCode = (type: DataType): boolean =>
-  isNested(type) ? hasUnsafeForm(type) : !["binary", "variant", "calendarInterval"].includes(type.kind);
+  isNested(type) ? hasUnsafeForm(type) : !["variant", "calendarInterval"].includes(type.kind);
 
 export const hashCodeSql = (x: string, type: DataType, language: Language, emit: Namer): string =>
   `(${asLong(codeSql(x, type, language, emit))} & ${2 ** 32 - 1})`;

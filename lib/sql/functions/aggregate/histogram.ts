@@ -4,7 +4,7 @@ import { arrayOf, DOUBLE, field, INT, structOf } from "../../types/data-type";
 import { castSql } from "../cast/cast";
 import { constantNumber } from "../declare/arguments";
 import { family } from "../declare/define";
-import { mismatch } from "../declare/errors";
+import { argumentOutOfRange, mismatch } from "../declare/errors";
 import { NUMERIC } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { asDouble, asText, mapList, structSql, typed } from "../declare/sql";
@@ -59,11 +59,7 @@ export const HISTOGRAM = family("aggregate")(
       const [[type], count] = [call.types, constantNumber(call, 1)];
       if (count === null) throw mismatch(call, "UNEXPECTED_NULL", "The nb must not be null.");
       if (count < 2) {
-        throw mismatch(
-          call,
-          "VALUE_OUT_OF_RANGE",
-          `The nb must be between [2, 2147483647] (current value = ${count}).`,
-        );
+        throw argumentOutOfRange(call, "nb", count, "[2, 2147483647]");
       }
       return {
         returns: arrayOf(structOf([field("x", type), field("y", DOUBLE)])),

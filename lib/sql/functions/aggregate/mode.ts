@@ -1,16 +1,17 @@
 /** `mode`. Of values that are equally common, Spark takes the first in its open-addressed hash map. */
-import { BOOLEAN } from "../../types/data-type";
+import { notSupported } from "@/lib/common/errors";
+import { BOOLEAN, isFloating } from "../../types/data-type";
 import { sorted } from "../collection/arrays";
 import { constantAt } from "../declare/arguments";
 import { family, firstType, type Writer } from "../declare/define";
-import { wrongArgumentCount } from "../declare/errors";
+import { failWith } from "../declare/errors";
 import { ANY, exactly } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { share } from "../declare/share";
 import { asText, filterList, keyOf, mapList, valueOf, when } from "../declare/sql";
 import { murmur3 } from "../hash/algorithms";
 import { hashCodeSql, hasHashCode } from "./hash-codes";
-import { canReplay, itemsOf, numbersOf, valuesOf, withinGroupLabel } from "./values";
+import { canReplay, invalidWithinGroup, itemsOf, numbersOf, onlyKey, valuesOf, withinGroupLabel } from "./values";
 
 interface Tally {
   hash: number;
@@ -81,23 +82,37 @@ function commonest(x: string, writer: Writer, end?: "ASC" | "DESC"): string {
   );
 }
 
+/** Spark counts -0.0 apart from 0.0, and DuckDB cannot. That matters only when zero wins. */
+function unlessMixedZero(result: string, x: string, { emit, type }: Writer): string {
+  if (!isFloating(type)) return result;
+  const hasNegativeZero = emit.aggregate("bool_or", [`${x} = 0 AND signbit(${x})`]);
+  const refusal = failWith(notSupported("a mode of zero among values that include -0.0"));
+  return share(emit, [result], (mode) => when(`${mode} = 0 AND ${hasNegativeZero}`, refusal, mode));
+}
+
 export const MODE = family("aggregate")("mode(col?, 'deterministic?)", "The commonest value.", {
   takes: [ANY, exactly(BOOLEAN)],
+  clause: "WITHIN GROUP (ORDER BY ...)",
   constants: [1],
   label: ([x, isFixed], call) =>
     isFixed === "true"
       ? `mode() WITHIN GROUP (ORDER BY ${x} DESC)`
-      : `mode(${x ?? ""})${withinGroupLabel(call, " DESC", "")}`,
+      : `mode(${x ?? ""})${withinGroupLabel(call, ({ descending }) => (descending ? "" : " DESC"))}`,
   form: (call) => {
-    const key = call.withinGroup?.[0];
-    if (!key && call.args.length === 0) throw wrongArgumentCount(call.name, "[1, 2]", 0);
+    const key = call.withinGroup?.length || call.args.length === 0 || call.distinct ? onlyKey(call) : undefined;
+    if (key && call.args.length > 0)
+      throw invalidWithinGroup(call, "WRONG_NUM_ORDERINGS", "With an argument, it takes no ordering.");
+
     const isFixed = key !== undefined || (call.args.length > 1 && constantAt(call, 1) === true);
     const end = key?.descending ? "DESC" : isFixed ? "ASC" : undefined;
     return {
       returns: key?.value.type ?? firstType,
       nullable: true,
       followsRowOrder: !isFixed,
-      sql: ([x], writer) => commonest(key ? writer.emit.withinGroup[0] : x, writer, end),
+      sql: ([given], writer) => {
+        const x = key ? writer.emit.withinGroup[0] : given;
+        return unlessMixedZero(commonest(x, writer, end), x, writer);
+      },
     };
   },
 });

@@ -1,18 +1,30 @@
 /** Medians and percentiles, exact and approximate. */
-import { notSupported, sparkError } from "@/lib/common/errors";
-import { isAnsiInterval, isDatetime } from "../../types/coercion";
+import { notSupported } from "@/lib/common/errors";
+import { fullInterval, isAnsiInterval, isDatetime } from "../../types/coercion";
 import { arrayOf, DOUBLE, LONG, type DataType } from "../../types/data-type";
 import { valueToText } from "../../values/text";
+import { castSql } from "../cast/cast";
 import { constantAt, constantNumber } from "../declare/arguments";
 import { family, labelledAs, type Call, type Form, type Rule, type Writer } from "../declare/define";
-import { mismatch, raise } from "../declare/errors";
-import { ANSI_INTERVAL, DATETIME_VALUE, INTEGRAL, NUMERIC } from "../declare/expected";
+import { argumentOutOfRange, mismatch, quotedType, raise, unexpectedInput } from "../declare/errors";
+import { ANSI_INTERVAL, DATETIME_VALUE, describeExpected, implicitType, INTEGRAL, NUMERIC } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { share, type Namer } from "../declare/share";
 import { withinSizeLimit } from "../declare/sizes";
-import { asDouble, asLong, asText, fieldOf, mapList, structSql, typed, unlessNull, when } from "../declare/sql";
+import {
+  asDouble,
+  asLong,
+  asText,
+  fieldOf,
+  mapList,
+  present,
+  structSql,
+  typed,
+  unlessNull,
+  when,
+} from "../declare/sql";
 import { approximateQuantiles } from "./quantile-summary";
-import { canReplay, MAX_REPLAYED_ROWS, numbersOf, present, valuesOf, withinGroupLabel } from "./values";
+import { canReplay, MAX_REPLAYED_ROWS, numbersOf, onlyKey, valuesOf, withinGroupLabel } from "./values";
 
 const define = family("aggregate");
 
@@ -20,16 +32,13 @@ const define = family("aggregate");
 function sharesAt(call: Call, index: number): number[] {
   const [value, type] = [constantAt(call, index), call.given[index]];
   if (value === null) throw mismatch(call, "UNEXPECTED_NULL", "The percentage must not be null.");
+  if (Array.isArray(value) && value.includes(null)) throw unexpectedInput(call, index, quotedType(arrayOf(DOUBLE)));
   const shares =
     Array.isArray(value) && type.kind === "array"
       ? value.map((each) => valueToText(each, type.element, "cast"))
       : [valueToText(value, type, "cast")];
   if (shares.every((text) => Number(text) >= 0 && Number(text) <= 1)) return shares.map(Number);
-  throw mismatch(
-    call,
-    "VALUE_OUT_OF_RANGE",
-    `The percentage must be between [0.0, 1.0] (current value = ${shares.join(", ")}).`,
-  );
+  throw argumentOutOfRange(call, "percentage", shares.join(", "), "[0.0, 1.0]");
 }
 
 /** Picks from a sorted list, in Spark's order of operations. */
@@ -57,7 +66,8 @@ const NEAREST: Picker = {
   pick: (list, part) => `${list}[greatest(1, ${asLong(`ceil(len(${list}) * ${part})`)})]`,
 };
 
-const oneOrAll = (results: string[], isList: boolean): string => (isList ? `[${results.join(", ")}]` : results[0]);
+const oneOrAll = (results: string[], isList: boolean): string =>
+  isList && results.length > 0 ? `[${results.join(", ")}]` : (results[0] ?? "NULL");
 
 function pickedFrom(sorted: string, shares: number[], isList: boolean, picker: Picker, emit: Namer): string {
   return share(emit, [sorted], (list) =>
@@ -104,6 +114,22 @@ function percentile(call: Call, picker: Picker, type: DataType): Form {
   };
 }
 
+/** The percentiles of intervals are worked out on doubles, and then lose their fractions. */
+function orOfIntervals(type: DataType, form: Form, isList = false): Form {
+  if (!isAnsiInterval(type)) return form;
+  const span = fullInterval(type);
+  return {
+    ...form,
+    inputs: [],
+    returns: isList ? arrayOf(span, false) : span,
+    sql: ([x, ...rest], writer) => {
+      const whole = (amount: string): string => typed(`trunc(${amount})`, span);
+      const amounts = form.sql([asDouble(x), ...rest], writer);
+      return isList ? mapList(writer.emit, amounts, whole) : whole(amounts);
+    },
+  };
+}
+
 /** Each value counts as often as its frequency says. */
 function weightedPercentile([x, , frequency]: string[], writer: Writer): string {
   if (!canReplay(writer)) throw notSupported("a frequency for percentile over a large window");
@@ -131,10 +157,7 @@ const pickedPositions = inJavaScript(["string", "string", "double"], "string", (
 function approximatePercentile(call: Call): Form {
   const [[type], shares, accuracy] = [call.types, sharesAt(call, 1), constantNumber(call, 2)];
   if (accuracy === null) throw mismatch(call, "UNEXPECTED_NULL", "The accuracy must not be null.");
-  if (accuracy < 1 || accuracy >= 2 ** 31) {
-    const text = `The accuracy must be between (0, 2147483647] (current value = ${accuracy}).`;
-    throw mismatch(call, "VALUE_OUT_OF_RANGE", text);
-  }
+  if (accuracy < 1 || accuracy >= 2 ** 31) throw argumentOutOfRange(call, "accuracy", accuracy);
   const exact = percentile(call, NEAREST, type);
   const sql: Form["sql"] = (args, writer) => {
     if (!canReplay(writer)) return exact.sql(args, writer);
@@ -148,52 +171,57 @@ function approximatePercentile(call: Call): Form {
   return { ...exact, sql };
 }
 
+const SHARES = [DOUBLE, arrayOf(DOUBLE)];
+const MEASURE = [NUMERIC, ANSI_INTERVAL];
+
 const orderedPercentile = (picker: Picker): Rule => ({
   sqlOnly: true,
-  takes: [DOUBLE],
-  label: (labels, call) => labelledAs(call.name)(labels) + withinGroupLabel(call, "", " DESC"),
+  clause: "WITHIN GROUP (ORDER BY ...)",
+  takes: [SHARES],
+  label: (labels, call) =>
+    labelledAs(call.name)(labels) + withinGroupLabel(call, ({ descending }) => (descending ? " DESC" : "")),
   form: (call) => {
-    const key = call.withinGroup?.[0];
-    if (!key)
-      throw sparkError("INVALID_WITHIN_GROUP_EXPRESSION.WITHIN_GROUP_MISSING", `\`${call.name}\` needs WITHIN GROUP.`, {
-        sqlState: "42K0K",
-      });
-    if (!NUMERIC.accepts(key.value.type)) throw notSupported(`${call.name} of values other than numbers`);
-    const shares = sharesAt(call, 0);
-    return {
-      returns: DOUBLE,
+    const key = onlyKey(call);
+    const { type } = key.value;
+    if (!implicitType(type, MEASURE))
+      throw unexpectedInput({ ...call, args: [key.value] }, 0, describeExpected(MEASURE));
+    const [shares, isList] = [sharesAt(call, 0), call.types[0].kind === "array"];
+    const form: Form = {
+      returns: isList ? arrayOf(DOUBLE, false) : DOUBLE,
       nullable: true,
       followsRowOrder: true,
-      sql: (_, writer) =>
-        quantiles(asDouble(writer.emit.withinGroup[0]), shares, false, picker, writer, key.descending),
+      sql: (_, writer) => {
+        const { emit, mode } = writer;
+        const x = type.kind === "string" ? castSql(emit.withinGroup[0], type, DOUBLE, mode, emit) : emit.withinGroup[0];
+        return quantiles(asDouble(x), shares, isList, picker, writer, key.descending);
+      },
     };
+    return orOfIntervals(type, form, isList);
   },
 });
 
-const SHARES = [DOUBLE, arrayOf(DOUBLE)];
-
 export const PERCENTILE_AGGREGATES = [
   define("median(col)", "The middle value.", {
-    takes: [NUMERIC],
-    lacks: isAnsiInterval,
-    form: () => ({
-      inputs: [DOUBLE],
-      returns: DOUBLE,
-      nullable: true,
-      followsRowOrder: true,
-      sql: ([x], writer) => quantiles(x, [0.5], false, INTERPOLATED, writer),
-    }),
+    takes: [MEASURE],
+    form: ({ types }) =>
+      orOfIntervals(types[0], {
+        inputs: [DOUBLE],
+        returns: DOUBLE,
+        nullable: true,
+        followsRowOrder: true,
+        sql: ([x], writer) => quantiles(x, [0.5], false, INTERPOLATED, writer),
+      }),
   }),
   define(
     "percentile(col, 'percentage, 'frequency?)",
     "The value below which a share of the values lie, interpolated.",
     {
-      takes: [NUMERIC, SHARES, INTEGRAL],
-      lacks: isAnsiInterval,
+      takes: [MEASURE, SHARES, INTEGRAL],
       defaults: [1],
       form: (call) => {
         const form = percentile(call, INTERPOLATED, DOUBLE);
-        return Number(call.args[2].constant()) === 1 ? form : { ...form, sql: weightedPercentile };
+        const sql = Number(call.args[2].constant()) === 1 ? form.sql : weightedPercentile;
+        return orOfIntervals(call.types[0], { ...form, sql }, call.types[1].kind === "array");
       },
     },
   ),

@@ -7,11 +7,11 @@ import { family, type Form, type Rule } from "../declare/define";
 import { ANSI_ADVICE, raise } from "../declare/errors";
 import { NUMERIC } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
-import { asText, choose, NAN, unlessNull, when } from "../declare/sql";
+import { asText, choose, NAN, present, unlessNull, when } from "../declare/sql";
 import type { Emitter } from "../definition";
 import { average } from "./basic";
 import { momentsOf, type Moments } from "./moments";
-import { canReplay, MAX_REPLAYED_ROWS, numbersOf, partsSql, present, runsOf } from "./values";
+import { canReplay, MAX_REPLAYED_ROWS, numbersOf, partsSql, runsOf } from "./values";
 
 const define = family("aggregate");
 

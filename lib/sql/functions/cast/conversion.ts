@@ -12,9 +12,9 @@ export interface Conversion {
   emit: Namer;
 }
 
-export const isStrict = (mode: CastMode): boolean => mode === "ansi" || mode === "assignment";
+export const raisesErrors = (mode: CastMode): boolean => mode === "ansi" || mode === "assignment";
 
 /** `attempt` gives null for a bad `source`, which then fails or stays null as `mode` says. */
 export function orFail(mode: CastMode, attempt: string, source: string, failure: string): string {
-  return isStrict(mode) ? `coalesce(${attempt}, ${when(`${source} IS NOT NULL`, failure)})` : attempt;
+  return raisesErrors(mode) ? `coalesce(${attempt}, ${when(`${source} IS NOT NULL`, failure)})` : attempt;
 }

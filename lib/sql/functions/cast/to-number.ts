@@ -19,7 +19,7 @@ import {
   type Branch,
 } from "../declare/sql";
 import { alwaysFits } from "./can-cast";
-import { isStrict, orFail, type Conversion } from "./conversion";
+import { raisesErrors, orFail, type Conversion } from "./conversion";
 import { invalidInput, textToDecimal } from "./from-text";
 import { bitsOf, doubleToFloat, outOfRange, wrapped } from "./numbers";
 import { doubleDigits, textSql } from "./to-text";
@@ -121,8 +121,11 @@ export function numberToTimestamp(conversion: Conversion): string {
   const micros = typedIfFits(`trunc(${isFloating(from) ? asDouble(sql) : exact} * 1000000)`, LONG);
   const branches: Branch[] = [[`${sql} IS NULL`, "NULL"]];
   if (isFloating(from)) {
-    branches.push([`NOT isfinite(${sql})`, isStrict(mode) ? invalidInput(textSql(sql, from, emit), from, to) : "NULL"]);
-    if (mode !== "legacy") branches.push(["TRUE", isStrict(mode) ? overflow(conversion) : "NULL"]);
+    branches.push([
+      `NOT isfinite(${sql})`,
+      raisesErrors(mode) ? invalidInput(textSql(sql, from, emit), from, to) : "NULL",
+    ]);
+    if (mode !== "legacy") branches.push(["TRUE", raisesErrors(mode) ? overflow(conversion) : "NULL"]);
   }
   return `coalesce(make_timestamp(${micros}), ${choose(branches, beyondTimeLimit())})`;
 }

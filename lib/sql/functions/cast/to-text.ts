@@ -7,6 +7,7 @@ import { formatDate, formatTimestamp } from "../../values/datetime";
 import { formatCalendarInterval } from "../../values/interval-text";
 import { formatDouble, formatFloat } from "../../values/number-text";
 import { valueToText } from "../../values/text";
+import { variantText } from "../../values/variant";
 import { inJavaScript, remembered } from "../declare/javascript";
 import { share, type Namer } from "../declare/share";
 import { asText, fieldOf, joinList, mapEntries, mapList, unlessNull, when } from "../declare/sql";
@@ -16,6 +17,7 @@ const floatText = inJavaScript(["double"], "string", formatFloat);
 const dateText = inJavaScript(["date"], "string", formatDate);
 const timestampText = inJavaScript(["timestamp"], "string", formatTimestamp);
 export const repairedText = inJavaScript(["binary"], "string", decodeText);
+const shownVariant = inJavaScript(["string"], "string", variantText);
 const calendarText = inJavaScript(["int", "int", "long"], "string", formatCalendarInterval);
 
 export const typeOfJson = remembered((json) => JSON.parse(json) as DataType);
@@ -47,8 +49,9 @@ function writeText(sql: string, type: DataType, emit: Namer, isLegacy: boolean):
     when(`${sql} IS NULL OR ${isUsual}`, asText(sql), unusual);
   switch (type.kind) {
     case "string":
-    case "variant":
       return sql;
+    case "variant":
+      return shownVariant(sql);
     case "null":
     case "boolean":
     case "byte":

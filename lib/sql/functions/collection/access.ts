@@ -11,11 +11,10 @@ import {
   type StructType,
 } from "../../types/data-type";
 import { family, type Call, type Form, type Rule } from "../declare/define";
-import { mismatch, quotedType, raise, unexpectedInput } from "../declare/errors";
+import { mismatch, quotedType, raise, unexpectedInput, zeroIndex } from "../declare/errors";
 import { ANY, ARRAY, MAP, ONLY_ARRAY, ONLY_MAP } from "../declare/expected";
 import { anyNull, asInt, asLong, choose, mapEntries, structSql, unlessNull } from "../declare/sql";
 import { elementFromZero, elementIsNullable, mapValue, outOfBounds } from "../extract";
-import { zeroIndex } from "../string/searching";
 import { arrayType, mapType, refuseNullType } from "./types";
 
 const define = family("collection");
@@ -58,13 +57,18 @@ function elementAt(call: Call): Form {
   };
 }
 
-const ELEMENT_AT: Rule = { takes: [[ONLY_ARRAY, ONLY_MAP], ANY], form: elementAt };
+const ELEMENT_AT: Rule = {
+  takesAnyValue: ({ types }) => types[0].kind === "map",
+  takes: [[ONLY_ARRAY, ONLY_MAP], ANY],
+  form: elementAt,
+};
 
 export const entryType = ({ key, value, valueContainsNull }: MapType): StructType =>
   structOf([field("key", key, false), field("value", value, valueContainsNull)]);
 
 export const ACCESS_FUNCTIONS = [
   define("size(col)", "How many elements an array or a map has. With ANSI off, null has -1.", {
+    takesAnyValue: true,
     aliases: ["cardinality"],
     takes: [[ARRAY, MAP]],
     returns: INT,
@@ -72,6 +76,7 @@ export const ACCESS_FUNCTIONS = [
     sql: ([value], { types, ansi }) => (ansi ? sizeOf(value, types[0]) : `coalesce(${sizeOf(value, types[0])}, -1)`),
   }),
   define("array_size(col)", "How many elements an array has.", {
+    takesAnyValue: true,
     takes: [ARRAY],
     returns: INT,
     sql: ([list], { types }) => sizeOf(list, types[0]),
@@ -82,17 +87,20 @@ export const ACCESS_FUNCTIONS = [
     isTry: true,
   }),
   define("get(col, index)", "An array's element, from 0, or null past its ends.", {
+    takesAnyValue: true,
     takes: [ONLY_ARRAY, INT],
     returns: ({ types }) => arrayType(types[0]).element,
     nullable: true,
     sql: ([list, index]) => elementFromZero(list, asLong(index), false),
   }),
   define("map_keys(col)", "A map's keys.", {
+    takesAnyValue: true,
     takes: [MAP],
     returns: ({ types }) => arrayOf(mapType(types[0]).key),
     sql: ([map]) => `map_keys(${map})`,
   }),
   define("map_values(col)", "A map's values.", {
+    takesAnyValue: true,
     takes: [MAP],
     returns: ({ types }) => arrayOf(mapType(types[0]).value),
     sql: ([map]) => `map_values(${map})`,
@@ -103,6 +111,7 @@ export const ACCESS_FUNCTIONS = [
     sql: ([map], { emit }) => mapEntries(emit, map, (key, value) => structSql([key, value])),
   }),
   define("map_contains_key(col, 'value)", "Whether a map has a key.", {
+    takesAnyValue: true,
     takes: [MAP, ANY],
     mismatch: "MAP_FUNCTION_DIFF_TYPES",
     form: (call) => {

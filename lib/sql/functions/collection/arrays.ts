@@ -1,17 +1,27 @@
 /** Searching and changing arrays. */
 import { widerTypeWithoutStrings } from "../../types/coercion";
-import { arrayOf, BOOLEAN, INT, isNested, LONG, STRING, type DataType } from "../../types/data-type";
+import { arrayOf, BOOLEAN, INT, isFloating, isNested, LONG, STRING, type DataType } from "../../types/data-type";
 import { constantAt, requireOrderable } from "../declare/arguments";
 import { family, firstType, type Call, type Form, type Rule } from "../declare/define";
-import { message, raise, shown, unexpectedInput } from "../declare/errors";
+import { message, raise, shown, unexpectedInput, zeroIndex } from "../declare/errors";
 import { ANY, ARRAY, exactly, implicitType, NUMBER_AS_INT, ONLY_ARRAY, ONLY_STRING } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { share, type Namer } from "../declare/share";
 import { withinSizeLimit } from "../declare/sizes";
-import { anyNull, asLong, choose, filterList, joinList, mapList, unlessNull, when } from "../declare/sql";
+import {
+  anyNull,
+  asLong,
+  asText,
+  choose,
+  filterList,
+  joinList,
+  mapList,
+  typed,
+  unlessNull,
+  when,
+} from "../declare/sql";
 import { orderKey } from "../operators/comparison";
 import { isAscii } from "../string/basic";
-import { zeroIndex } from "../string/searching";
 import { arrayType, elementTypeWith, refuseNullType, searchInputs } from "./types";
 
 const define = family("collection");
@@ -21,9 +31,18 @@ const withoutNulls = (emit: Namer, list: string): string =>
   filterList(emit, list, (element) => `${element} IS NOT NULL`);
 const includes = (list: string, value: string): string => `list_position(${list}, ${value}) IS NOT NULL`;
 
+/** What the set functions compare. They tell -0.0 from 0.0, which in DuckDB only the text does. */
+const identity = (value: string, element: DataType): string => (isFloating(element) ? asText(value) : value);
+const identities = (list: string, element: DataType): string =>
+  isFloating(element) ? typed(list, arrayOf(STRING)) : list;
+
 /** Keeps the first of equal elements. */
-const distinct = (emit: Namer, list: string): string =>
-  share(emit, [list], (held) => filterList(emit, held, (element, at) => `list_position(${held}, ${element}) = ${at}`));
+const distinct = (emit: Namer, list: string, element: DataType): string =>
+  share(emit, [list], (held) =>
+    share(emit, [identities(held, element)], (all) =>
+      filterList(emit, held, (each, at) => `list_position(${all}, ${identity(each, element)}) = ${at}`),
+    ),
+  );
 
 /** Uses `list` more than once. */
 export function sorted(
@@ -61,13 +80,17 @@ function ofTwoArrays(call: Call, containsNull: (a: boolean, b: boolean) => boole
 
 const setOperation = (
   containsNull: (a: boolean, b: boolean) => boolean,
-  combine: (emit: Namer, a: string, b: string) => string,
+  combine: (emit: Namer, a: string, b: string, isInB: (value: string) => string) => string,
 ): Rule => ({
   takes: [ONLY_ARRAY],
   mismatch: "BINARY_ARRAY_DIFF_TYPES",
   form: (call) => ({
     ...ofTwoArrays(call, containsNull),
-    sql: ([a, b], { emit }) => unlessNull([a, b], distinct(emit, combine(emit, a, b))),
+    sql: ([a, b], { emit, type }) => {
+      const { element } = arrayType(type);
+      const isInB = (value: string): string => includes(identities(b, element), identity(value, element));
+      return unlessNull([a, b], distinct(emit, combine(emit, a, b, isInB), element));
+    },
   }),
 });
 
@@ -122,6 +145,7 @@ const reversedText = inJavaScript(["string"], "string", (text) => [...text].reve
 
 export const ARRAY_FUNCTIONS = [
   define("array_contains(col, 'value)", "Whether the array holds a value; null if it does not but holds a null.", {
+    takesAnyValue: true,
     takes: [ARRAY, ANY],
     form: (call) => {
       refuseNullType(call);
@@ -129,6 +153,7 @@ export const ARRAY_FUNCTIONS = [
         inputs: searchInputs(call, widerTypeWithoutStrings),
         returns: BOOLEAN,
         nullable: arrayType(call.types[0]).containsNull || undefined,
+        stopsAtNull: [0, 1],
         sql: ([list, value]) =>
           unlessNull(
             [list, value],
@@ -177,18 +202,20 @@ export const ARRAY_FUNCTIONS = [
       inputs: ofTwoArrays(call, () => true).inputs,
       returns: BOOLEAN,
       nullable: call.types.some((type) => arrayType(type).containsNull) || undefined,
-      sql: ([a, b]) =>
-        when(
-          `NOT list_has_any(${a}, ${b}) AND len(${a}) * len(${b}) > 0 AND (${hasNull(a)} OR ${hasNull(b)})`,
+      sql: ([a, b], { types }) => {
+        const overlap = `list_has_any(${[a, b].map((list) => identities(list, arrayType(types[0]).element))})`;
+        return when(
+          `NOT ${overlap} AND len(${a}) * len(${b}) > 0 AND (${hasNull(a)} OR ${hasNull(b)})`,
           "NULL",
-          `list_has_any(${a}, ${b})`,
-        ),
+          overlap,
+        );
+      },
     }),
   }),
   define("array_distinct(col)", "The array without repeats, in order of first appearance.", {
     takes: [ARRAY],
     returns: (call) => ({ ...arrayType(call.types[0]), element: orderedElement(call) }),
-    sql: ([list], { emit }) => distinct(emit, list),
+    sql: ([list], { emit, type }) => distinct(emit, list, arrayType(type).element),
   }),
   define(
     "array_union(col1, col2)",
@@ -203,7 +230,7 @@ export const ARRAY_FUNCTIONS = [
     "The elements of both arrays, without repeats.",
     setOperation(
       (a, b) => a && b,
-      (emit, a, b) => filterList(emit, a, (each) => includes(b, each)),
+      (emit, a, _, isInB) => filterList(emit, a, isInB),
     ),
   ),
   define(
@@ -211,7 +238,7 @@ export const ARRAY_FUNCTIONS = [
     "The elements of the first array only, without repeats.",
     setOperation(
       (a) => a,
-      (emit, a, b) => filterList(emit, a, (each) => `NOT ${includes(b, each)}`),
+      (emit, a, _, isInB) => filterList(emit, a, (each) => `NOT ${isInB(each)}`),
     ),
   ),
   define("array_compact(col)", "The array without its nulls.", {

@@ -1,7 +1,19 @@
 /** Making arrays, structs and maps, and joining them. */
 import { sqlLiteral } from "../../runtime/literal";
 import { widerTypeOf } from "../../types/coercion";
-import { arrayOf, BINARY, field, INT, isNested, mapOf, STRING, structOf, type Field } from "../../types/data-type";
+import {
+  arrayOf,
+  BINARY,
+  field,
+  INT,
+  isFloating,
+  isNested,
+  mapOf,
+  STRING,
+  structOf,
+  type DataType,
+  type Field,
+} from "../../types/data-type";
 import { castIsNullable } from "../cast/can-cast";
 import { commonType } from "../declare/arguments";
 import { family, type Call, type Form } from "../declare/define";
@@ -27,6 +39,9 @@ function requirePairs({ name, args }: Call): [even: number[], odd: number[]] {
   return [even, even.map((i) => i + 1)];
 }
 
+/** Adding zero turns -0.0 into 0.0. */
+const asKey = (sql: string, type: DataType): string => (isFloating(type) ? `(${sql} + 0)` : sql);
+
 function structForm(call: Call, indexes: number[], names: string[]): Form {
   const returns = structOf(indexes.map((at, i) => field(names[i], call.types[at], call.args[at].nullable)));
   return {
@@ -44,15 +59,22 @@ function concatenation(call: Call): Form {
     return {
       inputs: types.map(() => type),
       returns: type,
+      stopsAtNull: [],
       sql: (lists) => unlessNull(lists, `flatten([${lists.join(", ")}])`),
     };
   }
   const type = types.length > 0 && types.every(({ kind }) => kind === "binary") ? BINARY : STRING;
-  return { inputs: types.map(() => type), returns: type, sql: (parts) => typed(parts.join(" || ") || "''", type) };
+  return {
+    inputs: types.map(() => type),
+    returns: type,
+    stopsAtNull: [],
+    sql: (parts) => typed(parts.join(" || ") || "''", type),
+  };
 }
 
 export const COLLECTION_CONSTRUCTORS = [
   define("array(...cols)", "An array of the arguments.", {
+    takesAnyValue: true,
     form: (call) => {
       const { type, nullable } = meeting(call, [...call.args.keys()]);
       const returns = arrayOf(type, nullable);
@@ -65,6 +87,7 @@ export const COLLECTION_CONSTRUCTORS = [
     },
   }),
   define("struct(...cols)", "A struct of the arguments, named after them.", {
+    takesAnyValue: true,
     form: (call) =>
       structForm(
         call,
@@ -73,6 +96,7 @@ export const COLLECTION_CONSTRUCTORS = [
       ),
   }),
   define("named_struct(...cols)", "A struct from alternating names and values.", {
+    takesAnyValue: true,
     form: (call) => {
       const [nameIndexes, valueIndexes] = requirePairs(call);
       const names = nameIndexes.map((i) => {
@@ -96,7 +120,10 @@ export const COLLECTION_CONSTRUCTORS = [
         returns,
         nullable: false,
         sql: (args) =>
-          typed(`map([${keys.map((i) => args[i]).join(", ")}], [${values.map((i) => args[i]).join(", ")}])`, returns),
+          typed(
+            `map([${keys.map((i) => asKey(args[i], key)).join(", ")}], [${values.map((i) => args[i]).join(", ")}])`,
+            returns,
+          ),
       };
     },
   }),
@@ -125,7 +152,7 @@ export const COLLECTION_CONSTRUCTORS = [
         returns: mapOf(requireKeyType(call, key.type), value.type, value.nullable),
         nullable: call.args[0].nullable || containsNull,
         sql: ([pairs], { emit }) => {
-          const entries = mapList(emit, pairs, (pair) => entrySql(fieldOf(pair, 0), fieldOf(pair, 1)));
+          const entries = mapList(emit, pairs, (pair) => entrySql(asKey(fieldOf(pair, 0), key.type), fieldOf(pair, 1)));
           return when(`list_count(${pairs}) = len(${pairs})`, `map_from_entries(${entries})`);
         },
       };
@@ -149,7 +176,10 @@ export const COLLECTION_CONSTRUCTORS = [
       };
     },
   }),
-  family("string")("concat(...cols)", "Joins strings or arrays; null if any is null.", { form: concatenation }),
+  family("string")("concat(...cols)", "Joins strings or arrays; null if any is null.", {
+    takesAnyValue: true,
+    form: concatenation,
+  }),
   define("array_repeat(col, count)", "An array that holds a value several times.", {
     takes: [ANY, exactly(INT)],
     returns: ({ args }) => arrayOf(args[0].type, args[0].nullable),

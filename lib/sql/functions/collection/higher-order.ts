@@ -63,6 +63,7 @@ const quantifier = (decisive: boolean): Rule => ({
   takes: [ONLY_ARRAY, PREDICATE],
   lambdaParameters: (_, [list]) => [elementOf(list)],
   returns: BOOLEAN,
+  stopsAtNull: [0],
   sql: ([list], { emit }) => {
     const test = (element: string): string => emit.lambda(1, [element]);
     const all = mapList(emit, list, test);

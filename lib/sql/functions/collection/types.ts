@@ -1,10 +1,9 @@
 /** The types of collection arguments. */
 import { tightestType } from "../../types/coercion";
-import { arrayOf, mapOf, NULL, type ArrayType, type DataType, type MapType } from "../../types/data-type";
+import { arrayOf, containsKind, mapOf, NULL, type ArrayType, type DataType, type MapType } from "../../types/data-type";
 import { requireOrderable } from "../declare/arguments";
 import type { Call } from "../declare/define";
 import { mismatch, quotedType } from "../declare/errors";
-import { holds } from "../hash/hashes";
 
 /** For an argument that `takes` has checked. A NULL literal reads as a collection of nothing. */
 export const arrayType = (type: DataType): ArrayType => (type.kind === "array" ? type : arrayOf(NULL));
@@ -33,6 +32,6 @@ export function searchInputs(call: Call, meet = tightestType): [ArrayType, DataT
 }
 
 export function requireKeyType(call: Call, key: DataType): DataType {
-  if (!holds(key, "map") && !holds(key, "variant")) return key;
+  if (!containsKind(key, "map") && !containsKind(key, "variant")) return key;
   throw mismatch(call, "INVALID_MAP_KEY_TYPE", `The key of map cannot be/contain ${quotedType(key)}.`);
 }

@@ -5,7 +5,7 @@ import { MICROS_PER_DAY, MICROS_PER_HOUR, MICROS_PER_MINUTE, MICROS_PER_SECOND }
 import { DAY_NAMES } from "../../values/date-pattern/tokens";
 import { constantText } from "../declare/arguments";
 import { family, labelledAs, type Call, type Rule } from "../declare/define";
-import { message, raise, shown } from "../declare/errors";
+import { message, raise, shown, unexpectedInput } from "../declare/errors";
 import { ANY_TIMESTAMP, exactly, type TypeClass } from "../declare/expected";
 import { share, type Namer } from "../declare/share";
 import { asDouble, asInt, asLong, choose, typed, when, type Branch } from "../declare/sql";
@@ -20,8 +20,13 @@ const DAY_COUNT: TypeClass = {
 };
 
 const movedByDays = (sign: string): Rule => ({
+  takesAnyValue: true,
   takes: [DATE, [DAY_COUNT, exactly(SHORT), exactly(BYTE)]],
-  returns: DATE,
+  returns: (call) => {
+    const isVaryingText = call.given[1].kind === "string" && call.args[1].constant() === undefined;
+    if (isVaryingText && !call.ansi) throw unexpectedInput(call, 1, '("INT" or "SMALLINT" or "TINYINT")');
+    return DATE;
+  },
   sql: ([date, days]) => `(${date} ${sign} ${asInt(days)})`,
 });
 
@@ -97,6 +102,7 @@ function wholeMonths(start: string, end: string, emit: Namer): string {
 }
 
 const timestampAdd = define("timestampadd('unit, quantity, ts)", "Adds a number of some unit to a timestamp.", {
+  takesAnyValue: true,
   sqlOnly: true,
   takes: [STRING, LONG, ANY_TIMESTAMP],
   label: labelledAs("timestampadd"),
@@ -111,6 +117,7 @@ const timestampAdd = define("timestampadd('unit, quantity, ts)", "Adds a number 
 });
 
 const timestampDiff = define("timestampdiff('unit, start, end)", "How many whole units lie between two timestamps.", {
+  takesAnyValue: true,
   sqlOnly: true,
   takes: [STRING, ANY_TIMESTAMP],
   label: labelledAs("timestampdiff"),
@@ -141,6 +148,7 @@ export const DATE_ARITHMETIC_FUNCTIONS = [
   define("date_sub(start, days)", "The date some days earlier.", movedByDays("-")),
   orWithUnit(
     define("datediff(end, start)", "The days from `start` to `end`.", {
+      takesAnyValue: true,
       aliases: ["date_diff"],
       takes: [DATE],
       returns: INT,
@@ -151,17 +159,20 @@ export const DATE_ARITHMETIC_FUNCTIONS = [
   timestampAdd,
   timestampDiff,
   define("add_months(start, months)", "The date some months later, at most the end of that month.", {
+    takesAnyValue: true,
     takes: [DATE, INT],
     returns: DATE,
     sql: ([date, months]) => typed(`${date} + to_months(${months})`, DATE),
   }),
   define("months_between(date1, date2, 'roundOff?)", "The months from `date2` to `date1`, at 31 days a month.", {
+    takesAnyValue: true,
     takes: [TIMESTAMP, TIMESTAMP, BOOLEAN],
     defaults: [true],
     returns: DOUBLE,
     sql: monthsBetween,
   }),
   define("last_day(date)", "The last day of the date's month.", {
+    takesAnyValue: true,
     takes: [DATE],
     returns: DATE,
     sql: ([date]) => `last_day(${date})`,
@@ -181,12 +192,14 @@ export const DATE_ARITHMETIC_FUNCTIONS = [
     },
   }),
   define("trunc(date, 'format)", "The first day of the date's year, quarter, month or week.", {
+    takesAnyValue: true,
     takes: [DATE, STRING],
     returns: DATE,
     nullable: true,
     sql: ([date, level]) => typed(truncated(date, level, DATE_LEVELS), DATE),
   }),
   define("date_trunc('format, timestamp)", "The start of the timestamp's year, month, day, hour or other unit.", {
+    takesAnyValue: true,
     takes: [STRING, TIMESTAMP],
     returns: TIMESTAMP,
     nullable: true,

@@ -1,15 +1,27 @@
 /** Dates, timestamps and intervals from their parts. */
-import { DATE, decimal, INT, STRING, TIMESTAMP, TIMESTAMP_NTZ, type DataType } from "../../types/data-type";
+import {
+  CALENDAR_INTERVAL,
+  DATE,
+  DAY_TO_SECOND,
+  decimal,
+  INT,
+  STRING,
+  TIMESTAMP,
+  TIMESTAMP_NTZ,
+  YEAR_TO_MONTH,
+  type DataType,
+} from "../../types/data-type";
 import { MICROS_PER_DAY, MICROS_PER_HOUR, MICROS_PER_MINUTE } from "../../values/calendar";
 import { family, labelledAs, type Rule, type Writer } from "../declare/define";
 import { ANSI_ADVICE, message, raise, shown, type Shown } from "../declare/errors";
+import { beyondTimeLimit } from "../declare/sizes";
 import { anyNull, asHuge, asInt, asLong, choose, structSql, typed, unlessNull, type Branch } from "../declare/sql";
-import { CALENDAR_INTERVAL, DAY_TO_SECOND, YEAR_TO_MONTH } from "../operators/time-arithmetic";
 import { toUtc } from "./instants";
 
 const define = family("date");
 
 const MAX_YEAR = 290_000;
+const MAX_JAVA_YEAR = 999_999_999;
 
 function outOfBounds(text: Shown, { mode }: Writer): string {
   return mode === "ansi"
@@ -26,7 +38,8 @@ function dateChecks([year, month, day]: string[], writer: Writer): Branch[] {
   const first = `make_date(${year}, ${month}, 1)`;
   const text = message`Invalid date '${shown(`upper(monthname(${first}))`)} ${shown(day)}'`;
   return [
-    rangeCheck("Year", year, -MAX_YEAR, MAX_YEAR, writer),
+    rangeCheck("Year", year, -MAX_JAVA_YEAR, MAX_JAVA_YEAR, writer),
+    [`abs(${year}) > ${MAX_YEAR}`, beyondTimeLimit()],
     rangeCheck("MonthOfYear", month, 1, 12, writer),
     rangeCheck("DayOfMonth", day, 1, 31, writer),
     [`${day} > day(last_day(${first}))`, outOfBounds(text, writer)],
@@ -91,6 +104,7 @@ export const DATE_CONSTRUCTORS = [
     takes: [INT],
     returns: DATE,
     nullable: failsAsNull,
+    stopsAtNull: [0, 1, 2],
     sql: (args, writer) =>
       choose([[anyNull(...args), "NULL"], ...dateChecks(args, writer)], `make_date(${args.join(", ")})`),
   }),

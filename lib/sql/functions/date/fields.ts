@@ -21,9 +21,20 @@ const plain =
 
 const dayOfWeek: Part = (at) => asInt(`dayofweek(${at}) + 1`);
 
-const ofDate = (part: Part): Rule => ({ takes: [DATE], returns: INT, sql: ([date]) => part(date) });
-const ofClock = (part: Part): Rule => ({ takes: [ANY_TIMESTAMP], returns: INT, sql: ([at]) => part(at) });
+const ofDate = (part: Part): Rule => ({
+  takesAnyValue: true,
+  takes: [DATE],
+  returns: INT,
+  sql: ([date]) => part(date),
+});
+const ofClock = (part: Part): Rule => ({
+  takesAnyValue: true,
+  takes: [ANY_TIMESTAMP],
+  returns: INT,
+  sql: ([at]) => part(at),
+});
 const named = (format: string): Rule => ({
+  takesAnyValue: true,
   takes: [DATE],
   returns: STRING,
   sql: ([date]) => `strftime(${date}, '${format}')`,
@@ -87,6 +98,7 @@ function extraction(call: Call): Form {
 }
 
 const EXTRACT: Rule = {
+  takesAnyValue: true,
   takes: [STRING, [ANY_TIMESTAMP, DATE, { name: "INTERVAL", accepts: isInterval }]],
   constants: [0],
   form: extraction,

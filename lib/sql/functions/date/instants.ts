@@ -44,9 +44,14 @@ export const toUtc = inJavaScript(
   (at, zone) => at - BigInt(offsetOfLocalTime(zoneOf(zone), secondsOf(at))) * MICROS_PER_SECOND,
 );
 
-const currentTime = (returns: DataType): Rule => ({ returns, sql: (_, { now }) => sqlLiteral(now, returns) });
+const currentTime = (returns: DataType): Rule => ({
+  takesAnyValue: true,
+  returns,
+  sql: (_, { now }) => sqlLiteral(now, returns),
+});
 
 const sinceEpoch = (microsPerUnit: number): Rule => ({
+  takesAnyValue: true,
   takes: [exactly(TIMESTAMP)],
   returns: LONG,
   sql: ([at]) => floorDiv(`epoch_us(${at})`, microsPerUnit),
@@ -71,6 +76,7 @@ export const INSTANT_FUNCTIONS = [
   }),
   define("localtimestamp()", "The time at which the query started, without a time zone.", currentTime(TIMESTAMP_NTZ)),
   define("current_date()", "The date on which the query started.", {
+    takesAnyValue: true,
     aliases: ["curdate"],
     returns: DATE,
     label: () => "current_date()",

@@ -1,12 +1,13 @@
 /** Text to and from timestamps by a Java pattern. A literal pattern of plain fields runs in DuckDB. */
 import { sqlString } from "../../runtime/literal";
+import { isDatetime } from "../../types/coercion";
 import { DATE, isNumeric, LONG, STRING, TIMESTAMP, TIMESTAMP_NTZ, type DataType } from "../../types/data-type";
 import { compileDatePattern } from "../../values/date-pattern";
 import { tokenizePattern } from "../../values/date-pattern/tokens";
 import { castIsNullable, castSql } from "../cast/cast";
 import { orFail } from "../cast/conversion";
 import { hasFourDigitYear } from "../cast/to-text";
-import { literalText } from "../declare/arguments";
+import { hasLiteralPattern, literalText } from "../declare/arguments";
 import { family, type Rule, type Writer } from "../declare/define";
 import { message, raise, shown } from "../declare/errors";
 import { ANY_TIMESTAMP, DATETIME_VALUE, NUMERIC, ONLY_STRING } from "../declare/expected";
@@ -76,10 +77,13 @@ function parsed([value, pattern]: string[], to: DataType, writer: Writer): strin
 const reading = (returns: DataType, isTry = false): Rule => ({
   takes: [returns === TIMESTAMP ? [STRING, DATETIME_VALUE, NUMERIC] : [STRING, DATETIME_VALUE], STRING],
   isTry,
+  takesAnyValue: ({ mode, types }) => mode !== "ansi" || isDatetime(types[0]),
   form: ({ types, args, mode }) => ({
     inputs: args.length > 1 && isNumeric(types[0]) ? [STRING] : [],
+    stopsAtNull: [0],
     returns,
-    nullable: isTry || (args.length > 1 ? mode !== "ansi" : castIsNullable(types[0], returns, mode)) || undefined,
+    nullable:
+      (args.length > 1 ? mode !== "ansi" : castIsNullable(types[0], returns, isTry ? "legacy" : mode)) || undefined,
     sql: (values, writer) => parsed(values, returns, writer),
   }),
 });
@@ -115,6 +119,7 @@ export const dateFormat = define(
   "Writes a date or a timestamp by a pattern such as `yyyy-MM-dd`.",
   {
     takes: [ANY_TIMESTAMP, STRING],
+    takesAnyValue: hasLiteralPattern,
     returns: STRING,
     sql: ([at, pattern], writer) => formatted(at, pattern, writer),
   },
@@ -131,6 +136,7 @@ export const PATTERN_FUNCTIONS = [
   { ...unixTimestamp, resolve: (call) => (call.args.length > 0 ? toUnixTimestamp : unixTimestamp).resolve(call) },
   dateFormat,
   define("from_unixtime(timestamp, 'format?)", "Writes seconds since 1970 as the text of a time.", {
+    takesAnyValue: hasLiteralPattern,
     takes: [LONG, STRING],
     defaults: [USUAL_PATTERN],
     returns: STRING,

@@ -2,7 +2,7 @@
 import { sparkError } from "@/lib/common/errors";
 import { decodeText } from "@/lib/common/text";
 import { widerType, widerTypeOf } from "../../types/coercion";
-import type { DataType } from "../../types/data-type";
+import { containsKind, type DataType } from "../../types/data-type";
 import { valueToText } from "../../values/text";
 import type { Value } from "../../values/value";
 import type { Call } from "./define";
@@ -47,6 +47,9 @@ export function literalText({ args }: Call, index: number): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
+/** A bad literal pattern fails on any row, so only one that comes with the row needs a guard. */
+export const hasLiteralPattern = ({ args }: Call): boolean => args.slice(1).every((arg) => arg.isLiteral);
+
 /** The type in which all of `types` meet. */
 export function commonType(call: Call, types = call.types, meet = widerType): DataType {
   const type = widerTypeOf(types, call.ansi, meet);
@@ -54,11 +57,8 @@ export function commonType(call: Call, types = call.types, meet = widerType): Da
   return type;
 }
 
-export function isOrderable(type: DataType): boolean {
-  if (type.kind === "array") return isOrderable(type.element);
-  if (type.kind === "struct") return type.fields.every((field) => isOrderable(field.type));
-  return type.kind !== "map" && type.kind !== "variant" && type.kind !== "calendarInterval";
-}
+export const isOrderable = (type: DataType): boolean =>
+  !(["map", "variant", "calendarInterval"] as const).some((kind) => containsKind(type, kind));
 
 export function requireOrderable(call: Labelled, type: DataType): DataType {
   if (isOrderable(type)) return type;

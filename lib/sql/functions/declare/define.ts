@@ -2,10 +2,10 @@
  * The vocabulary for declaring functions. An entry names its parameters and says what they take,
  * what it returns and its SQL; this module adds the checks, casts, defaults and column name.
  */
-import { notSupported } from "@/lib/common/errors";
+import { notSupported, sparkError } from "@/lib/common/errors";
 import { sqlLiteral } from "../../runtime/literal";
 import { BOOLEAN, INT, NULL, STRING, type DataType } from "../../types/data-type";
-import { sqlTypeName } from "../../types/text";
+import { quoteName, sqlTypeName } from "../../types/text";
 import { formatDecimal, rescale } from "../../values/decimal";
 import { canCast, castIsNullable, type CastMode } from "../cast/can-cast";
 import type { Argument, CallSite, Emitter, FunctionDefinition, FunctionFamily, Resolution } from "../definition";
@@ -33,11 +33,11 @@ export interface Writer extends Call {
 }
 
 /** How one call is typed and written. */
-export interface Form extends Pick<Resolution, "followsRowOrder"> {
+export interface Form extends Pick<Resolution, "followsRowOrder" | "stopsAtNull"> {
   /** Further casts of the arguments. */
   inputs?: (DataType | undefined)[];
   returns: DataType | ((call: Call) => DataType);
-  /** By default a result may be null when any argument may be. */
+  /** By default the result is null just when an argument is, and `stopsAtNull` then lists them all. */
   nullable?: boolean | ((call: Call) => boolean);
   /** May repeat an argument freely: it is still computed once. */
   sql(args: string[], writer: Writer): string;
@@ -58,6 +58,10 @@ interface Traits extends Pick<FunctionDefinition, "aliases" | "sqlOnly" | "isVol
   constants?: number[];
   /** Picks out argument types that Spark takes here and the lab does not. */
   lacks?(type: DataType): boolean;
+  /** The clause that only some aggregate and window functions allow, when this is one of them. */
+  clause?: "WITHIN GROUP (ORDER BY ...)" | "IGNORE NULLS";
+  /** See `Resolution.takesAnyValue`. */
+  takesAnyValue?: boolean | ((call: Call) => boolean);
   /** Set for a `try_` function, which gives null where its twin fails. */
   isTry?: boolean;
 }
@@ -87,6 +91,7 @@ export const labelledAs =
 
 function resolveCall(site: CallSite, parameters: Parameter[], rule: Rule, familyName: FunctionFamily): Resolution {
   requireSupported(site, parameters, rule);
+  requireAllowedClause(site, rule);
   const required = checkArity(site, parameters);
   for (const index of rule.constants ?? []) if (index < site.args.length) requireConstant(site, index);
   const defaults = (rule.defaults ?? [])
@@ -108,6 +113,8 @@ function resolveCall(site: CallSite, parameters: Parameter[], rule: Rule, family
     inputs: inputs.slice(0, site.args.length).map((input, i) => (input === site.args[i].type ? undefined : input)),
     label: call.label,
     followsRowOrder: form.followsRowOrder,
+    takesAnyValue: typeof rule.takesAnyValue === "function" ? rule.takesAnyValue(call) : rule.takesAnyValue,
+    stopsAtNull: form.stopsAtNull ?? (form.nullable === undefined ? [...site.args.keys()] : []),
     sql: (argsSql, emit) => {
       const write = (...values: string[]): string => form.sql(values, { ...call, types: inputs, type, emit });
       const values = [...argsSql.map(operand), ...defaultSql];
@@ -127,6 +134,14 @@ function requireSupported({ name, args }: CallSite, parameters: Parameter[], { l
   if (args.some(({ label }, i) => parameters[i]?.isLambda && !label.startsWith("lambdafunction("))) {
     throw notSupported(`${name} with a value in place of a function`, "Write it as `x -> value`.");
   }
+}
+
+function requireAllowedClause({ name, withinGroup, ignoreNulls }: CallSite, { clause }: Rule): void {
+  const given = [withinGroup?.length && "WITHIN GROUP (ORDER BY ...)", ignoreNulls && "IGNORE NULLS"];
+  const other = given.find((each) => each && each !== clause);
+  if (!other) return;
+  const text = `Invalid SQL syntax: The function ${quoteName(name)} does not support ${other}.`;
+  throw sparkError("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", text, { sqlState: "42000" });
 }
 
 /** Gives the number of required parameters. */

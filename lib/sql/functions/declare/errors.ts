@@ -77,6 +77,15 @@ export function raise(condition: RuntimeCondition, text: string | Shown, excepti
   return raiseSql(condition, typeof text === "string" ? sqlString(text) : text.sql, detailsOf(condition, exception));
 }
 
+/** SQL that fails with an error that quotes nothing of the row. */
+export const failWith = (error: SparkError): string => raiseSql(error.condition, sqlString(error.text), error);
+
+export const zeroIndex = (): string =>
+  raise(
+    "INVALID_INDEX_OF_ZERO",
+    "The index 0 is invalid. An index shall be either < 0 or > 0 (the first element has index 1).",
+  );
+
 export const ANSI_ADVICE = 'If necessary set "spark.sql.ansi.enabled" to "false" to bypass this error.';
 
 export const quotedType = (type: DataType): string => `"${sqlTypeName(type)}"`;
@@ -113,6 +122,16 @@ export function unexpectedInput(
 export function differentTypes(call: Labelled, types: DataType[], subclass = "DATA_DIFF_TYPES"): SparkError {
   const found = types.map(quotedType).join(" or ");
   return mismatch(call, subclass, `Input to \`${call.name}\` should all be the same type, but it's (${found}).`);
+}
+
+/** For a constant argument. `range` is written as an interval, such as `(0, 10]`. */
+export function argumentOutOfRange(
+  call: Labelled,
+  name: string,
+  value: unknown,
+  range = "(0, 2147483647]",
+): SparkError {
+  return mismatch(call, "VALUE_OUT_OF_RANGE", `The ${name} must be between ${range} (current value = ${value}).`);
 }
 
 export function wrongArgumentCount(name: string, required: string, actual: number): SparkError {

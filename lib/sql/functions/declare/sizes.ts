@@ -1,10 +1,6 @@
-import { type SparkError } from "@/lib/common/errors";
 import { limitExceeded, LIMITS } from "@/lib/common/limits";
-import { sqlString } from "../../runtime/literal";
-import { raiseSql } from "../../runtime/raise";
+import { failWith } from "./errors";
 import { when } from "./sql";
-
-const failWith = (error: SparkError): string => raiseSql(error.condition, sqlString(error.text), error);
 
 /** `result`, unless it would have more elements or characters than the limit. DuckDB would crash making it. */
 export function withinSizeLimit(size: string, result: string): string {

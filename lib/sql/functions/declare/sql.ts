@@ -16,6 +16,8 @@ export const when = (condition: string, result: string, otherwise?: string): str
 
 export const anyNull = (...values: string[]): string => values.map((value) => `${value} IS NULL`).join(" OR ");
 
+export const present = (...values: string[]): string => values.map((value) => `${value} IS NOT NULL`).join(" AND ");
+
 export const unlessNull = (values: string[], result: string): string => when(anyNull(...values), "NULL", result);
 
 /** DuckDB's own cast, for values that it converts as Spark does. */

@@ -3,7 +3,7 @@ import { sha224, sha384, sha512 } from "@noble/hashes/sha2.js";
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
 import { storedType } from "../../runtime/physical";
 import { LONG_DIGITS } from "../../types/coercion";
-import { BINARY, INT, LONG, STRING, type DataType } from "../../types/data-type";
+import { BINARY, containsKind, INT, LONG, STRING, type DataType } from "../../types/data-type";
 import { family, type Call, type Rule } from "../declare/define";
 import { mismatch } from "../declare/errors";
 import { inJavaScript } from "../declare/javascript";
@@ -94,14 +94,9 @@ export const murmurSql = (value: string, type: DataType, emit: Namer): string =>
 export const xxHashSql = (value: string, type: DataType, emit: Namer): string =>
   xxHashOfWords(allWords([value], [type], emit));
 
-export function holds(type: DataType, kind: DataType["kind"]): boolean {
-  if (type.kind === "array") return holds(type.element, kind);
-  return type.kind === "struct" ? type.fields.some((field) => holds(field.type, kind)) : type.kind === kind;
-}
-
 function requireHashable(call: Call): void {
   for (const kind of ["map", "variant"] as const) {
-    if (!call.types.some((type) => holds(type, kind))) continue;
+    if (!call.types.some((type) => containsKind(type, kind))) continue;
     const name = kind.toUpperCase();
     throw mismatch(
       call,
@@ -112,6 +107,7 @@ function requireHashable(call: Call): void {
 }
 
 const rowHash = (returns: DataType, hash: (words: string) => string): Rule => ({
+  takesAnyValue: true,
   form: (call) => {
     requireHashable(call);
     return { returns, nullable: false, sql: (values, { emit, types }) => hash(allWords(values, types, emit)) };
@@ -127,7 +123,12 @@ const otherSha2 = inJavaScript(["binary", "int"], "string", (bytes, bits) => {
 
 const checksum = inJavaScript(["binary"], "double", crc32);
 
-const digest = (name: string): Rule => ({ takes: [BINARY], returns: STRING, sql: ([bytes]) => `${name}(${bytes})` });
+const digest = (name: string): Rule => ({
+  takesAnyValue: true,
+  takes: [BINARY],
+  returns: STRING,
+  sql: ([bytes]) => `${name}(${bytes})`,
+});
 
 export const HASH_FUNCTIONS = [
   define("hash(col, ...cols)", "A 32-bit Murmur3 hash of the arguments.", rowHash(INT, murmurOfWords)),
@@ -135,6 +136,7 @@ export const HASH_FUNCTIONS = [
   define("md5(col)", "The MD5 digest, in hexadecimal.", digest("md5")),
   define("sha1(col)", "The SHA-1 digest, in hexadecimal.", { ...digest("sha1"), aliases: ["sha"] }),
   define("sha2(col, 'numBits)", "The SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal.", {
+    takesAnyValue: true,
     takes: [BINARY, INT],
     returns: STRING,
     nullable: true,

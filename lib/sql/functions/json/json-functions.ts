@@ -66,8 +66,6 @@ export function jsonPathResolution(child: Argument, steps: JsonPathStep[]): Reso
     step.kind === "field" ? `.${quoteIfNeeded(step.name)}` : `[${step.kind === "index" ? step.index : "*"}]`,
   );
   const written = `${child.label}:${pathText.join("").replace(/^\./, "")}`;
-  const label =
-    lastField?.name ?? (child.type.kind === "variant" ? `variant_get(${child.label}, $${pathText.join("")})` : written);
   if (child.type.kind === "variant") {
     if (steps.some(({ kind }) => kind === "every")) {
       throw sparkError(
@@ -76,10 +74,13 @@ export function jsonPathResolution(child: Argument, steps: JsonPathStep[]): Reso
         { sqlState: "22023" },
       );
     }
+    const call = `variant_get(${child.label}, $${pathText.join("")})`;
+    const label = lastField ? `${call} AS ${lastField.name}` : call;
     const exact = steps.map((step) => (step.kind === "field" ? { ...step, caseSensitive: true } : step));
     return {
       type: child.type,
       nullable: true,
+      takesAnyValue: true,
       label,
       sql: ([value]) => variantAtSteps(value, sqlString(JSON.stringify(exact))),
     };
@@ -89,11 +90,13 @@ export function jsonPathResolution(child: Argument, steps: JsonPathStep[]): Reso
     const text = `The colon operator needs "STRING" or "VARIANT", however "${child.label}" has the type ${quotedType(child.type)}.`;
     throw mismatch({ label: written }, "UNEXPECTED_INPUT_TYPE", text + advice);
   }
+  const label = lastField?.name ?? written;
   return { type: STRING, nullable: true, label, sql: ([json]) => textAtSteps(json, sqlString(JSON.stringify(steps))) };
 }
 
 export const JSON_FUNCTIONS: FunctionDefinition[] = [
   define("get_json_object(col, 'path)", "The text at a path such as `$.a[0]` in JSON text.", {
+    takesAnyValue: true,
     takes: [exactly(STRING)],
     returns: STRING,
     nullable: true,

@@ -14,7 +14,16 @@ import { checkOptions, type OptionSet, type Scope } from "@/lib/formats/options"
 import { RowSink } from "@/lib/formats/row-sink";
 import { parseDataType, parseSchema } from "../../parser/parse";
 import type { Options } from "../../plan/relation";
-import { asNullable, field, isNested, STRING, type DataType, type Field, type StructType } from "../../types/data-type";
+import {
+  asNullable,
+  containsKind,
+  field,
+  isNested,
+  STRING,
+  type DataType,
+  type Field,
+  type StructType,
+} from "../../types/data-type";
 import { fromSparkJson } from "../../types/spark-json";
 import { sqlTypeName } from "../../types/text";
 import type { Row, Value } from "../../values/value";
@@ -26,7 +35,6 @@ import { inJavaScript } from "../declare/javascript";
 import { typed } from "../declare/sql";
 import { sqlLiteral } from "../../runtime/literal";
 import type { CallSite } from "../definition";
-import { holds } from "../hash/hashes";
 import { castableText, readSent, sendSql } from "./nested-values";
 import { parseStrictly } from "./parsed-text";
 
@@ -46,7 +54,9 @@ function prepare(call: Call, type: DataType, options: Options, make: () => TextF
   return (sql) => callPrepared(id, sql);
 }
 
-function optionsAt(call: Call, index: number, scope: Scope): [raw: Options, options: OptionSet] {
+type GivenOptions = [raw: Options, options: OptionSet];
+
+function optionsAt(call: Call, index: number, scope: Scope): GivenOptions {
   const type = call.types[index];
   if (
     type &&
@@ -89,6 +99,12 @@ function parseTypeOrColumns(text: string): DataType {
     const condition = isOneType ? error.condition : text.trim() ? "PARSE_SYNTAX_ERROR" : "PARSE_EMPTY_STATEMENT";
     throw sparkError(condition, error.text, { sqlState: error.sqlState });
   }
+}
+
+function requireJsonContainer(call: Call, type: DataType): void {
+  if (isNested(type) || type.kind === "variant") return;
+  const text = `Input schema ${quotedType(type)} must be a struct, an array, a map or a variant.`;
+  throw mismatch(call, "INVALID_JSON_SCHEMA", text);
 }
 
 function hasOtherKeys(type: DataType): boolean {
@@ -169,9 +185,12 @@ function parsingForm(type: DataType, parse: (sql: string) => string): Form {
   return { returns: type, nullable: true, sql: ([text]) => typed(parse(text), type) };
 }
 
-function writingForm(call: Call, scope: Scope, writerFor: (options: OptionSet) => (value: Value) => string): Form {
+function writingForm(
+  call: Call,
+  [raw, options]: GivenOptions,
+  writerFor: (options: OptionSet) => (value: Value) => string,
+): Form {
   const [type] = call.types;
-  const [raw, options] = optionsAt(call, 1, scope);
   const write = prepare(call, type, raw, () => {
     const writer = writerFor(options);
     return (sent) => {
@@ -197,13 +216,7 @@ export const RECORD_FUNCTIONS = [
     label: (labels, site) => (schemaAt(site, 1).kind === "map" ? "entries" : labelledByFirst(labels, site)),
     form(call) {
       const type = schemaAt(call, 1);
-      if (!isNested(type) && type.kind !== "variant") {
-        throw mismatch(
-          call,
-          "INVALID_JSON_SCHEMA",
-          `Input schema ${quotedType(type)} must be a struct, an array, a map or a variant.`,
-        );
-      }
+      requireJsonContainer(call, type);
       if (hasOtherKeys(type)) {
         throw mismatch(
           call,
@@ -245,26 +258,26 @@ export const RECORD_FUNCTIONS = [
     label: labelledByFirst,
     form(call) {
       const [type] = call.types;
-      if (isNested(type) || type.kind === "variant")
-        return writingForm(call, "jsonWriter", (options) => jsonWriter(type, options));
-      throw mismatch(
-        call,
-        "INVALID_JSON_SCHEMA",
-        `Input schema ${quotedType(type)} must be a struct, an array, a map or a variant.`,
-      );
+      const options = optionsAt(call, 1, "jsonWriter");
+      requireJsonContainer(call, type);
+      return writingForm(call, options, (each) => jsonWriter(type, each));
     },
   }),
   define("to_csv(col, 'options?)", "A struct as one line of CSV.", {
     label: labelledByFirst,
     form(call) {
       const [type] = call.types;
-      if (type.kind !== "struct" || holds(type, "variant"))
+      if (type.kind !== "struct" || containsKind(type, "variant"))
         throw mismatch(
           call,
           "UNSUPPORTED_INPUT_TYPE",
           `The input of \`to_csv\` can't be ${quotedType(type)} type data.`,
         );
-      return writingForm(call, "csvWriter", (options) => csvWriter(type, options) as (value: Value) => string);
+      return writingForm(
+        call,
+        optionsAt(call, 1, "csvWriter"),
+        (options) => csvWriter(type, options) as (value: Value) => string,
+      );
     },
   }),
   define("schema_of_json('json, 'options?)", "The schema of a JSON text, as DDL.", {

@@ -1,29 +1,11 @@
-/** VARIANT. A value is held as JSON text in one fixed spelling, so it knows JSON's types and no others. */
+/** The functions of VARIANT, which is held as `values/variant.ts` says. */
 import { sparkError } from "@/lib/common/errors";
 import * as tokens from "@/lib/formats/json/tape";
 import { variantJson } from "@/lib/formats/json/variant";
-import { commonScalarType, decimalTypeOf } from "@/lib/formats/values/infer-value";
-import { readInteger } from "@/lib/formats/values/numbers";
 import { parseDataType } from "../../parser/parse";
-import {
-  arrayOf,
-  asNullable,
-  BOOLEAN,
-  DOUBLE,
-  field,
-  INT,
-  isNested,
-  LONG,
-  NULL,
-  STRING,
-  structOf,
-  VARIANT,
-} from "../../types/data-type";
-import type { DataType } from "../../types/data-type";
-import { quoteIfNeeded, sqlTypeName } from "../../types/text";
-import { parseDecimal } from "../../values/decimal";
+import { arrayOf, asNullable, BOOLEAN, field, INT, isNested, STRING, structOf, VARIANT } from "../../types/data-type";
 import { canCast } from "../cast/can-cast";
-import { fromVariant, toVariant } from "../cast/variant";
+import { containerKind, fromVariant, toVariant } from "../cast/variant";
 import { constantText } from "../declare/arguments";
 import { family, type Rule } from "../declare/define";
 import { mismatch, quotedType } from "../declare/errors";
@@ -33,9 +15,10 @@ import { typed } from "../declare/sql";
 import { castableText } from "./nested-values";
 import { parseStrictly } from "./parsed-text";
 import { parsePath, tokenAt } from "./paths";
+import { variantSchema } from "./variant-schema";
 
 const define = family("json");
-const { ARRAY, OBJECT, ROOT } = tokens;
+const { OBJECT, ROOT } = tokens;
 
 const parseJson = inJavaScript(["string", "boolean"], "string", (text, isTry) => {
   const tape = parseStrictly(text);
@@ -85,61 +68,15 @@ function variantGet(isTry: boolean): Rule {
   };
 }
 
-function typeOf(tape: tokens.Tape, token: number): DataType {
-  const kind = tape.kind(token);
-  if (kind === OBJECT)
-    return structOf(tape.children(token).map((name) => field(tape.text(name), typeOf(tape, tape.after(name)))));
-  if (kind === ARRAY)
-    return arrayOf(
-      tape
-        .children(token)
-        .map((each) => typeOf(tape, each))
-        .reduce(commonType, NULL),
-    );
-  if (tape.isString(token)) return STRING;
-  if (kind === tokens.NULL) return NULL;
-  if (kind === tokens.TRUE || kind === tokens.FALSE) return BOOLEAN;
-  if (readInteger(tape.bytes, tape.start(token), tape.end(token)) !== undefined) return LONG;
-  const text = tape.text(token);
-  // A decimal has lost its final zeros, so only a double still ends in one.
-  const exact = /E|\.0$/.test(text) ? undefined : parseDecimal(text);
-  return exact ? decimalTypeOf(exact) : DOUBLE;
-}
-
-function commonType(a: DataType, b: DataType): DataType {
-  if (a.kind === "null" || b.kind === "null") return a.kind === "null" ? b : a;
-  if (a.kind === "array" && b.kind === "array") return arrayOf(commonType(a.element, b.element));
-  if (a.kind === "struct" && b.kind === "struct") {
-    const types = new Map<string, DataType>();
-    for (const { name, type } of [...a.fields, ...b.fields]) types.set(name, commonType(types.get(name) ?? NULL, type));
-    return structOf([...types.keys()].sort().map((name) => field(name, types.get(name) ?? NULL)));
-  }
-  if (isNested(a) || isNested(b)) return VARIANT;
-  const common = commonScalarType(a, b);
-  return common.kind === "string" && a.kind !== b.kind ? VARIANT : common;
-}
-
-function variantTypeName(type: DataType): string {
-  if (type.kind === "array") return `ARRAY<${variantTypeName(type.element)}>`;
-  if (type.kind !== "struct") return sqlTypeName(type);
-  return `OBJECT<${type.fields.map((each) => `${quoteIfNeeded(each.name)}: ${variantTypeName(each.type)}`).join(", ")}>`;
-}
-
 /** Takes one variant on each line. */
-const schemaOfVariants = inJavaScript(["string"], "string", (lines) => {
-  const types = lines.split("\n").map((variant) => {
-    const tape = parseStrictly(variant);
-    return tape ? typeOf(tape, ROOT) : NULL;
-  });
-  return variantTypeName(types.reduce(commonType, NULL));
-});
+const schemaOfVariants = inJavaScript(["string"], "string", (lines) => variantSchema(lines.split("\n")));
 
 const EXPLODED = structOf([field("pos", INT, false), field("key", STRING), field("value", VARIANT, false)]);
 
 const explodedVariant = inJavaScript(["string"], "string", (variant) => {
   const tape = parseStrictly(variant);
-  const kind = tape?.kind(ROOT);
-  if (!tape || (kind !== OBJECT && kind !== ARRAY)) return null;
+  const kind = tape && containerKind(tape, ROOT);
+  if (!tape || kind === undefined) return null;
   const rows = tape
     .children(ROOT)
     .map((child, pos) =>
@@ -155,6 +92,7 @@ export const VARIANT_FUNCTIONS = [
     sql: ([text]) => parseJson(text, false),
   }),
   define("try_parse_json(col)", "Parses JSON text into a VARIANT, or gives null when it is not JSON.", {
+    takesAnyValue: true,
     takes: [exactly(STRING)],
     returns: VARIANT,
     nullable: true,

@@ -1,11 +1,11 @@
-import { isAnsiInterval } from "../../types/coercion";
 import { BINARY, BYTE, DOUBLE, INT, isIntegral, LONG, STRING } from "../../types/data-type";
 import { bitsOf, wrapped } from "../cast/numbers";
 import { family, firstType } from "../declare/define";
-import { ANSI_ADVICE, message, raise, runtimeError, shown } from "../declare/errors";
+import { ANSI_ADVICE, differentTypes, message, raise, runtimeError, shown } from "../declare/errors";
 import { ANSI_INTERVAL, INTEGRAL, NUMERIC } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
-import { asHuge, asLong, choose, typed, when } from "../declare/sql";
+import { asDouble, asHuge, asLong, choose, typed, when } from "../declare/sql";
+import { negatedDecimal, SCALA_DIGITS } from "../operators/decimal-arithmetic";
 
 const define = family("math");
 
@@ -32,7 +32,9 @@ const convertBase = inJavaScript(["string", "int", "int", "boolean"], "string", 
   return result.toString(to).toUpperCase();
 });
 
-function bucketOf([value, low, high, count]: string[]): string {
+const BUCKETED = [DOUBLE, ANSI_INTERVAL];
+
+function bucketOf(...[value, low, high, count]: string[]): string {
   const isInvalid = `${count} <= 0 OR ${count} = ${2n ** 63n - 1n} OR isnan(${value}) OR ${low} = ${high} OR NOT isfinite(${low}) OR NOT isfinite(${high})`;
   return choose(
     [
@@ -46,9 +48,13 @@ function bucketOf([value, low, high, count]: string[]): string {
 
 export const INTEGER_FUNCTIONS = [
   define("abs(col)", "The value without its sign.", {
+    takesAnyValue: true,
     takes: [[NUMERIC, ANSI_INTERVAL]],
     returns: firstType,
-    sql: ([x], { type, ansi }) => (isIntegral(type) && !ansi ? wrapped(`abs(${asHuge(x)})`, type) : `abs(${x})`),
+    sql: ([x], { type, ansi }) => {
+      if (type.kind === "decimal" && type.precision > SCALA_DIGITS) return when(`${x} < 0`, negatedDecimal(x, type), x);
+      return isIntegral(type) && !ansi ? wrapped(`abs(${asHuge(x)})`, type) : `abs(${x})`;
+    },
   }),
   define("factorial(col)", "The factorial of 0 to 20, else null.", {
     takes: [INT],
@@ -61,12 +67,6 @@ export const INTEGER_FUNCTIONS = [
     takes: [[LONG, BINARY, STRING]],
     returns: STRING,
     sql: ([x]) => `hex(${x})`,
-  }),
-  define("unhex(col)", "The bytes that hexadecimal digits stand for, or null.", {
-    takes: [STRING],
-    returns: BINARY,
-    nullable: true,
-    sql: ([text]) => fromHex(text),
   }),
   define("conv(col, 'fromBase, 'toBase)", "Rewrites a number from one base in another.", {
     takes: [STRING, INT],
@@ -86,14 +86,12 @@ export const INTEGER_FUNCTIONS = [
     },
   }),
   define("width_bucket(v, min, max, numBucket)", "Which of some equal buckets between two bounds a value falls in.", {
-    takes: [DOUBLE, DOUBLE, DOUBLE, LONG],
-    lacks: isAnsiInterval,
-    returns: LONG,
-    nullable: true,
-    sql: bucketOf,
+    takes: [BUCKETED, BUCKETED, BUCKETED, LONG],
+    form: (call) => {
+      const bounded = call.types.slice(0, 3);
+      if (bounded.some(({ kind }) => kind !== bounded[0].kind)) throw differentTypes(call, bounded);
+      const sql = ([value, low, high, count]: string[]): string => bucketOf(...[value, low, high].map(asDouble), count);
+      return { returns: LONG, nullable: true, sql };
+    },
   }),
 ];
-
-export function fromHex(text: string): string {
-  return when(`regexp_full_match(${text}, '[0-9a-fA-F]*')`, `unhex(${text})`);
-}

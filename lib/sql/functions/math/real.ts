@@ -12,6 +12,7 @@ const define = family("math");
 const upperCased: Rule["label"] = (labels, { name }) => labelledAs(name.toUpperCase())(labels);
 
 const real = (sql: (x: string) => string, label = upperCased): Rule => ({
+  takesAnyValue: true,
   takes: [DOUBLE],
   returns: DOUBLE,
   nullable: true,
@@ -47,6 +48,7 @@ const ofPair = (body: (a: number, b: number) => number): ((a: string, b: string)
 const constant = (value: number): Rule => ({ returns: DOUBLE, label: upperCased, sql: () => asDouble(`'${value}'`) });
 
 const binary = (sql: (a: string, b: string) => string): Rule => ({
+  takesAnyValue: true,
   takes: [DOUBLE],
   returns: DOUBLE,
   label: upperCased,

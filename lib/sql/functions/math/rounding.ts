@@ -61,6 +61,7 @@ function toPlaces(call: Call, type: DataType, rounding: Rounding): Form {
 }
 
 const rounded = (rounding: Rounding): Rule => ({
+  takesAnyValue: true,
   takes: [NUMERIC, INT],
   defaults: [0],
   form: (call) => toPlaces(call, call.types[0], rounding),
@@ -68,6 +69,7 @@ const rounded = (rounding: Rounding): Rule => ({
 
 function toWhole(direction: "floor" | "ceil"): Rule {
   return {
+    takesAnyValue: true,
     takes: [NUMERIC, exactly(INT)],
     constants: [1],
     label: (labels, { name }) =>
@@ -93,18 +95,14 @@ function toWhole(direction: "floor" | "ceil"): Rule {
 }
 
 export const ROUNDING_FUNCTIONS = [
+  define("round(col, scale?)", "Rounds to a number of decimal places; a half goes away from zero.", rounded("half-up")),
   define(
-    "round(col, 'scale?)",
-    "Rounds to a number of decimal places; a half goes away from zero.",
-    rounded("half-up"),
-  ),
-  define(
-    "bround(col, 'scale?)",
+    "bround(col, scale?)",
     "Rounds to a number of decimal places; a half goes to the even digit.",
     rounded("half-even"),
   ),
-  define("floor(col, 'scale?)", "Rounds down.", toWhole("floor")),
-  define("ceil(col, 'scale?)", "Rounds up.", { ...toWhole("ceil"), aliases: ["ceiling"] }),
+  define("floor(col, scale?)", "Rounds down.", toWhole("floor")),
+  define("ceil(col, scale?)", "Rounds up.", { ...toWhole("ceil"), aliases: ["ceiling"] }),
   define("rint(col)", "The nearest whole DOUBLE; a half goes to the even one.", {
     takes: [DOUBLE],
     returns: DOUBLE,

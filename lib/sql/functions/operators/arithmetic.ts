@@ -1,15 +1,15 @@
 import { isDatetime, isInterval } from "../../types/coercion";
-import { isIntegral, STRING } from "../../types/data-type";
+import { CALENDAR_INTERVAL, isIntegral, STRING } from "../../types/data-type";
 import { castSql } from "../cast/cast";
 import { wrapped } from "../cast/numbers";
 import { family, firstType, labelledAs, type Call, type Form, type Rule } from "../declare/define";
 import { ANSI_INTERVAL, exactly, NUMERIC } from "../declare/expected";
 import { share } from "../declare/share";
 import { asHuge } from "../declare/sql";
-import type { Operator } from "./decimal-arithmetic";
+import { negatedDecimal, type Operator } from "./decimal-arithmetic";
 import { integerDivision, numberArithmetic, positiveRemainder } from "./number-arithmetic";
 import { infix } from "./operands";
-import { CALENDAR_INTERVAL, involvesTime, negatedCalendarInterval, scaledInterval, timeSum } from "./time-arithmetic";
+import { involvesTime, negatedCalendarInterval, scaledInterval, timeSum } from "./time-arithmetic";
 
 const operator = family("operator");
 const math = family("math");
@@ -50,12 +50,14 @@ function arithmeticLabel(symbol: Operator): Rule["label"] {
 const binary = (symbol: Operator): Rule => ({
   sqlOnly: true,
   label: arithmeticLabel(symbol),
+  takesAnyValue: symbol !== "/" && symbol !== "%",
   form: (call) => arithmetic(symbol, call),
 });
 
 /** Text that is no number gives null too. */
 const attempted = (symbol: Operator): Rule => ({
   isTry: true,
+  takesAnyValue: true,
   form: (call) => {
     const { inputs = [], returns, sql } = arithmetic(symbol, call);
     const isText = (i: number): boolean => call.ansi && call.types[i].kind === "string";
@@ -76,10 +78,12 @@ const attempted = (symbol: Operator): Rule => ({
 const SIGNED = [[NUMERIC, ANSI_INTERVAL, exactly(CALENDAR_INTERVAL)]];
 
 const NEGATION: Rule = {
+  takesAnyValue: true,
   takes: SIGNED,
   returns: firstType,
   sql: ([x], { type, ansi }) => {
     if (type.kind === "calendarInterval") return negatedCalendarInterval(x);
+    if (type.kind === "decimal") return negatedDecimal(x, type);
     return isIntegral(type) && !ansi ? wrapped(`-${asHuge(x)}`, type) : `(- ${x})`;
   },
 };

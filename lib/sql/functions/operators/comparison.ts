@@ -16,7 +16,7 @@ import { family, type Call, type Form, type Rule } from "../declare/define";
 import { share, type Namer } from "../declare/share";
 import { fieldOf, mapList, structSql, unlessNull } from "../declare/sql";
 import type { Argument } from "../definition";
-import { differentOperands, infix, unlessLeftIsNull } from "./operands";
+import { differentOperands, infix } from "./operands";
 
 const operator = family("operator");
 const conditional = family("conditional");
@@ -70,16 +70,17 @@ export function comparedType(call: Call, left = 0, right = 1): DataType {
   return type.kind === "calendarInterval" ? type : requireOrderable(call, type);
 }
 
+/** For a function that casts its first argument by itself: whether no text is read as another type. */
+export const leavesFirstUnparsed = ({ types }: Call): boolean =>
+  types[0].kind !== "string" || types.every(({ kind }) => kind === "string");
+
 function comparison(symbol: string, call: Call): Form {
   const type = comparedType(call);
   const isOrdering = isNested(type) && /^[<>]=?$/.test(symbol);
   return {
     inputs: [type, type],
     returns: BOOLEAN,
-    sql: (sides, { emit }) => {
-      const result = infix(symbol)(isOrdering ? sides.map((side) => orderKey(side, type, emit)) : sides);
-      return symbol === NULL_SAFE ? result : unlessLeftIsNull(call, sides[0], result);
-    },
+    sql: (sides, { emit }) => infix(symbol)(isOrdering ? sides.map((side) => orderKey(side, type, emit)) : sides),
   };
 }
 
@@ -93,6 +94,7 @@ function sideLabel(symbol: string, args: Argument[], index: number): string {
 }
 
 const comparing = (symbol: string): Rule => ({
+  takesAnyValue: true,
   sqlOnly: true,
   label: (_, { args }) => infix(symbol)(args.map((_, i) => sideLabel(symbol, args, i))),
   form: (call) => comparison(symbol, call),
@@ -115,14 +117,19 @@ export const COMPARISON_FUNCTIONS = [
   operator(">(left, right)", "Greater than.", comparing(">")),
   operator(">=(left, right)", "Greater than or equal to.", comparing(">=")),
   operator("<=>(left, right)", "Equality in which null equals null.", { ...comparing("<=>"), form: nullSafeEquality }),
-  conditional("equal_null(col1, col2)", "Equality in which null equals null.", { form: nullSafeEquality }),
+  conditional("equal_null(col1, col2)", "Equality in which null equals null.", {
+    takesAnyValue: true,
+    form: nullSafeEquality,
+  }),
   operator("between(col, lower, upper)", "Whether a value lies in a range, ends included.", {
+    takesAnyValue: leavesFirstUnparsed,
     sqlOnly: true,
     form: (call) => {
       const [low, high] = [comparedType(call, 0, 1), comparedType(call, 0, 2)];
       return {
         inputs: [undefined, low, high],
         returns: BOOLEAN,
+        stopsAtNull: [0],
         nullable: [low, high].some((type) => castIsNullable(call.types[0], type, call.mode)) || undefined,
         sql: ([value, lower, upper], { emit, mode }) => {
           const compare = (symbol: string, bound: string, type: DataType): string =>
@@ -133,6 +140,7 @@ export const COMPARISON_FUNCTIONS = [
     },
   }),
   operator("in(col, ...values)", "Whether a value equals one in a list.", {
+    takesAnyValue: true,
     sqlOnly: true,
     label: ([value, ...list]) => `(${value} IN (${list.join(", ")}))`,
     form: (call) => {
@@ -143,6 +151,7 @@ export const COMPARISON_FUNCTIONS = [
       return {
         inputs: types.map(() => type),
         returns: BOOLEAN,
+        stopsAtNull: types.length > 1 ? [0] : [],
         sql: ([value, ...list]) => {
           if (list.length > 0) return `(${value} IN (${list.join(", ")}))`;
           return call.ansi ? "FALSE" : unlessNull([value], "FALSE");

@@ -1,11 +1,13 @@
 /** Arithmetic on decimals: Spark's result types, and exact results at any precision. */
+import { sqlLiteral } from "../../runtime/literal";
 import { asDecimal, LONG_DIGITS, MAX_PRECISION } from "../../types/coercion";
 import { decimal, type DecimalType } from "../../types/data-type";
-import { fitsPrecision, formatDecimal, rescale } from "../../values/decimal";
+import { fitsPrecision, formatDecimal, rescale, roundUnscaled } from "../../values/decimal";
+import { decimalFromText } from "../../values/wire";
 import { cannotRepresent, OUT_OF_RANGE } from "../cast/numbers";
 import { runtimeError } from "../declare/errors";
 import { inJavaScript } from "../declare/javascript";
-import { asHuge, asLong, asText, typed, typedIfFits } from "../declare/sql";
+import { asHuge, asLong, asText, typed, typedIfFits, when } from "../declare/sql";
 import type { Argument } from "../definition";
 
 export type Operator = "+" | "-" | "*" | "/" | "%";
@@ -76,6 +78,22 @@ export function decimalArithmetic(
   const { precision, scale } = idealType(operator, a.type, b.type);
   const mayNotFit = operator === "/" || precision - scale > result.precision - result.scale;
   return mayNotFit ? `coalesce(${typedIfFits(quick, result)}, ${exact})` : typed(quick, result);
+}
+
+/** Scala's decimals round some results to this many digits. */
+export const SCALA_DIGITS = 34;
+
+const negatedDigits = inJavaScript(["unscaled", "int", "int"], "string", (value, precision, scale) => {
+  const places = scale - (String(value).replace("-", "").length - SCALA_DIGITS);
+  const text = formatDecimal(roundUnscaled(-value, scale, places, "half-even"), places);
+  return formatDecimal(decimalFromText(text, decimal(precision, scale)), scale);
+});
+
+/** Uses `sql` more than once. */
+export function negatedDecimal(sql: string, type: DecimalType): string {
+  if (type.precision <= SCALA_DIGITS) return `(- ${sql})`;
+  const isLong = `abs(${sql}) >= ${sqlLiteral(10n ** BigInt(SCALA_DIGITS), type)}`;
+  return when(isLong, typed(negatedDigits(sql, type.precision, type.scale), type), `(- ${sql})`);
 }
 
 /** Undefined when a step could need more than DuckDB's 38 digits. */

@@ -10,15 +10,17 @@ const conditional = family("conditional");
 const math = family("math");
 
 const connective = (word: string): Rule => ({
+  takesAnyValue: true,
   sqlOnly: true,
   label: infix(word),
   form: (call) => {
     operandType(call, ({ kind }) => kind === "boolean", '"BOOLEAN"', BOOLEAN);
-    return { inputs: [BOOLEAN, BOOLEAN], returns: BOOLEAN, sql: infix(word) };
+    return { inputs: [BOOLEAN, BOOLEAN], returns: BOOLEAN, stopsAtNull: [], sql: infix(word) };
   },
 });
 
 const nullTest = (words: string): Rule => ({
+  takesAnyValue: true,
   takes: [ANY],
   returns: BOOLEAN,
   nullable: false,
@@ -27,6 +29,7 @@ const nullTest = (words: string): Rule => ({
 });
 
 const bitwise = (symbol: string, sql = infix(symbol)): Rule => ({
+  takesAnyValue: true,
   sqlOnly: true,
   label: infix(symbol),
   form: (call) => {
@@ -54,6 +57,7 @@ export const LOGIC_FUNCTIONS = [
   operator("and(left, right)", "True when both sides are.", connective("AND")),
   operator("or(left, right)", "True when either side is.", connective("OR")),
   operator("not(col)", "The opposite truth value; null stays null.", {
+    takesAnyValue: true,
     aliases: ["!"],
     sqlOnly: true,
     takes: [BOOLEAN],

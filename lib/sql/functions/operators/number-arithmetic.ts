@@ -6,9 +6,10 @@ import type { Call, Form } from "../declare/define";
 import { ANSI_ADVICE, raise } from "../declare/errors";
 import { asDouble, asHuge, typed, typedIfFits, when } from "../declare/sql";
 import { decimalArithmetic, decimalResultType, operandDecimal, type Operator } from "./decimal-arithmetic";
-import { operandType, unlessLeftIsNull } from "./operands";
+import { operandType } from "./operands";
 
 const REQUIRED = '"NUMERIC"';
+const DIVISOR_FIRST = [1, 0];
 
 function guardZero(operator: string, { mode }: Call, [dividend, divisor]: string[], result: string): string {
   if (operator !== "/" && operator !== "%" && operator !== "div") return result;
@@ -25,7 +26,9 @@ const decimalOperands = ({ args }: Call, common: DecimalType): DecimalType[] =>
 
 export function numberArithmetic(operator: Operator, call: Call): Form {
   const common = operandType(call, isNumeric, REQUIRED, DOUBLE);
-  const canBeNull = operator === "/" || operator === "%" || call.mode === "try";
+  const divides = operator === "/" || operator === "%";
+  const canBeNull = divides || call.mode === "try";
+  const stopsAtNull = divides ? DIVISOR_FIRST : [0, 1];
   if (common.kind === "decimal" && !(operator === "/" && call.types[0].kind === "null")) {
     const [a, b] = decimalOperands(call, common);
     const returns = decimalResultType(operator, a, b);
@@ -34,6 +37,7 @@ export function numberArithmetic(operator: Operator, call: Call): Form {
       inputs: [a, b],
       returns,
       nullable: canBeNull || !mustFit || undefined,
+      stopsAtNull,
       sql: ([x, y]) => {
         const result = decimalArithmetic(operator, { sql: x, type: a }, { sql: y, type: b }, returns, mustFit);
         return guardZero(operator, call, [x, y], result);
@@ -54,9 +58,10 @@ export function numberArithmetic(operator: Operator, call: Call): Form {
     inputs: call.types.map(({ kind }) => (kind === "string" ? common : type)),
     returns: type,
     nullable: canBeNull || undefined,
+    stopsAtNull,
     sql: (args) => {
       const [a, b] = operator === "/" && isIntegral(common) ? args.map(asDouble) : args;
-      return unlessLeftIsNull(call, a, guardZero(operator, call, [a, b], calculate(a, b)));
+      return guardZero(operator, call, [a, b], calculate(a, b));
     },
   };
 }
@@ -76,11 +81,12 @@ export function integerDivision(call: Call): Form {
     inputs: decimals ?? [type, type],
     returns: LONG,
     nullable: true,
+    stopsAtNull: DIVISOR_FIRST,
     sql: ([a, b]) => guardZero("div", call, [a, b], divide(a, b)),
   };
 }
 
-/** A remainder with the sign of the divisor's size, for `pmod`. */
+/** `pmod`: a negative remainder has the divisor added. */
 export function positiveRemainder(call: Call): Form {
   const remainder = numberArithmetic("%", call);
   return {

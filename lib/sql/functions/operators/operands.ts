@@ -4,7 +4,6 @@ import { widerType } from "../../types/coercion";
 import { DOUBLE, sameType, type DataType } from "../../types/data-type";
 import type { Call } from "../declare/define";
 import { mismatch, quotedType } from "../declare/errors";
-import { unlessNull } from "../declare/sql";
 
 export const infix =
   (symbol: string) =>
@@ -35,10 +34,4 @@ export function operandType(
   }
   const text = `the binary operator requires the input type ${required}, not ${quotedType(type)}.`;
   throw mismatch(call, "BINARY_OP_WRONG_TYPE", text);
-}
-
-/** Spark looks no further once the left side is null, so bad text on the right is then no error. */
-export function unlessLeftIsNull({ ansi, args, given }: Call, left: string, result: string): string {
-  const readsText = ansi && given[1].kind === "string" && given[0].kind !== "string" && !args[1].isLiteral;
-  return readsText && args[0].nullable ? unlessNull([left], result) : result;
 }

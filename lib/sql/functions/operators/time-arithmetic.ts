@@ -1,6 +1,7 @@
 /** `+ - * /` on dates, timestamps and intervals. */
 import {
   asDecimal,
+  fullInterval,
   isAnsiInterval,
   isDatetime,
   isInterval,
@@ -10,6 +11,7 @@ import {
 } from "../../types/coercion";
 import {
   DATE,
+  DAY_TO_SECOND,
   decimal,
   DOUBLE,
   INT,
@@ -41,13 +43,9 @@ import {
 import { decimalArithmetic } from "./decimal-arithmetic";
 import { differentOperands, operandType } from "./operands";
 
-export const DAYS: DataType = { kind: "dayTimeInterval", start: "day", end: "day" };
-export const DAY_TO_SECOND: DataType = { kind: "dayTimeInterval", start: "day", end: "second" };
-export const YEAR_TO_MONTH: DataType = { kind: "yearMonthInterval", start: "year", end: "month" };
-export const CALENDAR_INTERVAL: DataType = { kind: "calendarInterval" };
-
 export const involvesTime = ({ types }: Call): boolean => types.some((type) => isDatetime(type) || isInterval(type));
 
+const DAYS: DataType = { kind: "dayTimeInterval", start: "day", end: "day" };
 const CALENDAR_PARTS = [0, 1, 2];
 const POINT_IN_TIME = '"(TIMESTAMP OR TIMESTAMP WITHOUT TIME ZONE)"';
 
@@ -154,7 +152,7 @@ export function scaledInterval(operator: "*" | "/", call: Call): Form {
   }
   if (!isNumeric(factor) && factor.kind !== "string" && factor.kind !== "null")
     throw unexpectedInput(call, 1, '"NUMERIC"');
-  const returns = span.kind === "yearMonthInterval" ? YEAR_TO_MONTH : isAnsiInterval(span) ? DAY_TO_SECOND : span;
+  const returns = isAnsiInterval(span) ? fullInterval(span) : span;
   const isExact = isAnsiInterval(span) && (isIntegral(factor) || factor.kind === "decimal");
   const rounded = (amount: string, by: string): string => {
     if (!isExact) return `round(${asDouble(amount)} ${operator} ${by})`;

@@ -17,6 +17,13 @@ export const SHORTHANDS = new Map([
   ["v", ranges("\n\r\u0085\u0085\u2028\u2029")],
 ]);
 
+/** What the flag `(?U)` widens them to, as it stands inside JavaScript's brackets. */
+export const UNICODE_SHORTHANDS = new Map([
+  ["d", String.raw`\p{Nd}`],
+  ["w", String.raw`\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}`],
+  ["s", String.raw`\p{White_Space}`],
+]);
+
 export const POSIX_SETS = new Map(
   Object.entries({
     ...{ Lower: "az", Upper: "AZ", Alpha: "AZaz", Digit: "09", Alnum: "09AZaz", XDigit: "09AFaf", ASCII: "\0\x7f" },
@@ -40,9 +47,15 @@ export function inBothCases([first, last]: Range): Range[] {
   return [[first, last] as Range, shifted(upper, 32), shifted(lower, -32)].filter(([low, high]) => low <= high);
 }
 
+const PROPERTY_NAMES = new Map(
+  Object.entries({ IsDigit: "Nd", IsPunct: "P", IsWhiteSpace: "White_Space", IsTitlecase: "Lt" }),
+);
+
 /** JavaScript's name for a Unicode property of Java's, if it has one. */
-export function unicodeProperty(name: string): string | undefined {
-  const bare = name.replace(/^(?:Is|gc=|general_category=|sc=|script=)/, "");
+export function unicodeProperty(name: string, ignoresCase: boolean): string | undefined {
+  const bare = PROPERTY_NAMES.get(name) ?? name.replace(/^(?:Is|gc=|general_category=|sc=|script=)/, "");
+  if (ignoresCase && /^L[ult]$/.test(bare)) return "LC";
+  if (ignoresCase && /^(?:Lower|Upper)/.test(bare)) return "Cased";
   return [bare, `Script=${bare}`].find((candidate) => {
     try {
       return new RegExp(`\\p{${candidate}}`, "v");

@@ -14,6 +14,7 @@ test("any pattern is refused with a Spark error, or runs in JavaScript and, when
     "(?i)",
     "(?:",
     "(?<=",
+    "(?>",
     "\\d",
     "\\b",
     "\\p{L}",
@@ -44,4 +45,15 @@ test("a replacement can name a group", () => {
 
 test("two escaped surrogates are one character", () => {
   expect(replaceAll("a😀b", "[\\uD83D\\uDE00-\\uD83D\\uDE4F]", "", 1)).toBe("ab");
+});
+
+test.each([
+  ["(?:(a)|b)*", "$1"],
+  ["(a*)+", "$1"],
+  ["(|a)+", ""],
+  ["(x)?\\1a", ""],
+  ["(?<=a++)b", ""],
+  ["(?<=(a|b)*)b", ""],
+])("%s replaced by '%s' is refused, as JavaScript would not give Java's text", (pattern, replacement) => {
+  expect(() => replaceAll("ab", pattern, replacement, 1)).toThrow("NOT_SUPPORTED_IN_LAB");
 });

@@ -1,32 +1,38 @@
 /** Matching, replacing and splitting as `java.util.regex` does. */
+import { notSupported, SparkError } from "@/lib/common/errors";
 import { runtimeError } from "../declare/errors";
 import { remembered } from "../declare/javascript";
+import { groupsOf, type Groups } from "./groups";
 import { translateRegex } from "./translate";
 
 export interface JavaRegex {
   /** Has the global flag. */
   expression: RegExp;
   groupCount: number;
+  groups: Groups;
   /** For DuckDB, when it finds the same first match and groups there. */
   re2?: string;
   /** Whether DuckDB also finds the same run of whole matches. */
   isPlain: boolean;
 }
 
+const BAD_PATTERN = "INVALID_PARAMETER_VALUE.PATTERN";
+
 export const javaRegex = remembered((pattern): JavaRegex => {
   try {
     const { source, hasAnchor } = translateRegex(pattern, false);
     const forRe2 = translateRegex(pattern, true);
-    const expression = new RegExp(source, "gv");
-    const groupCount = (new RegExp(`${source}|`, "v").exec("")?.length ?? 1) - 1;
+    const groups = groupsOf(source);
+    const groupCount = groups.numbers.length - 1;
+    const expression = new RegExp(
+      source.replace(/\\(\d)/g, (_, group) => `\\${groups.numbers[group]}`),
+      "gv",
+    );
     const isPlain = forRe2.suitsRe2 && !hasAnchor && "".search(expression) < 0;
-    return { expression, groupCount, re2: forRe2.suitsRe2 ? forRe2.source : undefined, isPlain };
+    return { expression, groupCount, groups, re2: forRe2.suitsRe2 ? forRe2.source : undefined, isPlain };
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    throw runtimeError(
-      "INVALID_PARAMETER_VALUE.PATTERN",
-      `The value of parameter(s) \`regexp\` is invalid: '${pattern}'.`,
-    );
+    throw runtimeError(BAD_PATTERN, `The value of parameter(s) \`regexp\` is invalid: '${pattern}'.`);
   }
 });
 
@@ -48,10 +54,16 @@ export function* matchesOf(text: string, pattern: string): Iterable<RegExpExecAr
 /** Java writes half of a surrogate pair as a question mark. */
 export const withoutHalfPairs = (text: string): string => text.replace(/\p{Surrogate}/gu, "?");
 
-export function groupOf(match: RegExpExecArray, index: number): string {
-  if (index >= 0 && index < match.length) return match[index] ?? "";
-  const text = `The value of parameter(s) \`idx\` is invalid: Expects group index between 0 and ${match.length - 1}, but got ${index}.`;
-  throw runtimeError("INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX", text);
+export function groupOf(match: RegExpExecArray, index: number, { groups, groupCount }: JavaRegex): string {
+  if (index < 0 || index > groupCount) {
+    const text = `The value of parameter(s) \`idx\` is invalid: Expects group index between 0 and ${groupCount}, but got ${index}.`;
+    throw runtimeError("INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX", text);
+  }
+  const text: string | undefined = match[groups.numbers[index]];
+  if (text === undefined ? groups.forgotten.has(index) : text !== "" && groups.emptied.has(index)) {
+    throw notSupported("the text of a group that a repetition around it may skip or leave empty");
+  }
+  return text ?? "";
 }
 
 export type ReplacementPart = { text: string } | { group: number | string };
@@ -73,15 +85,15 @@ export function parseReplacement(replacement: string, groupCount: number): Repla
 
 /** `position` counts from 1. */
 export function replaceAll(text: string, pattern: string, replacement: string, position: number): string {
-  const { groupCount } = javaRegex(pattern);
+  const regex = javaRegex(pattern);
   if (position > 1 && position > text.length) return text;
-  const parts = parseReplacement(replacement, groupCount);
+  const parts = parseReplacement(replacement, regex.groupCount);
   const subject = text.slice(position - 1);
   let [result, end] = [text.slice(0, position - 1), 0];
   for (const match of matchesOf(subject, pattern)) {
     result += subject.slice(end, match.index);
     end = match.index + match[0].length;
-    const filled = parts?.map((part) => fill(part, match));
+    const filled = parts?.map((part) => fill(part, match, regex));
     if (!filled || filled.includes(undefined)) {
       const call = `source = "${text}", pattern = "${pattern}", replacement = "${replacement}" and position = ${position}`;
       throw runtimeError("INVALID_REGEXP_REPLACE", `Could not perform regexp_replace for ${call}.`);
@@ -91,10 +103,10 @@ export function replaceAll(text: string, pattern: string, replacement: string, p
   return withoutHalfPairs(result + subject.slice(end));
 }
 
-function fill(part: ReplacementPart, match: RegExpExecArray): string | undefined {
+function fill(part: ReplacementPart, match: RegExpExecArray, regex: JavaRegex): string | undefined {
   if ("text" in part) return part.text;
-  if (typeof part.group === "number") return match[part.group] ?? "";
-  return match.groups && part.group in match.groups ? (match.groups[part.group] ?? "") : undefined;
+  const index = typeof part.group === "number" ? part.group : regex.groups.named.get(part.group);
+  return index === undefined ? undefined : groupOf(match, index, regex);
 }
 
 function charactersOf(text: string, limit: number): string[] {
@@ -103,8 +115,19 @@ function charactersOf(text: string, limit: number): string[] {
   return [...characters.slice(0, limit - 1), characters.slice(limit - 1).join("")];
 }
 
+/** Spark leaves a bad separator to Java, whose error has no condition. */
+function requireSeparator(pattern: string): void {
+  try {
+    javaRegex(pattern);
+  } catch (error) {
+    if (!(error instanceof SparkError) || error.condition !== BAD_PATTERN) throw error;
+    throw runtimeError("INVALID_ARGUMENT", `The separator '${pattern}' is not a valid regular expression.`);
+  }
+}
+
 export function splitText(text: string, pattern: string, limit: number): string[] {
   if (pattern === "") return charactersOf(text, limit);
+  requireSeparator(pattern);
   const pieces: string[] = [];
   let end = 0;
   for (const match of matchesOf(text, pattern)) {

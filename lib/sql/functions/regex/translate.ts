@@ -1,7 +1,16 @@
 /** Rewrites a Java regular expression for JavaScript and, when it means the same there, for DuckDB's RE2. */
 import { notSupported } from "@/lib/common/errors";
-import { complement, inBothCases, LINE_ENDS, POSIX_SETS, SHORTHANDS, unicodeProperty } from "./character-sets";
+import {
+  complement,
+  inBothCases,
+  LINE_ENDS,
+  POSIX_SETS,
+  SHORTHANDS,
+  UNICODE_SHORTHANDS,
+  unicodeProperty,
+} from "./character-sets";
 import type { Range } from "./character-sets";
+import { HIDDEN_PREFIX } from "./groups";
 
 export interface Translation {
   source: string;
@@ -28,6 +37,7 @@ class Translator {
   hasAnchor = false;
   private at = 0;
   private flags = "";
+  private hiddenGroups = 0;
 
   constructor(
     private readonly pattern: string,
@@ -41,7 +51,7 @@ class Translator {
   alternatives(): string {
     let source = "";
     while (!this.isDone() && this.pattern[this.at] !== ")") {
-      if (this.flags.includes("x") && this.take(/\s+|#.*/y)) continue;
+      if (this.skipComments()) continue;
       source += this.take(/\|/y) ? "|" : this.quantified(this.atom());
     }
     return source;
@@ -54,18 +64,34 @@ class Translator {
     return match;
   }
 
+  private skipComments(): boolean {
+    return this.flags.includes("x") && this.take(/(?:\s|#.*)+/y) !== null;
+  }
+
   private onlyJavaScript(source: string): string {
     this.suitsRe2 = false;
     return source;
   }
 
   private quantified(atom: string): string {
-    const match = this.take(/(?:[*+?]|\{(\d+)(?:,(\d*))?\})([?+]?)/y);
+    this.skipComments();
+    const match = this.take(/([*+?]|\{(\d+)(?:,(\d*))?\})([?+]?)/y);
     if (!match) return atom;
-    if (match[3] === "+") throw notSupported("possessive quantifiers in regular expressions");
-    const count = Number(match[2] || match[1] || 0);
-    if (count > MAX_RE2_REPEAT || (atom.endsWith(")") && match[0][0] !== "?")) this.suitsRe2 = false;
-    return atom + match[0];
+    const [, quantifier, least, most, manner] = match;
+    if (this.take(/\{\d/y)) throw notSupported("two quantifiers in a row in a regular expression");
+    const isGroup = atom.endsWith(")");
+    if (Number(most || least || 0) > MAX_RE2_REPEAT || (isGroup && quantifier !== "?")) this.suitsRe2 = false;
+    const operand = /^\(\?<?[=!]/.test(atom) ? `(?:${atom})` : atom;
+    // JavaScript's `?` passes over a match that is empty, and Java's takes it.
+    const optional = manner === "?" ? `(?:|${atom})` : `(?:${atom}|)`;
+    const source = isGroup && quantifier === "?" ? optional : operand + quantifier + (manner === "?" ? manner : "");
+    return manner === "+" ? this.atomic(source) : source;
+  }
+
+  /** A look-ahead never gives back what it matched, and a reference then takes that text. */
+  private atomic(source: string): string {
+    const name = `<${HIDDEN_PREFIX}${this.hiddenGroups++}>`;
+    return this.onlyJavaScript(`(?:(?=(?${name}${source}))\\k${name})`);
   }
 
   private atom(): string {
@@ -88,11 +114,12 @@ class Translator {
   private anchor(text: string): string {
     this.hasAnchor = true;
     const lineEnd = `[${this.spell(LINE_ENDS)}]`;
+    const word = this.flags.includes("U") ? `[${UNICODE_SHORTHANDS.get("w")}]` : WORD;
     const isMultiline = this.flags.includes("m");
     if (text === "\\A" || (text === "^" && !isMultiline)) return "(?:^)";
     if (text === "\\z") return "(?:$)";
-    if (text === "\\b") return this.onlyJavaScript(`(?:(?<=${WORD})(?!${WORD})|(?<!${WORD})(?=${WORD}))`);
-    if (text === "\\B") return this.onlyJavaScript(`(?:(?<=${WORD})(?=${WORD})|(?<!${WORD})(?!${WORD}))`);
+    if (text === "\\b") return this.onlyJavaScript(`(?:(?<=${word})(?!${word})|(?<!${word})(?=${word}))`);
+    if (text === "\\B") return this.onlyJavaScript(`(?:(?<=${word})(?=${word})|(?<!${word})(?!${word}))`);
     const outsideCrLf = "(?!(?<=\\r)\\n)";
     if (text === "^") return this.onlyJavaScript(`(?:(?<=^|${lineEnd})${outsideCrLf}(?!$))`);
     if (text === "$" && isMultiline) return this.onlyJavaScript(`(?:(?=${lineEnd}|$)${outsideCrLf})`);
@@ -104,17 +131,18 @@ class Translator {
     const outerFlags = this.flags;
     const flags = this.take(/\?([a-zA-Z]*)(?:-([a-zA-Z]*))?([:)])/y);
     if (flags) {
-      if (/[^imsx]/.test(flags[1])) throw notSupported(`the flags (?${flags[1]}) in regular expressions`);
+      if (/[^imsxU]/.test(flags[1])) throw notSupported(`the flags (?${flags[1]}) in regular expressions`);
       this.flags = [...this.flags, ...flags[1]].filter((flag) => !flags[2]?.includes(flag)).join("");
+      if (/i.*U|U.*i/.test(this.flags)) throw notSupported("the flags (?iU) in regular expressions");
       if (flags[3] === ")") return "";
     }
-    if (this.take(/\?>/y)) throw notSupported("atomic groups in regular expressions");
-    const special = flags ? null : this.take(/\?<?[=!]|\?<[a-zA-Z][a-zA-Z\d]*>/y);
-    const opening = flags ? "?:" : special ? this.onlyJavaScript(special[0]) : "";
+    const isAtomic = !flags && this.take(/\?>/y) !== null;
+    const special = flags || isAtomic ? null : this.take(/\?<?[=!]|\?<[a-zA-Z][a-zA-Z\d]*>/y);
+    const opening = flags || isAtomic ? "?:" : special ? this.onlyJavaScript(special[0]) : "";
     const body = this.alternatives();
     if (!this.take(/\)/y)) throw new SyntaxError("Unclosed group");
     this.flags = outerFlags;
-    return `(${opening}${body})`;
+    return isAtomic ? this.atomic(body) : `(${opening}${body})`;
   }
 
   private characterClass(): string {
@@ -129,6 +157,7 @@ class Translator {
   }
 
   private classMember(): string {
+    if (this.skipComments()) return "";
     if (this.take(/\[/y)) return this.onlyJavaScript(this.characterClass());
     const set = this.namedSet();
     if (set) return set;
@@ -143,10 +172,15 @@ class Translator {
     const match = this.take(/\\([dwshv])|\\(p)(?:\{([^}]*)\}|(\w))/iy);
     if (!match) return undefined;
     const [letter, name] = [match[1] ?? match[2], match[3] ?? match[4]];
+    if (this.flags.includes("U")) {
+      if (POSIX_SETS.has(name)) throw notSupported(`\\p{${name}} with the flag (?U)`);
+      const wide = UNICODE_SHORTHANDS.get(letter.toLowerCase());
+      if (wide) return this.onlyJavaScript(`[${letter === letter.toUpperCase() ? "^" : ""}${wide}]`);
+    }
     const members = name === undefined ? SHORTHANDS.get(letter.toLowerCase()) : POSIX_SETS.get(name);
     if (members && letter === letter.toUpperCase()) return this.spell(complement(members));
     if (members) return this.spell(members.flatMap((range) => this.cased(range)));
-    const property = unicodeProperty(name);
+    const property = unicodeProperty(name, this.flags.includes("i"));
     if (!property) throw notSupported(`\\p{${name}} in regular expressions`);
     return this.onlyJavaScript(`\\${letter}{${property}}`);
   }

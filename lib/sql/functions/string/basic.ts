@@ -1,11 +1,13 @@
 /** Case, length, padding and joining. */
 import { arrayOf, BINARY, INT, LONG, STRING, type DataType } from "../../types/data-type";
-import { family, firstType, type Call, type Rule } from "../declare/define";
+import { family, firstType, labelledAs, type Call, type Rule } from "../declare/define";
+import { raise } from "../declare/errors";
 import { isBinary } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { share } from "../declare/share";
 import { withinSizeLimit } from "../declare/sizes";
-import { asInt, filterList, joinList, unlessNull, when } from "../declare/sql";
+import { asInt, filterList, joinList, present, unlessNull, when } from "../declare/sql";
+import type { CallSite, FunctionDefinition } from "../definition";
 
 const define = family("string");
 
@@ -37,6 +39,7 @@ export const lowerCase = (text: string): string => when(isAscii(text), `lower(${
 const upperCase = (text: string): string => when(isAscii(text), `upper(${text})`, toUpper(text));
 
 const textToText = (sql: (text: string) => string): Rule => ({
+  takesAnyValue: true,
   takes: [STRING],
   returns: STRING,
   sql: ([text]) => sql(text),
@@ -48,6 +51,7 @@ const byteCount = (value: string, call: Call): string =>
   `${isBinary(call.types[0]) ? "octet_length" : "strlen"}(${value})`;
 
 const measure = (sql: (value: string, call: Call) => string): Rule => ({
+  takesAnyValue: true,
   takes: [TEXT_OR_BYTES],
   returns: INT,
   sql: ([value], call) => asInt(sql(value, call)),
@@ -57,24 +61,47 @@ const LENGTH = measure((value, { types }) => lengthOf(value, types[0]));
 
 /** In SQL the characters to remove come first. */
 const trimming = (name: string, side: string): Rule => ({
+  takesAnyValue: true,
   takes: [STRING],
   returns: STRING,
   label: ([first, text]) => (text === undefined ? `${name}(${first})` : `TRIM(${side} ${first} FROM ${text})`),
   sql: ([first, text]) => (text ? `${name}(${text}, ${first})` : `${name}(${first}, ' ')`),
 });
 
-const padding = (name: string): Rule => ({
+const padded = (name: string, text: string, size: string, pad: string): string =>
+  when(
+    `${pad} = ''`,
+    `left(${text}, ${when(`${size} < 0`, "0", size)})`,
+    withinSizeLimit(size, `${name}(${text}, ${size}, ${pad})`),
+  );
+
+const textPadding = (name: string): Rule => ({
+  takesAnyValue: true,
   takes: [STRING, INT, STRING],
-  lacks: isBinary,
   defaults: [" "],
   returns: STRING,
-  sql: ([text, size, pad]) =>
-    when(
-      `${pad} = ''`,
-      `left(${text}, ${when(`${size} < 0`, "0", size)})`,
-      withinSizeLimit(size, `${name}(${text}, ${size}, ${pad})`),
-    ),
+  sql: ([text, size, pad]) => padded(name, text, size, pad),
 });
+
+const bytePadding = (name: string): Rule => ({
+  takes: [BINARY, INT, BINARY],
+  label: ([bytes, size, pad = "X'00'"]) => labelledAs(name)([bytes, size, pad]),
+  returns: BINARY,
+  sql: ([bytes, size, pad = "unhex('00')"]) => {
+    const failure = raise("INVALID_ARGUMENT", `The length for \`${name}\` of binary values must not be negative.`);
+    const digits = padded(name, `hex(${bytes})`, asInt(`2 * ${size}`), `hex(${pad})`);
+    return when(`${size} < 0 AND ${present(bytes, pad)}`, failure, `unhex(${digits})`);
+  },
+});
+
+/** Pads bytes when the value and any padding are both binary, and text otherwise. */
+function padding(name: string, help: string): FunctionDefinition {
+  const [ofText, ofBytes] = [textPadding, bytePadding].map((rule) =>
+    define(`${name}(col, 'len, 'pad?)`, help, rule(name)),
+  );
+  const padsBytes = ({ args }: CallSite): boolean => args.every(({ type }, i) => i === 1 || isBinary(type));
+  return { ...ofText, resolve: (call) => (padsBytes(call) ? ofBytes : ofText).resolve(call) };
+}
 
 const CHARACTER: Rule = {
   takes: [LONG],
@@ -103,12 +130,13 @@ export const BASIC_STRING_FUNCTIONS = [
   define("ltrim(col, trim?)", "Removes spaces, or the given characters, from the start.", trimming("ltrim", "LEADING")),
   define("rtrim(col, trim?)", "Removes spaces, or the given characters, from the end.", trimming("rtrim", "TRAILING")),
   define("btrim(str, trim?)", "Removes spaces, or the given characters, from both ends.", {
+    takesAnyValue: true,
     takes: [STRING],
     returns: STRING,
     sql: ([text, characters = "' '"]) => `trim(${text}, ${characters})`,
   }),
-  define("lpad(col, 'len, 'pad?)", "Pads on the left, or cuts, to a length.", padding("lpad")),
-  define("rpad(col, 'len, 'pad?)", "Pads on the right, or cuts, to a length.", padding("rpad")),
+  padding("lpad", "Pads on the left, or cuts, to a length."),
+  padding("rpad", "Pads on the right, or cuts, to a length."),
   define("repeat(col, n)", "The text several times over.", {
     takes: [STRING, INT],
     returns: firstType,
@@ -121,6 +149,7 @@ export const BASIC_STRING_FUNCTIONS = [
     sql: ([count]) => withinSizeLimit(count, `repeat(' ', ${count})`),
   }),
   define("ascii(col)", "The code point of the first character.", {
+    takesAnyValue: true,
     takes: [STRING],
     returns: INT,
     sql: ([text]) => `ascii(${text})`,
@@ -128,6 +157,7 @@ export const BASIC_STRING_FUNCTIONS = [
   define("char(col)", "The character with a code, taken modulo 256.", CHARACTER),
   define("chr(n)", "The same as `char`.", CHARACTER),
   define("concat_ws('sep, ...cols)", "Joins strings and arrays of strings with a separator, skipping nulls.", {
+    takesAnyValue: true,
     takes: [STRING, [STRING, arrayOf(STRING)]],
     returns: STRING,
     nullable: ({ args }) => args[0].nullable,

@@ -12,7 +12,7 @@ import { ANY, exactly, isBinary, ONLY_NUMERIC, ONLY_STRING } from "../declare/ex
 import { inJavaScript, packed, remembered } from "../declare/javascript";
 import { asDouble, asText, typed } from "../declare/sql";
 import type { FunctionDefinition } from "../definition";
-import { bytesAsText } from "./codes";
+import { bytesAsText } from "./bytes";
 import { formatByPattern } from "./decimal-pattern";
 import { faultOf, parseNumberFormat, readNumber, writeNumber, type NumberFormat } from "./number-format";
 import { javaFormat } from "./printf";

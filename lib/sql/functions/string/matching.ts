@@ -2,9 +2,9 @@
 import { sparkError } from "@/lib/common/errors";
 import { sqlString } from "../../runtime/literal";
 import { arrayOf, BOOLEAN, INT, mapOf, STRING } from "../../types/data-type";
-import { constantNumber, literalText } from "../declare/arguments";
+import { constantNumber, hasLiteralPattern, literalText } from "../declare/arguments";
 import { family, labelledAs, type Call, type Rule, type Writer } from "../declare/define";
-import { mismatch } from "../declare/errors";
+import { argumentOutOfRange } from "../declare/errors";
 import { ONLY_STRING } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { share } from "../declare/share";
@@ -29,10 +29,10 @@ const finds = inJavaScript(
 );
 const firstGroup = inJavaScript(["string", "string", "int"], "string", (text, pattern, index) => {
   const [match] = matchesOf(text, pattern);
-  return match ? groupOf(match, index) : "";
+  return match ? groupOf(match, index, javaRegex(pattern)) : "";
 });
 const everyGroup = inJavaScript(["string", "string", "int"], "strings", (text, pattern, index) =>
-  Array.from(matchesOf(text, pattern), (match) => groupOf(match, index)),
+  Array.from(matchesOf(text, pattern), (match) => groupOf(match, index, javaRegex(pattern))),
 );
 const firstPosition = inJavaScript(
   ["string", "string", "int"],
@@ -96,6 +96,7 @@ function likeSql([text, pattern]: string[], writer: Writer): string {
 }
 
 const REGEX_TEST: Rule = {
+  takesAnyValue: hasLiteralPattern,
   takes: [STRING],
   returns: BOOLEAN,
   label: (labels, { name }) => labelledAs(name.toUpperCase())(labels),
@@ -107,12 +108,14 @@ const REGEX_TEST: Rule = {
 
 export const MATCHING_FUNCTIONS = [
   define("like(str, pattern, escapeChar?)", "Whether text fits a pattern with `%` and `_`.", {
+    takesAnyValue: hasLiteralPattern,
     takes: [STRING],
     returns: BOOLEAN,
     label: ([text, pattern, escape = "\\"]) => `${text} LIKE ${pattern}${escape === "\\" ? "" : ` ESCAPE '${escape}'`}`,
     sql: likeSql,
   }),
   define("ilike(str, pattern, escapeChar?)", "LIKE, ignoring case.", {
+    takesAnyValue: hasLiteralPattern,
     takes: [STRING],
     returns: BOOLEAN,
     label: (labels) => labelledAs("ilike")(labels.slice(0, 2)),
@@ -123,6 +126,7 @@ export const MATCHING_FUNCTIONS = [
     aliases: ["regexp", "regexp_like"],
   }),
   define("regexp_extract(str, 'pattern, 'idx?)", "A group of the first match, or an empty string.", {
+    takesAnyValue: hasLiteralPattern,
     takes: [STRING, STRING, INT],
     defaults: [1],
     returns: STRING,
@@ -134,7 +138,7 @@ export const MATCHING_FUNCTIONS = [
         : firstGroup(text, pattern, index);
     },
   }),
-  define("regexp_extract_all(str, regexp, 'idx?)", "A group of every match.", {
+  define("regexp_extract_all(str, regexp, idx?)", "A group of every match.", {
     takes: [STRING, STRING, INT],
     defaults: [1],
     returns: arrayOf(STRING),
@@ -144,16 +148,13 @@ export const MATCHING_FUNCTIONS = [
     "regexp_replace(string, 'pattern, 'replacement, position?)",
     "Replaces every match; `$1` stands for a group.",
     {
+      takesAnyValue: hasLiteralPattern,
       takes: [STRING, STRING, STRING, INT],
       defaults: [1],
       form: (call) => {
         const position = constantNumber(call, 3);
         if (position !== null && position < 1) {
-          throw mismatch(
-            call,
-            "VALUE_OUT_OF_RANGE",
-            `The \`position\` must be between (0, 2147483647] (current value = ${position}).`,
-          );
+          throw argumentOutOfRange(call, "`position`", position);
         }
         const regex = literalRegex(call);
         const rewrite = regex?.isPlain && position === 1 ? re2Replacement(call, regex) : undefined;
@@ -178,13 +179,14 @@ export const MATCHING_FUNCTIONS = [
     nullable: true,
     sql: (args, { emit }) => share(emit, [firstGroup(...args, 0)], (match) => when(`${match} <> ''`, match)),
   }),
-  define("regexp_instr(str, regexp, 'idx?)", "Where the first match starts, from 1, or 0.", {
+  define("regexp_instr(str, regexp, idx?)", "Where the first match starts, from 1, or 0.", {
     takes: [STRING, STRING, INT],
     defaults: [0],
     returns: INT,
     sql: (args) => firstPosition(...args),
   }),
   define("split(str, 'pattern, limit?)", "Splits text around the matches of a regular expression.", {
+    takesAnyValue: hasLiteralPattern,
     takes: [STRING, STRING, INT],
     defaults: [-1],
     returns: arrayOf(STRING, false),

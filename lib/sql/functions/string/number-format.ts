@@ -14,8 +14,10 @@ export interface NumberFormat {
 
 const FORMAT = /^(MI|S)?(\$)?((?:[09]+(?:,[09]+)*)?)(?:(\.)([09]*))?(\$)?(MI|S|PR)?$/;
 
+const inOneSpelling = (format: string): string => format.toUpperCase().replaceAll("G", ",").replaceAll("D", ".");
+
 export function parseNumberFormat(text: string): NumberFormat | undefined {
-  const match = FORMAT.exec(text.toUpperCase().replaceAll("G", ",").replaceAll("D", "."));
+  const match = FORMAT.exec(inOneSpelling(text));
   if (!match) return undefined;
   const [, leadingSign, leadingDollar, whole, point, fraction = "", trailingDollar, trailingSign] = match;
   const precision = whole.replaceAll(",", "").length + fraction.length;
@@ -26,7 +28,7 @@ export function parseNumberFormat(text: string): NumberFormat | undefined {
 
 /** Spark's name for the first thing that is wrong with a format. */
 export function faultOf(text: string): string {
-  const format = text.toUpperCase().replaceAll("G", ",").replaceAll("D", ".");
+  const format = inOneSpelling(text);
   const faults: [string, RegExp][] = [
     ["EMPTY", /^$/],
     ["WRONG_NUM_DIGIT", /^[^09,]*$/],
@@ -77,13 +79,16 @@ function fillWhole(digits: string, places: string): string {
   return filled.reverse().join("");
 }
 
+/** Java does not count the spaces that forbid a line break. */
+const JAVA_WHITESPACE = /(?![\u00a0\u2007\u202f\ufeff])\s/g;
+
 /** The unscaled value, or undefined when the text does not fit the format. */
 export function readNumber(text: string, format: NumberFormat): bigint | undefined {
   const source = (token: string): string => ({ S: "[+-]?", MI: "-?", PR: ">?" })[token] ?? "\\$";
   const brackets = format.after.includes("PR") ? "<?" : "";
   const fractionSource = format.hasPoint ? `(?:\\.(\\d{0,${format.scale}}))?` : "";
   const shape = `^${brackets}${format.before.map(source).join("")}([\\d,]*)${fractionSource}${format.after.map(source).join("")}$`;
-  const match = new RegExp(shape).exec(text.replace(/\s/g, ""));
+  const match = new RegExp(shape).exec(text.replace(JAVA_WHITESPACE, ""));
   if (!match || text.includes("<") !== text.includes(">")) return undefined;
   const [, whole, fraction = ""] = match;
   const [found, allowed] = [whole, format.whole].map((part) => part.split(",").reverse());

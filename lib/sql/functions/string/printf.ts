@@ -21,7 +21,7 @@ interface Specifier {
 const SPECIFIER = /%(\d+\$|<)?([-#+ 0,(]*)(\d+)?(?:\.(\d+))?([^]?)/g;
 const BITS = new Map(Object.entries({ byte: 8, short: 16, int: 32, long: 64 }));
 
-export const groupThousands = (digits: string): string => digits.replace(/\B(?=(?:\d{3})+$)/g, ",");
+const groupThousands = (digits: string): string => digits.replace(/\B(?=(?:\d{3})+$)/g, ",");
 
 /** The flags that Java allows with each conversion. */
 const FLAGS: Partial<Record<string, string>> = {

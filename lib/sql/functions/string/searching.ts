@@ -3,7 +3,7 @@ import { distance } from "fastest-levenshtein";
 import { BINARY, BOOLEAN, INT, STRING, type DataType } from "../../types/data-type";
 import { literalText } from "../declare/arguments";
 import { family, firstType, type Rule } from "../declare/define";
-import { differentTypes, raise } from "../declare/errors";
+import { differentTypes, raise, zeroIndex } from "../declare/errors";
 import { inJavaScript } from "../declare/javascript";
 import { asInt, asLong, choose, native, unlessNull, when } from "../declare/sql";
 import { outOfBounds } from "../extract";
@@ -12,12 +12,6 @@ import { lengthOf, TEXT_OR_BYTES } from "./basic";
 const define = family("string");
 
 const MAX_INT = 2 ** 31 - 1;
-
-export const zeroIndex = (): string =>
-  raise(
-    "INVALID_INDEX_OF_ZERO",
-    "The index 0 is invalid. An index shall be either < 0 or > 0 (the first element has index 1).",
-  );
 
 /** A negative position counts from the end, and may lie before the start. */
 function substring(value: string, position: string, count: string, type: DataType): string {
@@ -36,6 +30,7 @@ function substring(value: string, position: string, count: string, type: DataTyp
 }
 
 const located: Rule = {
+  takesAnyValue: true,
   takes: [STRING, STRING, INT],
   defaults: [1],
   returns: INT,
@@ -54,6 +49,7 @@ const located: Rule = {
 };
 
 const holding = (name: string): Rule => ({
+  takesAnyValue: true,
   takes: [TEXT_OR_BYTES],
   form: ({ types }) => {
     if (types.some(({ kind }) => kind !== "binary"))
@@ -92,6 +88,7 @@ const editDistance = inJavaScript(["string", "string", "int"], "int", (left, rig
 
 export const SEARCHING_FUNCTIONS = [
   define("substring(str, pos, len?)", "A part of the text; a negative position counts from the end.", {
+    takesAnyValue: true,
     aliases: ["substr"],
     takes: [TEXT_OR_BYTES, INT],
     defaults: [MAX_INT],
@@ -99,11 +96,13 @@ export const SEARCHING_FUNCTIONS = [
     sql: ([value, position, count], { type }) => substring(value, position, count, type),
   }),
   define("left(str, len)", "The first characters.", {
+    takesAnyValue: true,
     takes: [TEXT_OR_BYTES, INT],
     returns: firstType,
     sql: ([value, count], { type }) => substring(value, "1", count, type),
   }),
   define("right(str, len)", "The last characters.", {
+    takesAnyValue: true,
     takes: [STRING, INT],
     returns: STRING,
     nullable: true,
@@ -132,6 +131,7 @@ export const SEARCHING_FUNCTIONS = [
     },
   ),
   define("split_part(src, delimiter, partNum)", "One of the parts between delimiters, or an empty string.", {
+    takesAnyValue: true,
     takes: [STRING, STRING, INT],
     returns: STRING,
     nullable: true,
@@ -142,6 +142,7 @@ export const SEARCHING_FUNCTIONS = [
     },
   }),
   define("instr(str, 'substr)", "Where a substring first starts, or 0.", {
+    takesAnyValue: true,
     takes: [STRING],
     returns: INT,
     sql: ([text, sought]) => asInt(`instr(${text}, ${sought})`),
@@ -158,12 +159,14 @@ export const SEARCHING_FUNCTIONS = [
   define("startswith(str, prefix)", "Whether the text starts with a substring.", holding("starts_with")),
   define("endswith(str, suffix)", "Whether the text ends with a substring.", holding("ends_with")),
   define("replace(src, search, replace?)", "Replaces or removes every occurrence of a substring.", {
+    takesAnyValue: true,
     takes: [STRING],
     defaults: [""],
     returns: STRING,
     sql: native("replace"),
   }),
   define("translate(srcCol, 'matching, 'replace)", "Replaces each listed character by its counterpart.", {
+    takesAnyValue: true,
     takes: [STRING],
     returns: STRING,
     // Spark marks a character to be removed with NUL.
@@ -178,6 +181,7 @@ export const SEARCHING_FUNCTIONS = [
     {
       takes: [STRING, STRING, INT],
       returns: INT,
+      stopsAtNull: [0, 1],
       sql: ([left, right, threshold = String(MAX_INT)]) => editDistance(left, right, `coalesce(${threshold}, 0)`),
     },
   ),

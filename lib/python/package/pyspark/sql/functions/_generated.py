@@ -10,7 +10,16 @@ from pyspark.sql._bridge import request
 from pyspark.sql._local import literal
 from pyspark.sql._plan import Node, call, node, option_text, spread
 from pyspark.sql.column import Column, column_node, value_node
-from pyspark.sql.functions._names import NAMES, NUMBER_PARAMETERS, SKIPPED_DEFAULTS, TAKE_LISTS, UNEXPORTED_NAMES
+from pyspark.sql.functions._names import (
+    NAMES,
+    NUMBER_PARAMETERS,
+    PARAMETER_LIMITS,
+    REQUIRED_PARAMETERS,
+    SKIPPED_DEFAULTS,
+    TAKE_FRACTIONS,
+    TAKE_LISTS,
+    UNEXPORTED_NAMES,
+)
 from pyspark.sql.types import DataType
 
 _lambda_ids = itertools.count(1)
@@ -25,7 +34,12 @@ def functions() -> dict[str, Callable[..., Column]]:
     return refusals | {entry["name"]: _define(entry["name"], entry["parameters"], entry["help"]) for entry in entries}
 
 
-def _define(name: str, parameters: list[Node], help_text: str) -> Callable[..., Column]:
+def _define(name: str, sql_parameters: list[Node], help_text: str) -> Callable[..., Column]:
+    parameters = [
+        each | {"isOptional": False} if each["name"] == REQUIRED_PARAMETERS.get(name) else each
+        for each in sql_parameters[: PARAMETER_LIMITS.get(name)]
+    ]
+
     def function(*args: Any, **kwargs: Any) -> Column:
         return Column(
             call(
@@ -47,7 +61,9 @@ def _bind(name: str, parameters: list[Node], args: tuple[Any, ...], kwargs: dict
     for parameter in parameters:
         key = parameter["name"]
         if parameter["isRest"]:
-            bound += [(parameter, value) for value in (spread(remaining) if name in TAKE_LISTS else remaining)]
+            bound += [
+                (parameter, value) for value in (spread(remaining, (list, set)) if name in TAKE_LISTS else remaining)
+            ]
             remaining = []
             continue
         if not remaining and key not in kwargs and not parameter["isOptional"]:
@@ -75,13 +91,14 @@ def _argument(name: str, parameter: Node, value: Any) -> Node:
     if parameter["isLambda"]:
         return _lambda(value)
     if not parameter["isLiteral"]:
-        is_number = isinstance(value, int | float) and parameter["name"] in NUMBER_PARAMETERS.get(name, ())
+        numbers = int | float if name in TAKE_FRACTIONS else int
+        is_number = isinstance(value, numbers) and parameter["name"] in NUMBER_PARAMETERS.get(name, ())
         return literal(value) if is_number else column_node(value)
     if isinstance(value, DataType):
         return literal(value.json())
     if isinstance(value, dict):
         return call("map", *(literal(option_text(part)) for entry in value.items() for part in entry))
-    return value_node(value)
+    return value_node(list(value) if parameter["name"] == "percentage" and isinstance(value, tuple) else value)
 
 
 def _lambda(function: Callable[..., Column]) -> Node:

@@ -65,6 +65,7 @@ NUMBER_PARAMETERS = {
     "array_insert": {"pos"},
     "array_repeat": {"count"},
     "atan2": {"col1", "col2"},
+    **{name: {"scale"} for name in ("bround", "ceil", "ceiling", "floor", "round")},
     "date_add": {"days"},
     "date_sub": {"days"},
     "dateadd": {"days"},
@@ -73,12 +74,33 @@ NUMBER_PARAMETERS = {
     "overlay": {"pos", "len"},
     "pmod": {"dividend", "divisor"},
     "power": {"col1", "col2"},
+    "regexp_extract_all": {"idx"},
+    "regexp_instr": {"idx"},
     "repeat": {"n"},
     "slice": {"start", "length"},
     "split": {"limit"},
     "substring": {"pos", "len"},
     "width_bucket": {"numBucket"},
 }
+
+#: The numbers of the others must be whole.
+TAKE_FRACTIONS = frozenset({"atan2", "hypot", "pmod", "power"})
+
+#: The parameters that SQL may leave out and Python may not.
+REQUIRED_PARAMETERS = {
+    "count": "col",
+    "lpad": "pad",
+    "mode": "col",
+    "ntile": "n",
+    "regexp_extract": "idx",
+    "rpad": "pad",
+    "substring": "len",
+    "try_variant_get": "targetType",
+    "variant_get": "targetType",
+}
+
+#: How many parameters Python has, where SQL has more.
+PARAMETER_LIMITS = {"count": 1, "decode": 2, "regexp_replace": 3}
 
 #: What a parameter of `mask`, `aes_encrypt` and a few others stands for when a later one is given by name.
 SKIPPED_DEFAULTS = {

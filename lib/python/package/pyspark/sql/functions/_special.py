@@ -19,7 +19,7 @@ def _operand(value: Any) -> Node:
 
 
 def _renamed(name: str, **fields: bool) -> Callable[..., Column]:
-    return lambda *cols, **named: Column(call(name, *map(column_node, [*spread(cols), *named.values()]), **fields))
+    return lambda *cols, **named: Column(call(name, *map(column_node, [*cols, *named.values()]), **fields))
 
 
 def col(col: str) -> Column:
@@ -62,10 +62,13 @@ call_udf = call_function
 count_distinct = countDistinct = _renamed("count", distinct=True)
 sum_distinct = sumDistinct = _renamed("sum", distinct=True)
 bitwise_not = bitwiseNOT = _renamed("~")
-create_map = _renamed("map")
 mean = _renamed("avg")
 negate = _renamed("negative")
 toDegrees, toRadians = _renamed("degrees"), _renamed("radians")
+
+
+def create_map(*cols: Any) -> Column:
+    return Column(call("map", *map(column_node, spread(cols, (list, set)))))
 
 
 def approxCountDistinct(col: ColumnOrName, rsd: float | None = None) -> Column:
