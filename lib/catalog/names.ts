@@ -57,7 +57,7 @@ export function requireSchema(context: NameContext, [catalog, schema]: string[])
   throw sparkError(
     "SCHEMA_NOT_FOUND",
     `The schema ${quoted([catalog, schema])} cannot be found. Verify the spelling and correctness of the schema and catalog.`,
-    { sqlState: "42704" },
+    { sqlState: "42704", parameters: { schemaName: quoted([catalog, schema]) } },
   );
 }
 
@@ -89,7 +89,7 @@ export function tableNotFound(context: NameContext, given: Name): SparkError {
     `The table or view ${quoted(parseName(given))} cannot be found. Verify the spelling and correctness of the schema and catalog.\n` +
       "If you did not qualify the name with a schema, verify the current_schema() output, or qualify the name with the correct schema and catalog.\n" +
       "To tolerate the error on drop use DROP VIEW IF EXISTS or DROP TABLE IF EXISTS.",
-    { sqlState: "42P01" },
+    { sqlState: "42P01", parameters: { relationName: quoted(parseName(given)) } },
   );
 }
 
@@ -99,7 +99,7 @@ export function tableExistsError(name: string[]): SparkError {
     `Cannot create table or view ${quoted(name.slice(-2))} because it already exists.\n` +
       "Choose a different name, drop the existing object, add the IF NOT EXISTS clause to tolerate pre-existing objects, " +
       "or add the OR REPLACE clause to replace the existing object.",
-    { sqlState: "42P07" },
+    { sqlState: "42P07", parameters: { relationName: quoted(name.slice(-2)) } },
   );
 }
 

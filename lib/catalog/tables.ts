@@ -3,7 +3,7 @@ import { notSupported, sparkError, type SparkError } from "@/lib/common/errors";
 import { openLog, type DeltaLog, type Snapshot } from "@/lib/delta/log";
 import type { Context } from "@/lib/session/context";
 import { parseName } from "@/lib/sql/parser/parse";
-import type { Name } from "@/lib/sql/plan/relation";
+import type { Relation, Name } from "@/lib/sql/plan/relation";
 import { lookUp } from "@/lib/sql/session";
 import { isWithin } from "@/lib/storage/path";
 import { isDeltaEntry, MANAGED_TABLES, readEntry, type DeltaEntry, type TableEntry } from "./entries";
@@ -80,13 +80,24 @@ export async function openTable(context: Context, ref: TableRef): Promise<Table>
   const place = await locateTable(context, ref);
   if (place.log.latest) return { ...place, snapshot: place.log.latest };
   if (!place.name || place.entry || "path" in ref) throw noTableAt(context, place.path);
-  if (temporaryViewKey(context, ref.table)) throw notADeltaTable(parseName(ref.table));
+  if (temporaryViewKey(context, ref.table)) throw expectsTable(parseName(ref.table));
   throw tableNotFound(context, ref.table);
 }
 
+const isOfFrame = (view: Relation): boolean =>
+  view.id !== undefined || ("input" in view && view.input !== undefined && isOfFrame(view.input));
+
 /** A table that statements may change: no view, and none that only a refresh fills. */
 export async function openTableToChange(context: Context, name: Name, operation: string): Promise<Table> {
-  if (temporaryViewKey(context, name)) throw notADeltaTable(parseName(name));
+  const view = temporaryViewKey(context, name);
+  if (view) {
+    // Databricks passes these through a view that only names a table, and INSERT only through a DataFrame's.
+    const passing = isOfFrame(context.session.temporaryViews[view])
+      ? /^(INSERT|UPDATE|DELETE|MERGE)$/
+      : /^(UPDATE|DELETE|MERGE)$/;
+    if (!passing.test(operation)) throw expectsTable(parseName(name));
+    throw notSupported(`${operation} on a temporary view`, "Name a Delta table, or save the rows as one first.");
+  }
   const table = await openTable(context, { table: name });
   checkChangeable(table, operation);
   return table;
@@ -98,20 +109,15 @@ export function checkChangeable({ entry, label }: TablePlace, operation: string)
   throw sparkError("MATERIALIZED_VIEW_OPERATION_NOT_ALLOWED", text, { sqlState: "42601" });
 }
 
-function notADeltaTable(name: string[], entry?: TableEntry): SparkError {
-  if (entry?.kind === "files") {
-    return notSupported(
-      `this on the ${entry.format} table ${name.join(".")}`,
-      "Only Delta tables can be changed or streamed.",
-    );
-  }
-  return sparkError(
-    "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE",
-    `This statement expects a table but ${quoted(name)} is a view.`,
-    {
-      sqlState: "42809",
-    },
-  );
+function notADeltaTable(name: string[], entry: TableEntry): SparkError {
+  if (entry.kind !== "files") return expectsTable(name);
+  const feature = `this on the ${entry.format} table ${name.join(".")}`;
+  return notSupported(feature, "Only Delta tables can be changed or streamed.");
+}
+
+export function expectsTable(view: string[]): SparkError {
+  const text = `This statement expects a table but ${quoted(view)} is a view.`;
+  return sparkError("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", text, { sqlState: "42809" });
 }
 
 function noTableAt({ files }: Context, path: string): SparkError {

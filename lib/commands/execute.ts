@@ -1,35 +1,36 @@
 import { exclusively } from "@/lib/catalog/lock";
 import { openTable } from "@/lib/catalog/tables";
-import { SparkError } from "@/lib/common/errors";
+import { SparkError, sparkError } from "@/lib/common/errors";
 import type { Context } from "@/lib/session/context";
 import { explain } from "@/lib/sql/explain";
+import { mistakeInClauses } from "@/lib/sql/plan/merge-clauses";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { Statement, StatementOf } from "@/lib/sql/plan/statement";
 import { analyze } from "@/lib/sql/query";
+import { cache } from "./cache";
+import { insert } from "./change/insert";
+import { merge } from "./change/merge";
+import { truncate, updateOrDelete } from "./change/update";
+import { write } from "./change/write";
+import { copyInto } from "./copy-into";
 import { alterTable } from "./define/alter-table";
 import { createContainer, use } from "./define/containers";
-import { cache } from "./cache";
-import { copyInto } from "./copy-into";
 import { cloneTable, createTableCommand } from "./define/create-table";
-import { describe, describeColumn, describeQuery, lookUpTable } from "./inspect/describe";
 import { createFunction } from "./define/functions";
-import { describeDetail, describeHistory } from "./inspect/history";
-import { insert } from "./change/insert";
 import { createMaterializedView, refreshMaterializedView } from "./define/materialized-views";
-import { merge } from "./change/merge";
-import { commentOn, drop } from "./objects";
+import { alterView, createView } from "./define/views";
+import { describe, describeColumn, describeQuery, lookUpTable } from "./inspect/describe";
+import { describeDetail, describeHistory } from "./inspect/history";
+import { list, show, showTable } from "./inspect/show";
 import { optimize } from "./maintain/optimize";
 import { restore } from "./maintain/restore";
+import { vacuum } from "./maintain/vacuum";
+import { commentOn, drop } from "./objects";
 import { resultRows } from "./results";
 import { refuseOnServerless } from "./serverless";
 import { reset, set } from "./settings";
-import { list, show, showTable } from "./inspect/show";
-import { truncate, updateOrDelete } from "./change/update";
-import { vacuum } from "./maintain/vacuum";
-import { alterView, createView } from "./define/views";
 import { declareVariables, dropVariable, selectInto, setVariables, withoutVariables } from "./variables";
 import { createSqlWidget, removeWidget } from "./widgets";
-import { write } from "./change/write";
 
 type Result = Promise<Relation | undefined> | Promise<void> | Relation;
 
@@ -51,6 +52,13 @@ export async function executeStatement(
   } catch (error) {
     throw error instanceof SparkError && error.exception === "AnalysisException" ? error.at(statement.position) : error;
   }
+}
+
+/** A MERGE that Python built has not been through the parser. */
+function wellFormed(statement: StatementOf<"merge">): StatementOf<"merge"> {
+  const mistake = mistakeInClauses(statement, "DELTA_MERGE_MISSING_WHEN");
+  if (mistake) throw sparkError(mistake.condition, mistake.text, { sqlState: mistake.sqlState });
+  return statement;
 }
 
 const STORING_SQL: Statement["kind"][] = ["alterTable", "createMaterializedView", "createStreamingTable", "refresh"];
@@ -141,7 +149,7 @@ function change(context: Context, statement: Statement): Result {
     case "delete":
       return updateOrDelete(context, statement);
     case "merge":
-      return merge(context, statement);
+      return merge(context, wellFormed(statement));
     case "truncate":
       return truncate(context, statement);
     case "restore":

@@ -15,6 +15,8 @@ interface Setting {
   /** Those of them that the lab honours, when not all. */
   supported?: RegExp;
   onServerless?: boolean;
+  /** Databricks sets it when a cluster starts, so it counts before the default given to `spark.conf.get`. */
+  isPreset?: boolean;
 }
 
 const BOOLEAN = /^(true|false)$/i;
@@ -23,11 +25,12 @@ const flag = (value: boolean): Setting => ({ default: String(value), valid: BOOL
 const fixed = (value: string): Setting => ({ default: value, supported: new RegExp(`^${value}$`, "i") });
 
 const SETTINGS: Record<string, Setting> = {
-  "spark.sql.ansi.enabled": { ...flag(true), onServerless: true },
+  "spark.sql.ansi.enabled": { ...flag(true), onServerless: true, isPreset: true },
   "spark.sql.session.timeZone": {
     default: "Etc/UTC",
     supported: /^((Etc\/)?(UTC|GMT)|Z|\+00:00)$/,
     onServerless: true,
+    isPreset: true,
   },
   "spark.sql.shuffle.partitions": { default: "200", valid: /^([1-9]\d*|auto)$/, onServerless: true },
   "spark.sql.files.maxPartitionBytes": { default: "134217728b", onServerless: true },
@@ -44,7 +47,7 @@ const SETTINGS: Record<string, Setting> = {
   "spark.databricks.delta.formatCheck.enabled": flag(true),
   "spark.sql.parquet.compression.codec": { default: "snappy" },
   "spark.sql.caseSensitive": fixed("false"),
-  "spark.sql.sources.default": fixed("delta"),
+  "spark.sql.sources.default": { ...fixed("delta"), isPreset: true },
   "spark.sql.storeAssignmentPolicy": fixed("ANSI"),
   "spark.sql.mapKeyDedupPolicy": fixed("EXCEPTION"),
   "spark.sql.timestampType": fixed("TIMESTAMP_LTZ"),
@@ -55,8 +58,8 @@ const SETTINGS: Record<string, Setting> = {
   "spark.sql.variable.substitute": fixed("true"),
   "spark.sql.adaptive.enabled": flag(true),
   "spark.sql.autoBroadcastJoinThreshold": { default: "10485760b" },
-  "spark.app.name": { default: "Databricks Shell" },
-  "spark.databricks.clusterUsageTags.user": { default: LAB_USER },
+  "spark.app.name": { default: "Databricks Shell", isPreset: true },
+  "spark.databricks.clusterUsageTags.user": { default: LAB_USER, isPreset: true },
 };
 
 /** Families of Spark's settings that tune speed or storage. Table defaults are checked when a table is created. */
@@ -68,13 +71,40 @@ const HARMLESS = [
   /^spark\.databricks\.delta\.(optimize|autoCompact|autoOptimize|properties\.defaults\.|vacuum\.|merge\.|preview\.|stats\.)/,
 ];
 
+const STATIC = /^spark\.sql\.(catalogImplementation|extensions|globalTempDatabase|warehouse\.dir)$/;
+const START_UP = /^spark\.((app|driver|executor|hadoop|ui|sql\.catalog)\.|jars|master|serializer)/;
+
+export const isStartUpSetting = (key: string): boolean => START_UP.test(key) || STATIC.test(key);
+
+const isHarmless = (key: string): boolean => HARMLESS.some((family) => family.test(key));
+
+/** Whether Spark may have this setting, with an effect or a default that the lab does not know. */
+const belongsToSpark = (key: string): boolean => /^spark\.(sql|databricks)\./.test(key);
+
 function settingFor({ session }: SettingsContext, key: string): Setting | undefined {
   const setting = lookUp(SETTINGS, key);
   if (session.compute !== "serverless" || setting?.onServerless || key.startsWith("bronzeLab.")) return setting;
   throw sparkError("CONFIG_NOT_AVAILABLE", `Configuration ${key} is not available.`, { sqlState: "42K0I" });
 }
 
-export function getSetting(context: SettingsContext, key: string): string | undefined {
+export function isModifiable(context: SettingsContext, key: string): boolean {
+  if (!belongsToSpark(key) || STATIC.test(key)) return false;
+  if (settingFor(context, key) || isHarmless(key)) return true;
+  throw notSupported(`the setting ${key}`);
+}
+
+/** `spark.conf.get`. */
+export function readSetting(context: SettingsContext, key: string, fallback?: string | null): string | null {
+  const setting = settingFor(context, key);
+  const preset = fallback === undefined || setting?.isPreset ? setting?.default : undefined;
+  const value = lookUp(context.session.settings, key) ?? preset ?? fallback;
+  if (value !== undefined) return value;
+  if (!setting && belongsToSpark(key)) throw notSupported(`reading the setting ${key}`, "Give `get` a default.");
+  const text = `The SQL config "${key}" cannot be found. Please verify that the config exists.`;
+  throw sparkError("SQL_CONF_NOT_FOUND", text, { exception: "SparkNoSuchElementException", sqlState: "42K0I" });
+}
+
+function getSetting(context: SettingsContext, key: string): string | undefined {
   const setting = settingFor(context, key);
   return lookUp(context.session.settings, key) ?? setting?.default;
 }
@@ -90,9 +120,11 @@ export function setSetting(context: SettingsContext, key: string, value: string)
   if (setting?.supported?.test(value) === false) {
     throw notSupported(`the setting ${key} = ${value}`, `It is always ${setting.default} here.`);
   }
-  if (!setting && /^spark\.(sql|databricks)\./.test(key) && !HARMLESS.some((family) => family.test(key))) {
-    throw notSupported(`the setting ${key}`);
+  if (STATIC.test(key)) {
+    const text = `Cannot modify the value of the static Spark config: "${key}".`;
+    throw sparkError("CANNOT_MODIFY_STATIC_CONFIG", text, { sqlState: "46110" });
   }
+  if (!setting && belongsToSpark(key) && !isHarmless(key)) throw notSupported(`the setting ${key}`);
   context.session.settings = { ...context.session.settings, [key]: value };
 }
 

@@ -23,17 +23,18 @@ export function createWidget(context: Context, widget: Widget): void {
   showWidgets(context, earlier ? widgets.map((each) => (each === earlier ? next : each)) : [...widgets, next]);
 }
 
+export function requireWidget({ session }: Context, name: string): Widget {
+  const widget = session.widgets.find((each) => each.name === name);
+  if (widget) return widget;
+  throw sparkError("InputWidgetNotDefined", `No input widget named ${name} is defined`, {
+    exception: "ExecutionError",
+  });
+}
+
 export function removeWidget(context: Context, name: string): void {
-  const { widgets } = context.session;
-  if (!widgets.some((each) => each.name === name)) {
-    throw sparkError("InputWidgetNotDefined", `No input widget named ${name} is defined`, {
-      exception: "ExecutionError",
-    });
-  }
-  showWidgets(
-    context,
-    widgets.filter((each) => each.name !== name),
-  );
+  const removed = requireWidget(context, name);
+  const others = context.session.widgets.filter((each) => each !== removed);
+  showWidgets(context, others);
 }
 
 function showWidgets({ session, emit }: Context, widgets: Widget[]): void {

@@ -34,6 +34,8 @@ export interface ErrorDetails {
   exception?: ExceptionName;
   sqlState?: string;
   position?: Position;
+  /** What `getMessageParameters()` gives. Without them, it refuses. */
+  parameters?: Record<string, string>;
   cause?: unknown;
 }
 
@@ -43,36 +45,49 @@ export interface ErrorData extends Omit<ErrorDetails, "cause"> {
   condition: string;
   text: string;
   message: string;
+  /** Set where `getCondition()` gives None. */
+  isUnnamed?: boolean;
 }
+
+/** Every error here has a condition. These stand for errors that have none in Spark. */
+const UNNAMED_IN_SPARK = new Set(["INVALID_ARGUMENT", "PYTHON_EXCEPTION", "STREAMING_QUERY_NAME_IN_USE"]);
+
+/** Spark leaves its numbered conditions out of messages. */
+const showsInMessage = (condition: string): boolean =>
+  !UNNAMED_IN_SPARK.has(condition) && !condition.startsWith("_LEGACY_ERROR_");
 
 export class SparkError extends Error {
   readonly exception: ExceptionName;
   readonly sqlState?: string;
   readonly position?: Position;
+  readonly parameters?: Record<string, string>;
 
   constructor(
     readonly condition: string,
     readonly text: string,
-    { exception = "AnalysisException", sqlState, position, cause }: ErrorDetails = {},
+    { exception = "AnalysisException", sqlState, position, parameters, cause }: ErrorDetails = {},
   ) {
+    const name = showsInMessage(condition) ? `[${condition}] ` : "";
     const state = sqlState ? ` SQLSTATE: ${sqlState}` : "";
     const place = position ? `; line ${position.line} pos ${position.column}` : "";
-    super(`[${condition}] ${text}${state}${place}`, { cause });
+    super(`${name}${text}${state}${place}`, { cause });
     this.name = this.exception = exception;
     this.sqlState = sqlState;
     this.position = position;
+    this.parameters = parameters;
   }
 
   /** This error at `position`, unless it already names a place. */
   at(position: Position | undefined): SparkError {
     if (this.position || !position) return this;
-    const { exception, sqlState, cause } = this;
-    return new SparkError(this.condition, this.text, { exception, sqlState, cause, position });
+    const { exception, sqlState, parameters, cause } = this;
+    return new SparkError(this.condition, this.text, { exception, sqlState, parameters, cause, position });
   }
 
   toData(): ErrorData {
-    const { exception, condition, text, message, sqlState, position } = this;
-    return { exception, condition, text, message, sqlState, position };
+    const { exception, condition, text, message, sqlState, position, parameters } = this;
+    const isUnnamed = UNNAMED_IN_SPARK.has(condition) || undefined;
+    return { exception, condition, text, message, sqlState, position, parameters, isUnnamed };
   }
 
   static fromData(data: ErrorData): SparkError {
@@ -82,6 +97,11 @@ export class SparkError extends Error {
 
 export function sparkError(condition: string, text: string, details?: ErrorDetails): SparkError {
   return new SparkError(condition, text, details);
+}
+
+/** Java's IllegalArgumentException, which has no condition. */
+export function illegalArgument(text: string): SparkError {
+  return sparkError("INVALID_ARGUMENT", text, { exception: "IllegalArgumentException" });
 }
 
 export function notSupported(feature: string, advice = ""): SparkError {

@@ -17,7 +17,8 @@ const AREAS = readdirSync(FOLDER).map((file) => file.replace(/\.jsonl$/, ""));
 const HARNESS = `
 import contextlib, io, itertools, types
 
-folders = (f"/tmp/case-{number}" for number in itertools.count())
+spark.sql("CREATE VOLUME cases")
+folders = (f"/Volumes/workspace/default/cases/{number}" for number in itertools.count())
 
 def put(*args):
     with contextlib.redirect_stdout(io.StringIO()):

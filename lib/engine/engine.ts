@@ -11,6 +11,7 @@ import type { WorkspaceStore } from "@/lib/storage/workspace-store";
 import { packColumn } from "./columns/pack";
 import { PartWriter } from "./columns/parts";
 import { unpackColumns } from "./columns/unpack";
+import { fromPython, towardsPython } from "./frames/jvm-values";
 import { REQUESTS, type EngineMethod, type EngineParams, type EngineResult } from "./protocol";
 import { resolveRelation } from "./resolve";
 
@@ -61,12 +62,13 @@ export class Engine {
 
   context({ cellId, isStopped }: Caller = {}): EngineContext {
     const { emit, callPython } = this.surroundings;
+    const session = this.sessions[this.sessions.length - 1];
     return {
       engine: this,
       files: this.store,
       db: this.db,
       threads: this.threads,
-      session: this.sessions[this.sessions.length - 1],
+      session,
       cellId,
       emit,
       note: (note) => emit({ kind: "note", cellId, note }),
@@ -75,9 +77,9 @@ export class Engine {
       callPython: async (callback, args) => (await callPython(callback, args, cellId)) as Json,
       async callUdf({ callback }, { types, columns, rowCount, returnType }) {
         const parts = new PartWriter();
-        columns.forEach((column, i) => packColumn(parts, column, types[i]));
+        columns.forEach((column, i) => packColumn(parts, towardsPython(session, column, types[i]), types[i]));
         const results = await callPython(callback, [types, rowCount, returnType] as Json[], cellId, parts.finish());
-        return unpackColumns(results as Uint8Array, [returnType], rowCount)[0];
+        return fromPython(session, unpackColumns(results as Uint8Array, [returnType], rowCount)[0], returnType);
       },
       checkStopped() {
         if (isStopped?.()) throw stopped();

@@ -5,6 +5,7 @@ import { editorRequests } from "./requests/editor";
 import { fileRequests } from "./requests/files";
 import { pipelineRequests } from "./requests/pipelines";
 import { sessionRequests } from "./requests/session";
+import { settingRequests } from "./requests/settings";
 import { streamRequests } from "./requests/streams";
 import { workspaceRequests } from "./requests/workspace";
 
@@ -15,6 +16,7 @@ export const REQUESTS = {
   ...fileRequests,
   ...pipelineRequests,
   ...sessionRequests,
+  ...settingRequests,
   ...streamRequests,
   ...workspaceRequests,
 };

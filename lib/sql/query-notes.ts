@@ -85,7 +85,7 @@ async function countUndecided(context: QueryContext, { input, condition }: PlanO
   try {
     const { from } = await compilePlan(input, { needed: neededWith([], [condition]), isOrdered: false }, compilation);
     const sql = selectSql(["count(*)"], from, `WHERE ${compileExpression(condition, compilation)} IS NULL`);
-    return Number(context.db.query(sql).getChildAt(0)?.get(0));
+    return context.db.number(sql);
   } catch (error) {
     // The query itself ran, so a filter that cannot run alone (in a correlated subquery, say) just gets no note.
     if (error instanceof SparkError && error.exception !== "KeyboardInterrupt") return 0;

@@ -1,10 +1,11 @@
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { testEngine, type TestEngine } from "@/lib/testing/engine";
+import { explain } from "./explain";
 import { parseExpression, parseQuery } from "./parser/parse";
 import { call, col, filter, lit, localRelation, project } from "./plan/build";
 import type { Expression } from "./plan/expression";
 import type { Relation } from "./plan/relation";
-import { analyze, collect, describe as describeRelation, explain, stage, withSql } from "./query";
+import { analyze, collect, describe as describeRelation, stage, withSql } from "./query";
 import { columnBuilder } from "./runtime/arrow-builder";
 import type { QueryContext, Source } from "./source";
 import { field, INT, STRING, structOf } from "./types/data-type";

@@ -5,7 +5,7 @@ import { limitExceeded, LIMITS } from "@/lib/common/limits";
 import { countOf } from "@/lib/common/text";
 import type { Environment, Evaluator } from "./analyzer/environment";
 import { analyzeRelation } from "./analyzer/relations/analyze";
-import { fieldOf, idsOf, outputOf, type Analyzed } from "./analyzer/scope";
+import { fieldOf, GENERATED_NAME, idsOf, outputOf, type Analyzed } from "./analyzer/scope";
 import { mapInputs, readsStream, slotsOf, type Output, type Plan } from "./analyzer/typed-plan";
 import { Compilation } from "./compiler/compilation";
 import { compileOutput } from "./compiler/compile";
@@ -17,11 +17,9 @@ import { duckColumns } from "./runtime/physical";
 import { isAnsi, type Session } from "./session";
 import type { QueryContext } from "./source";
 import type { TableData } from "./table-data";
-import { field, structOf, type DataType, type StructType } from "./types/data-type";
+import { field, structOf, type DataType, type Field, type StructType } from "./types/data-type";
 import type { Row } from "./values/value";
 import { toWire } from "./values/wire";
-
-export { explain } from "./explain";
 
 export interface Query extends Output {
   schema: StructType;
@@ -52,12 +50,15 @@ function newEnvironment(context: QueryContext, now = Date.now()): Environment {
   };
 }
 
-const queryFrom = (analyzed: Analyzed): Query =>
-  queryOf(outputOf(analyzed), structOf(analyzed.scope.columns.map(fieldOf)));
+function storableField(column: Field): Field {
+  const metadata = Object.entries(column.metadata ?? {}).filter(([key]) => key !== GENERATED_NAME);
+  return fieldOf({ ...column, metadata: Object.fromEntries(metadata) });
+}
 
 /** `now` is the query's clock, in milliseconds since 1970. */
 export async function analyze(context: QueryContext, relation: Relation, now?: number): Promise<Query> {
-  return queryFrom(await analyzeRelation(relation, newEnvironment(context, now)));
+  const analyzed = await analyzeRelation(relation, newEnvironment(context, now));
+  return queryOf(outputOf(analyzed), structOf(analyzed.scope.columns.map(storableField)));
 }
 
 /** Whether a relation calls `rand()` or its like. */
@@ -99,8 +100,7 @@ export async function describe(
   }
   const analyzed = await analyzeRelation(relation, env);
   if (step) lastDescribed.set(context.session, { step, analyzed, env });
-  const { schema, isStreaming } = queryFrom(analyzed);
-  return { schema, isStreaming };
+  return { schema: structOf(analyzed.scope.columns.map(fieldOf)), isStreaming: readsStream(analyzed.plan) };
 }
 
 function evaluatorFor(context: QueryContext): Evaluator {

@@ -76,6 +76,9 @@ export function newSession(compute: Compute = "classic"): Session {
   };
 }
 
+/** Serverless compute talks to Spark through Spark Connect, and classic compute through the JVM. */
+export const hasJvm = ({ compute }: Session): boolean => compute === "classic";
+
 export function isAnsi(session: Session): boolean {
   return session.settings["spark.sql.ansi.enabled"]?.toLowerCase() !== "false";
 }

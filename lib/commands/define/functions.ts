@@ -4,6 +4,7 @@ import { exists } from "@/lib/catalog/listing";
 import { fullName, quoted, requireSchema } from "@/lib/catalog/names";
 import { sparkError, type SparkError } from "@/lib/common/errors";
 import type { Context } from "@/lib/session/context";
+import { findFunction } from "@/lib/sql/functions/registry";
 import { parseExpression, parseName } from "@/lib/sql/parser/parse";
 import { aliasRelation, cast, lit, localRelation, project } from "@/lib/sql/plan/build";
 import type { Relation } from "@/lib/sql/plan/relation";
@@ -55,6 +56,8 @@ export async function dropFunction(context: Context, { name: given, ifExists }: 
     Reflect.deleteProperty(session.temporaryFunctions, name[2]);
   } else if (exists(files, "functions", name)) {
     await files.apply([removeEntry("functions", name)]);
+  } else if (parseName(given).length === 1 && findFunction(name[2])) {
+    throw sparkError("_LEGACY_ERROR_TEMP_1255", `Cannot drop built-in function '${name[2]}'.`);
   } else if (!ifExists) {
     throw routineNotFound(name);
   }

@@ -5,11 +5,13 @@ import { temporaryViewKey } from "@/lib/catalog/tables";
 import { sparkError, SparkError } from "@/lib/common/errors";
 import { nodesOf } from "@/lib/delta/plans";
 import type { Context } from "@/lib/session/context";
+import { columnExists } from "@/lib/sql/analyzer/errors";
+import { GENERATED_NAME } from "@/lib/sql/analyzer/scope";
 import { parseName, parseQuery } from "@/lib/sql/parser/parse";
 import { col, table } from "@/lib/sql/plan/build";
 import type { Name, Relation, TableRelation } from "@/lib/sql/plan/relation";
 import type { ColumnDefinition, StatementOf } from "@/lib/sql/plan/statement";
-import { analyze } from "@/lib/sql/query";
+import { analyze, describe } from "@/lib/sql/query";
 import { lookUp } from "@/lib/sql/session";
 import { sameName, structOf, type StructType } from "@/lib/sql/types/data-type";
 import { lookUpTable } from "../inspect/describe";
@@ -61,7 +63,7 @@ async function createTemporaryView(context: Context, statement: CreateView): Pro
       "TEMP_TABLE_OR_VIEW_ALREADY_EXISTS",
       `Cannot create the temporary view ${quoted(parts)} because it already exists.\n` +
         "Choose a different name, drop or replace the existing view.",
-      { sqlState: "42P07" },
+      { sqlState: "42P07", parameters: { relationName: quoted(parts) } },
     );
   }
   const query = queryText === undefined ? statement.query : qualified(context, statement.query);
@@ -101,6 +103,7 @@ async function createCatalogView(
     !String(leaf).includes("/") && String(fullName(inner, "tables", leaf)) === String(name);
   const found = await schemaOfView(context, query, name, earlier ? isItself : () => false);
   await checkNoVariables(context, name, query);
+  await checkNamed(context, name, query);
   withColumnList(query, found, name, columns);
   const entry = {
     kind: "view",
@@ -114,14 +117,20 @@ async function createCatalogView(
   await context.files.apply([putEntry("tables", name, entry)]);
 }
 
+async function checkNamed(context: Context, name: string[], query: Relation): Promise<void> {
+  const unnamed = (await describe(context, query)).schema.fields.find(({ metadata }) => metadata?.[GENERATED_NAME]);
+  if (!unnamed) return;
+  const text = `Not allowed to create the permanent view ${quoted(name)} without explicitly assigning an alias for the expression "${unnamed.name}".`;
+  throw sparkError("CREATE_PERMANENT_VIEW_WITHOUT_ALIAS", text, { sqlState: "0A000" });
+}
+
 /** The names that keep a view's columns as they are now. Repeated ones can only be told apart by position. */
 function boundColumns({ fields }: StructType, columns: ColumnDefinition[] | undefined): string[] | undefined {
   const repeatIn = (all: { name: string }[]): string | undefined =>
     all.find(({ name }, i) => all.findIndex((each) => sameName(each.name, name)) < i)?.name;
   const repeated = repeatIn(columns ?? fields);
   if (repeated === undefined) return repeatIn(fields) === undefined ? fields.map(({ name }) => name) : undefined;
-  const text = `The column ${quoted([repeated])} already exists. Choose another name or rename the existing column.`;
-  throw sparkError("COLUMN_ALREADY_EXISTS", text, { sqlState: "42711" });
+  throw columnExists(repeated);
 }
 
 async function schemaOfView(

@@ -1,14 +1,14 @@
 import { isDeltaEntry, readEntry, type TableEntry } from "@/lib/catalog/entries";
-import { fullName } from "@/lib/catalog/names";
+import { fullName, quoted } from "@/lib/catalog/names";
 import { findEntry, openTable, tableType, temporaryViewKey } from "@/lib/catalog/tables";
-import { notSupported } from "@/lib/common/errors";
+import { notSupported, sparkError } from "@/lib/common/errors";
 import type { Snapshot } from "@/lib/delta/log";
 import { clusteringColumns } from "@/lib/delta/properties";
 import { FIELD_KEY, fieldText } from "@/lib/delta/schema";
 import type { Context } from "@/lib/session/context";
 import { findFunction, requireFunction } from "@/lib/sql/functions/registry";
 import { parseName } from "@/lib/sql/parser/parse";
-import { col, project, table } from "@/lib/sql/plan/build";
+import { table } from "@/lib/sql/plan/build";
 import type { Name, Relation } from "@/lib/sql/plan/relation";
 import type { StatementOf } from "@/lib/sql/plan/statement";
 import { analyze } from "@/lib/sql/query";
@@ -60,8 +60,12 @@ export async function describeQuery(context: Context, { query }: StatementOf<"de
 
 export async function describeColumn(context: Context, statement: StatementOf<"describeColumn">): Promise<Relation> {
   if (statement.column.length > 1) throw notSupported("DESCRIBE of a nested or qualified column");
-  const { fields } = (await analyze(context, project(table(statement.table), [col(...statement.column)]))).schema;
-  const [name, type, comment] = columnRow(fields[0]);
+  const found = findField((await lookUpTable(context, statement.table)).schema, statement.column[0]);
+  if (!found) {
+    const text = `The column ${quoted(statement.column)} cannot be found. Verify the spelling and correctness of the column name.`;
+    throw sparkError("COLUMN_NOT_FOUND", text, { sqlState: "42703" });
+  }
+  const [name, type, comment] = columnRow(found);
   const rows = Object.entries({ col_name: name, data_type: type, comment: comment ?? "NULL" });
   return resultRows("info_name STRING NOT NULL, info_value STRING NOT NULL", rows);
 }

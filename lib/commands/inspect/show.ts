@@ -2,7 +2,7 @@
 import { readEntry } from "@/lib/catalog/entries";
 import { listCatalogs, listObjects, listSchemas } from "@/lib/catalog/listing";
 import { isReservedPath, resolvePath } from "@/lib/catalog/paths";
-import { isManaged } from "@/lib/catalog/tables";
+import { expectsTable, isManaged, temporaryViewKey } from "@/lib/catalog/tables";
 import { notSupported, sparkError } from "@/lib/common/errors";
 import { partitionKey } from "@/lib/delta/actions";
 import { identityOf, isIdentity } from "@/lib/delta/identity";
@@ -42,6 +42,8 @@ export async function show(context: Context, { target, within, like }: Statement
       `${column} STRING NOT NULL`,
       names.filter(matches).map((name) => [name]),
     );
+  if (target === "currentSchema")
+    return resultRows("catalog STRING NOT NULL, namespace STRING NOT NULL", [[session.catalog, session.schema]]);
   if (target === "catalogs") return list("catalog", listCatalogs(files));
   if (target === "schemas")
     return list(
@@ -54,12 +56,12 @@ export async function show(context: Context, { target, within, like }: Statement
     ? [session.catalog, "global_temp"]
     : requireContainer(context, "schema", within ?? [session.schema]);
   const [, schema] = parent;
-  if (target === "functions") {
-    const builtIn = allFunctions().flatMap(namesOf);
-    const stored = listObjects(files, parent, "functions")
-      .filter(matches)
-      .map((name) => [...parent, name].join("."));
-    const names = [...[...builtIn, ...Object.keys(session.temporaryFunctions)].filter(matches), ...stored];
+  if (target === "functions" || target === "userFunctions" || target === "systemFunctions") {
+    const builtIn = allFunctions().flatMap(namesOf).filter(matches);
+    const stored = listObjects(files, parent, "functions").filter(matches);
+    const temporary = Object.keys(session.temporaryFunctions).filter(matches);
+    const own = [...temporary, ...stored.map((name) => [...parent, name].join("."))];
+    const names = { functions: [...builtIn, ...own], userFunctions: own, systemFunctions: builtIn }[target];
     return resultRows(
       "function STRING NOT NULL",
       names.sort().map((name) => [name]),
@@ -86,13 +88,10 @@ export async function show(context: Context, { target, within, like }: Statement
   const entries = await Promise.all(tables.map((name) => readEntry(files, "tables", [...parent, name])));
   const views = tables.flatMap((name, i) => {
     const kind = entries[i]?.kind;
-    return kind === "view" || kind === "materializedView" ? [[schema, name, false, kind !== "view"]] : [];
+    return kind === "view" || kind === "materializedView" ? [[schema, name, false]] : [];
   });
-  const rows = [...views, ...temporary.map((row) => [...row, false])];
-  return resultRows(
-    "namespace STRING NOT NULL, viewName STRING NOT NULL, isTemporary BOOLEAN NOT NULL, isMaterialized BOOLEAN NOT NULL",
-    rows,
-  );
+  const rows = [...views, ...temporary];
+  return resultRows("namespace STRING NOT NULL, viewName STRING NOT NULL, isTemporary BOOLEAN NOT NULL", rows);
 }
 
 export async function showTable(context: Context, { target, table, key }: StatementOf<"showTable">): Promise<Relation> {
@@ -111,8 +110,13 @@ export async function showTable(context: Context, { target, table, key }: Statem
       return resultRows("key STRING NOT NULL, value STRING NOT NULL", key === undefined ? all : [one(key)]);
     }
     case "partitions":
+      if (!described.snapshot && described.entry?.kind !== "files") throw expectsTable(parseName(table));
       return showPartitions(described.snapshot, label);
     case "create":
+      if (temporaryViewKey(context, table)) {
+        const text = `'SHOW CREATE TABLE' expects a permanent view but ${quoteName(label)} is a temp view.`;
+        throw sparkError("EXPECT_PERMANENT_VIEW_NOT_TEMP", text, { sqlState: "42809" });
+      }
       return resultRows("createtab_stmt STRING NOT NULL", [[`${createStatement(described, label)}\n`]]);
   }
 }

@@ -7,6 +7,7 @@ import type { Database } from "@/lib/sql/runtime/database";
 import { withKindAsText, type DataType, type StructType } from "@/lib/sql/types/data-type";
 import { toWire } from "@/lib/sql/values/wire";
 import { unpackColumns } from "../columns/unpack";
+import { fromPython } from "./jvm-values";
 
 interface PythonRows {
   schema: StructType;
@@ -31,16 +32,23 @@ const withDecimalsAsText = (type: DataType): DataType => withKindAsText(type, "d
 const typesOf = ({ fields }: StructType): DataType[] => fields.map(({ type }) => type);
 
 /** Rows that are few enough to be part of a plan. */
-export function inlineRows(_: Context, { schema, count, bytes }: PythonRows): Relation {
+export function inlineRows({ session }: Context, { schema, count, bytes }: PythonRows): Relation {
   const sent = withDecimalsAsText(schema) as StructType;
   const types = typesOf(sent);
-  const rows = readRows(tableFromColumns(unpackColumns(bytes, types, count), count), sent);
+  const columns = unpackColumns(bytes, types, count).map((column, i) =>
+    fromPython(session, column, schema.fields[i].type, types[i]),
+  );
+  const rows = readRows(tableFromColumns(columns, count), sent);
   return { kind: "local", schema, rows: rows.map((row) => row.map((value, i) => toWire(value, types[i]))) };
 }
 
-export function holdRows({ db }: Context, { table, schema, count, bytes }: PythonRows & { table: string }): null {
+export function holdRows(
+  { db, session }: Context,
+  { table, schema, count, bytes }: PythonRows & { table: string },
+): null {
   if (!TABLE_NAME.test(table)) throw new Error(`Bad name for held rows: ${table}`);
-  const data = unpackColumns(bytes, typesOf(schema), count);
+  const types = typesOf(schema);
+  const data = unpackColumns(bytes, types, count).map((column, i) => fromPython(session, column, types[i]));
   db.execute(`ALTER TABLE ${db.createTable(schema, tableFromColumns(data))} RENAME TO ${table}`);
   heldIn(db).add(table);
   return null;

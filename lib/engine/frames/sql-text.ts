@@ -3,8 +3,10 @@ import { immediateStatement, parseInSession } from "@/lib/commands/dynamic-sql";
 import { SparkError, sparkError } from "@/lib/common/errors";
 import { LIMITS } from "@/lib/common/limits";
 import type { Context } from "@/lib/session/context";
+import { parsed } from "@/lib/sql/analyzer/expressions/analyze";
 import { textLiteral } from "@/lib/sql/parser/literals";
 import { parseStatement, splitStatements, type Parameters } from "@/lib/sql/parser/parse";
+import type { Expression } from "@/lib/sql/plan/expression";
 import type { Relation } from "@/lib/sql/plan/relation";
 import type { Statement } from "@/lib/sql/plan/statement";
 import { analyze, toTableData } from "@/lib/sql/query";
@@ -12,7 +14,7 @@ import { newSeed } from "@/lib/sql/seeds";
 import { lookUp } from "@/lib/sql/session";
 import type { TableData } from "@/lib/sql/table-data";
 import { execute } from "../execute";
-import { streamRequests } from "../requests/streams";
+import { displayStream } from "../requests/streams";
 import { bindNames } from "./bind";
 import { openResult, withVariables, type OpenedFrame } from "./open";
 
@@ -72,8 +74,27 @@ export async function runSqlCell(context: Context, { text }: { text: string }): 
 async function shownRows(context: Context, relation: Relation): Promise<TableData | null> {
   const query = await analyze(context, relation);
   if (!query.isStreaming) return toTableData(context, query, LIMITS.gridRows);
-  await streamRequests.displayStream(context, { input: relation, options: {} });
+  await displayStream(context, { input: relation, options: {} });
   return null;
+}
+
+const CONSTRUCTORS = ["array", "map", "map_from_arrays", "map_from_entries", "named_struct", "struct"];
+
+function isConstructed(argument: Expression): boolean {
+  const node = parsed(argument);
+  if (node.kind === "alias") return isConstructed(node.child);
+  return (
+    node.kind === "literal" ||
+    (node.kind === "call" && CONSTRUCTORS.includes(node.name) && node.args.every(isConstructed))
+  );
+}
+
+function requireConstantArguments({ named = {}, positional = [] }: Parameters): void {
+  const all = [...Object.entries(named), ...positional.map((value, i) => [`_pos_${i}`, value] as const)];
+  const [name] = all.find(([, value]) => !isConstructed(value)) ?? [];
+  if (name === undefined) return;
+  const text = `The argument ${name} of \`sql()\` is invalid. Give a literal, or a \`map()\`, \`array()\` or \`struct()\` of literals.`;
+  throw sparkError("INVALID_SQL_ARG", text, { sqlState: "42K08" });
 }
 
 /** `frames` are DataFrames that the text names, and that only this statement can see. */
@@ -82,6 +103,7 @@ export async function runSql(
   { text, frames = {}, ...parameters }: { text: string; frames?: Record<string, Relation> } & Parameters,
 ): Promise<OpenedFrame> {
   const { session } = context;
+  requireConstantArguments(parameters);
   const statement = await readStatement(context, text, parameters);
   const tables = Object.entries(frames).map(([name, query]) => ({ name, query }));
   if (tables.length === 0) return openResult(context, statement);

@@ -1,12 +1,11 @@
-/** What the catalog browser, editor completion and `spark.conf` ask of the engine. */
+/** What the catalog browser and `spark.catalog` ask of the engine. */
 import { zipSync } from "fflate";
 import { readEntry, type TableEntry } from "@/lib/catalog/entries";
 import { listCatalogs, listObjects, listSchemas } from "@/lib/catalog/listing";
 import { resolvePath, volumeFolder } from "@/lib/catalog/paths";
 import { findEntry, findTable, openTable, pathOf, temporaryViewKey } from "@/lib/catalog/tables";
 import { lookUpTable } from "@/lib/commands/inspect/describe";
-import { getSetting, listSettings, setSetting, unsetSetting } from "@/lib/commands/settings";
-import { SparkError, sparkError } from "@/lib/common/errors";
+import { SparkError } from "@/lib/common/errors";
 import { commitPath } from "@/lib/delta/log";
 import { visibleSchema } from "@/lib/delta/schema";
 import type { Context } from "@/lib/session/context";
@@ -148,21 +147,4 @@ export const catalogRequests = {
   isDeltaTable(context: Context, { path }: { path: string }): boolean {
     return context.files.stat(commitPath(resolvePath(context, path), 0)) !== undefined;
   },
-
-  confGet(context: Context, { key, fallback }: { key: string; fallback?: string | null }): string | null {
-    const value = getSetting(context, key) ?? fallback;
-    if (value !== undefined) return value;
-    throw sparkError(
-      "SQL_CONF_NOT_FOUND",
-      `The SQL config "${key}" cannot be found. Please verify that the config exists.`,
-      {
-        exception: "SparkNoSuchElementException",
-        sqlState: "42K0I",
-      },
-    );
-  },
-
-  confSet: (context: Context, { key, value }: { key: string; value: string }): void => setSetting(context, key, value),
-  confUnset: (context: Context, { key }: { key: string }): void => unsetSetting(context, key),
-  confAll: (context: Context): [string, string][] => listSettings(context),
 };

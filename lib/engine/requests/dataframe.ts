@@ -8,17 +8,20 @@ import { parseSignature, type Parameter } from "@/lib/sql/functions/signature";
 import { parseName, parseSchemaOrType } from "@/lib/sql/parser/parse";
 import type { Expression, PythonUdf } from "@/lib/sql/plan/expression";
 import { expressionText } from "@/lib/sql/plan/expression-text";
+import { readJoinType } from "@/lib/sql/plan/join-types";
 import type { Name, Relation } from "@/lib/sql/plan/relation";
 import type { Statement } from "@/lib/sql/plan/statement";
 import { columnOrigins, describe } from "@/lib/sql/query";
-import { lookUp } from "@/lib/sql/session";
+import { hasJvm, lookUp } from "@/lib/sql/session";
 import type { StructType } from "@/lib/sql/types/data-type";
 import { quoteIfNeeded, sqlTypeName, treeString } from "@/lib/sql/types/text";
-import { collectColumns, countRows, displayRows, showRows } from "../frames/actions";
+import { collectColumns, countRows, discardRows, displayRows, showRows } from "../frames/actions";
 import { holdRows, inlineRows, settleRows } from "../frames/held-rows";
-import { frequentItems, inputFiles, semantics } from "../frames/inspect";
+import { inputFiles, semantics } from "../frames/inspect";
+import { javaText, type PythonObject } from "../frames/jvm-values";
 import { isEager, keptVariables, openFrame, openResult } from "../frames/open";
 import { queryTable, runSql, runSqlCell } from "../frames/sql-text";
+import { approximateQuantiles, frequentItems, pairwiseStatistic } from "../frames/statistics";
 
 function functionSignatures(): { name: string; parameters: Parameter[]; help: string }[] {
   return allFunctions().flatMap((each) =>
@@ -53,6 +56,7 @@ export const dataframeRequests = {
     notSupported(feature, advice).toData(),
   collectColumns,
   countRows,
+  discardRows,
   showRows,
   displayRows,
   inlineRows,
@@ -63,18 +67,23 @@ export const dataframeRequests = {
   inputFiles,
   semantics,
   frequentItems,
+  pairwiseStatistic,
+  approximateQuantiles,
+  javaTexts: (_: Context, { objects }: { objects: PythonObject[] }) => objects.map(javaText),
 
   parseType: (_: Context, { text }: { text: string }) => parseSchemaOrType(text),
   parseName: (_: Context, { name }: { name: Name }) => parseName(name),
+  parseJoinType: (_: Context, { text, isLateral }: { text: string; isLateral: boolean }) =>
+    readJoinType(text, isLateral),
   schemaTree: (_: Context, { schema, maxDepth }: { schema: StructType; maxDepth?: number }) =>
-    treeString(schema, maxDepth || undefined),
+    treeString(schema, maxDepth && maxDepth > 0 ? maxDepth : undefined),
   schemaDdl: (_: Context, { schema }: { schema: StructType }) => schemaDdl(schema),
   expressionText: (_: Context, { expression }: { expression: Expression }) => expressionText(expression),
   functionSignatures,
   nearMiss: (_: Context, { name, candidates }: { name: string; candidates: string[] }) =>
     nearMiss(name, candidates) ?? null,
 
-  hasJvm: ({ session }: Context) => session.compute === "classic",
+  hasJvm: ({ session }: Context) => hasJvm(session),
   currentNamespace: ({ session }: Context) => ({ catalog: session.catalog, schema: session.schema }),
 
   registerUdf({ session }: Context, { udf }: { udf: PythonUdf }): null {

@@ -1,6 +1,5 @@
 import { clearCache } from "@/lib/commands/cache";
-import { createWidget, removeWidget } from "@/lib/commands/widgets";
-import { sparkError } from "@/lib/common/errors";
+import { createWidget, removeWidget, requireWidget } from "@/lib/commands/widgets";
 import type { Relation } from "@/lib/sql/plan/relation";
 import { lookUp, newSession, type Compute, type Widget } from "@/lib/sql/session";
 import type { EngineContext } from "../engine";
@@ -44,13 +43,7 @@ export const sessionRequests = {
 
   removeWidget: (context: EngineContext, { name }: { name: string }): void => removeWidget(context, name),
 
-  widgetValue({ session }: EngineContext, { name }: { name: string }): string {
-    const widget = session.widgets.find((each) => each.name === name);
-    if (widget) return widget.value;
-    throw sparkError("InputWidgetNotDefined", `No input widget named ${name} is defined`, {
-      exception: "ExecutionError",
-    });
-  },
+  widgetValue: (context: EngineContext, { name }: { name: string }): string => requireWidget(context, name).value,
 
   /** Makes a text widget when there is none of this name, as the arguments of `%run` do. */
   setWidget(context: EngineContext, { name, value }: { name: string; value: string }): void {

@@ -1,9 +1,9 @@
 import { findInput } from "@/lib/autoloader/source";
-import { sparkError, type ErrorData } from "@/lib/common/errors";
+import { illegalArgument, sparkError, type ErrorData } from "@/lib/common/errors";
 import type { Context } from "@/lib/session/context";
 import type { Options, Relation } from "@/lib/sql/plan/relation";
+import { MICROS_PER_DAY } from "@/lib/sql/values/calendar";
 import { parseIntervalParts } from "@/lib/sql/values/interval";
-import { parseDuration } from "@/lib/streaming/amounts";
 import { armCrash, type CrashStep } from "@/lib/streaming/crash-switch";
 import { explaining } from "@/lib/streaming/failure-notes";
 import { streamsOf } from "@/lib/streaming/manager";
@@ -39,7 +39,8 @@ export function displayStream(
 
 /** Spark reads a trigger's interval when it is set, before any stream starts. */
 function checkTriggerInterval(_: Context, { text }: { text: string }): null {
-  if (!parseIntervalParts(text)) {
+  const parts = parseIntervalParts(text);
+  if (!parts) {
     const [amount, unit] = text.replace(/^interval\s+/i, "").split(/\s+/);
     const fault = !/^[+-]?[\d.]/.test(amount) ? "UNRECOGNIZED_NUMBER" : unit ? "INVALID_UNIT" : "MISSING_UNIT";
     const message = `Error parsing '${text}' to interval. Write an amount and a unit, such as '10 seconds'.`;
@@ -48,7 +49,12 @@ function checkTriggerInterval(_: Context, { text }: { text: string }): null {
       sqlState: "22006",
     });
   }
-  parseDuration("processingTime", text);
+  if (parts.months !== 0) {
+    const message = `Doesn't support month or year interval: ${text}`;
+    throw sparkError("_LEGACY_ERROR_TEMP_3262", message, { exception: "IllegalArgumentException" });
+  }
+  if (BigInt(parts.days) * MICROS_PER_DAY + parts.micros < 0n)
+    throw illegalArgument("requirement failed: the interval of trigger should not be negative");
   return null;
 }
 

@@ -103,7 +103,10 @@ test.each([
   "df.describe(5)",
   "spark.catalog.tableExists(None)",
 ])("%s is an error about the argument's type", async (source) => {
-  expect((await lab.run(source)).error).toMatchObject({ name: "PySparkTypeError", condition: "NOT_STR" });
+  expect((await lab.run(source)).error).toMatchObject({
+    name: expect.stringMatching(/^Py4J/),
+    message: expect.stringContaining("should be a str"),
+  });
 });
 
 test("a misspelt method gets a suggestion", async () => {

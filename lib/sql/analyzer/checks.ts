@@ -1,22 +1,13 @@
 /** Where each kind of expression may stand, and which types each operation accepts. */
-import type { DataType } from "../types/data-type";
+import { isOrderable } from "../functions/declare/arguments";
+import { containsKind } from "../types/data-type";
 import type { Environment } from "./environment";
 import { analysisError, quoteExpression, quoteName, quoteType, typeMismatch, unsupportedFeature } from "./errors";
-import type { Attribute } from "./scope";
+import { allColumnsOf, isNamed, type Attribute, type Scope } from "./scope";
 import { findKind, findNode, type Typed } from "./typed";
 
-export function containsType(type: DataType, kind: DataType["kind"]): boolean {
-  if (type.kind === kind) return true;
-  if (type.kind === "array") return containsType(type.element, kind);
-  if (type.kind === "map") return containsType(type.key, kind) || containsType(type.value, kind);
-  return type.kind === "struct" && type.fields.some((field) => containsType(field.type, kind));
-}
-
-export const isOrderable = ({ type }: Typed): boolean =>
-  !(["map", "variant", "calendarInterval"] as const).some((kind) => containsType(type, kind));
-
 export function requireOrderable(value: Typed, label: string): void {
-  if (!isOrderable(value)) {
+  if (!isOrderable(value.type)) {
     throw typeMismatch(
       "INVALID_ORDERING_TYPE",
       label,
@@ -28,7 +19,7 @@ export function requireOrderable(value: Typed, label: string): void {
 /** DISTINCT, INTERSECT and EXCEPT compare whole rows. */
 export function requireComparableRows(columns: Attribute[]): void {
   for (const kind of ["map", "variant"] as const) {
-    const column = columns.find(({ type }) => containsType(type, kind));
+    const column = columns.find(({ type }) => containsKind(type, kind));
     if (!column) continue;
     throw unsupportedFeature(
       `SET_OPERATION_ON_${kind.toUpperCase()}_TYPE`,
@@ -64,6 +55,22 @@ export function requireRowValue(value: Typed): void {
     "UNSUPPORTED_EXPR_FOR_OPERATOR",
     "42K0E",
     `A query operator contains one or more unsupported expressions. Consider to rewrite it to avoid window functions, aggregate functions, and generator functions in the WHERE clause. Invalid expressions: [${quoteExpression(invalid)}]`,
+  );
+}
+
+/** In HAVING and ORDER BY, an aggregate can read only the `input` of the groups. */
+export function rejectAliasInAggregate(value: Typed, input: Scope): void {
+  const columns = allColumnsOf(input);
+  const isAlias = (node: Typed): boolean =>
+    node.kind === "reference" && !node.isOuter && !columns.some(({ id }) => id === node.id);
+  const aggregate = findNode(value, (node) => node.kind === "aggregate" && findNode(node, isAlias) !== undefined);
+  const alias = aggregate && findNode(aggregate, isAlias);
+  if (!alias) return;
+  const hidesColumn = columns.some((column) => isNamed(column, alias.label));
+  throw analysisError(
+    `MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_${hidesColumn ? "APPEAR_IN_OPERATION" : "MISSING_FROM_INPUT"}`,
+    "XX000",
+    `Resolved attribute(s) ${quoteExpression(alias)} missing from the input of ${quoteExpression(aggregate)}: here, that name means the column of the result. Use the name alone, or rename the column.`,
   );
 }
 

@@ -38,8 +38,13 @@ export interface Environment {
   frames: Map<number, { scope: Scope; depth: number }[]>;
   /** A relation of this query that was analyzed before. */
   known?: { relation: Relation; analyzed: Analyzed };
-  /** Counts volatile calls, so that a part of the query can tell whether it holds one. */
-  tally: { volatileCalls: number };
+  /** What the analysis has met so far. */
+  tally: {
+    /** A part of the query compares the counts before and after it, to tell whether it holds such a call. */
+    volatileCalls: number;
+    /** The step after which Spark would hold the rows in several partitions. */
+    splitBy?: "repartition" | "a union" | "a range of several partitions";
+  };
 }
 
 export interface OuterQuery {

@@ -1,4 +1,5 @@
-import { containsType, rejectGenerator, rejectOuterColumns, requireRowValue } from "./checks";
+import { containsKind } from "../types/data-type";
+import { rejectGenerator, rejectOuterColumns, requireRowValue } from "./checks";
 import type { Environment } from "./environment";
 import { analysisError, quoteExpression, quoteName, quoteType, unsupportedFeature } from "./errors";
 import { groupingOutsideSets, PlanBuilder } from "./lowering";
@@ -16,6 +17,8 @@ import {
   type TypedOf,
 } from "./typed";
 import type { AggregatePlan } from "./typed-plan";
+
+const labels = (values: Typed[]): string => values.map(({ label }) => label).join(",");
 
 /**
  * One GROUP BY. It turns expressions over the input rows into expressions over the groups, adding
@@ -36,7 +39,10 @@ export class Grouper {
   ) {
     this.input = new PlanBuilder(input.plan, env);
     this.inputIds = new Set(idsOf(allColumnsOf(input.scope)));
-    const keys = [...new Set(keyValues.map((key) => this.addKey(key)))];
+    keyValues.forEach(requireGroupable);
+    const rowKeys = keyValues.filter((key) => !findKind(key, "window", "generator"));
+    const keys = [...new Set(rowKeys.map((key) => this.addKey(key)))];
+    if (sets) this.requireRowKeys();
     const keySets = sets?.map((set) => [...new Set(set.map((key) => this.addKey(key)))]);
     this.plan = {
       kind: "aggregate",
@@ -50,6 +56,16 @@ export class Grouper {
 
   isInput(id: ColumnId): boolean {
     return this.inputIds.has(id);
+  }
+
+  /** Spark first checks the select list, in which such a key counts as not grouped. */
+  requireRowKeys(): void {
+    this.keyValues.forEach(requireRowValue);
+  }
+
+  notAKey({ children }: Typed): Error {
+    const text = `Column of grouping (${labels(children)}) can't be found in grouping columns ${labels(this.keyValues)}.`;
+    return analysisError("GROUPING_COLUMN_MISMATCH", "42803", text);
   }
 
   isKey(id: ColumnId): boolean {
@@ -75,7 +91,6 @@ export class Grouper {
     const signature = signatureOf(key);
     let id = this.keys.get(signature);
     if (id === undefined) {
-      requireGroupable(key);
       const value = withoutLateralAliases(key);
       id = this.input.columnOf(value.kind === "sessionWindow" ? this.sessionOf(value) : value);
       this.keys.set(signature, id);
@@ -108,7 +123,6 @@ export class Grouper {
   private lowerGrouping(node: TypedOf<"grouping">): TypedOf<"grouping"> {
     if (!this.plan.sets) throw groupingOutsideSets();
     const asked = node.children.map((child) => this.keys.get(signatureOf(child)));
-    const labels = (values: Typed[]): string => values.map(({ label }) => label).join(",");
     if (node.isId && asked.length > 0 && asked.join() !== this.plan.keys.join()) {
       throw analysisError(
         "GROUPING_ID_COLUMN_MISMATCH",
@@ -117,13 +131,7 @@ export class Grouper {
       );
     }
     const ids = node.isId ? this.plan.keys : asked.filter((id) => id !== undefined);
-    if (!node.isId && ids.length === 0) {
-      throw analysisError(
-        "GROUPING_COLUMN_MISMATCH",
-        "42803",
-        `Column of grouping (${labels(node.children)}) can't be found in grouping columns ${labels(this.keyValues)}.`,
-      );
-    }
+    if (!node.isId && ids.length === 0) throw this.notAKey(node);
     return { ...node, children: ids.map((id) => referenceTo(id, node)) };
   }
 
@@ -157,9 +165,8 @@ function requireGroupable(key: Typed): void {
       `Aggregate functions are not allowed in GROUP BY, but found ${key.label}.`,
     );
   }
-  requireRowValue(key);
   rejectOuterColumns(key);
-  if (containsType(key.type, "variant")) {
+  if (containsKind(key.type, "variant")) {
     throw analysisError(
       "GROUP_EXPRESSION_TYPE_IS_NOT_ORDERABLE",
       "42822",

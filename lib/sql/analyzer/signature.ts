@@ -1,5 +1,5 @@
 import { simpleString } from "../types/text";
-import type { Typed } from "./typed";
+import { operandsOf, type Typed } from "./typed";
 
 const signatures = new WeakMap<Typed, string>();
 
@@ -7,20 +7,29 @@ const signatures = new WeakMap<Typed, string>();
 export function signatureOf(node: Typed): string {
   let signature = signatures.get(node);
   if (signature === undefined) {
-    signature =
-      node.kind === "lateralAlias"
-        ? signatureOf(node.children[0])
-        : `${node.kind}:${detailOf(node)}(${operandsOf(node).join()})`;
+    signature = node.kind === "lateralAlias" ? signatureOf(node.children[0]) : canonicalText(node);
     signatures.set(node, signature);
   }
   return signature;
 }
 
-const COMMUTATIVE = new Set(["+", "*", "=", "<=>", "and", "or", "&", "|", "^"]);
+const ASSOCIATIVE = new Set(["+", "*", "and", "or", "&", "|", "^", "greatest", "least"]);
+const MIRRORED = new Map(Object.entries({ ">": "<", ">=": "<=" }));
+const COALESCING = new Set(["coalesce", "nvl", "ifnull"]);
 
-function operandsOf(node: Typed): string[] {
+/** The same for the spellings that Spark takes for one expression, such as `a > b` and `b < a`. */
+function canonicalText(node: Typed): string {
   const operands = node.children.map(signatureOf);
-  return node.kind === "call" && COMMUTATIVE.has(node.function) ? operands.sort() : operands;
+  if (node.kind !== "call") return `${node.kind}:${detailOf(node)}(${operands.join()})`;
+  const callText = (name: string, args: string[]): string => `call:${name}(${args.join()})`;
+  const name = node.function;
+  const mirrored = MIRRORED.get(name);
+  if (mirrored) return callText(mirrored, operands.reverse());
+  if (ASSOCIATIVE.has(name)) return callText(name, operandsOf(node, name).map(signatureOf).sort());
+  if (name === "=" || name === "<=>") return callText(name, operands.sort());
+  if (name === "!=") return callText("not", [callText("=", operands.sort())]);
+  if (name === "in") return callText(name, [operands[0], ...operands.slice(1).sort()]);
+  return callText(COALESCING.has(name) ? "coalesce" : name, operands);
 }
 
 const asText = (value: unknown): string =>
@@ -40,7 +49,6 @@ function detailOf(node: Typed): string | number {
       return node.mode + simpleString(node.type);
     case "field":
       return node.index;
-    case "call":
     case "aggregate":
     case "windowFunction":
     case "generator": {

@@ -95,8 +95,8 @@ export type Plan =
   /** `metrics` is one row, computed from the same input. */
   | Unary<"observe", { name: string; observation?: string; metrics: Output; schema: StructType }>
   | Unary<"filter", { condition: Typed }>
-  /** The first row of each group of equal keys. */
-  | Unary<"deduplicate", { keys: ColumnId[] }>
+  /** One row of each group of equal keys. A stream keeps the first to arrive. */
+  | Unary<"deduplicate", { keys: ColumnId[]; isStreaming?: boolean }>
   | Unary<"sort", { keys: SortKey[] }>
   | Unary<"limit" | "offset" | "tail", { count: number }>;
 

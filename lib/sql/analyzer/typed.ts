@@ -25,7 +25,8 @@ export interface Frame {
 
 export type FrameEdge =
   | { kind: "unboundedPreceding" | "currentRow" | "unboundedFollowing" }
-  | { kind: "preceding" | "following"; offset: Value; type: DataType; label: string };
+  /** `shown` is the whole edge in a column's name, where that is not `label` and the kind. */
+  | { kind: "preceding" | "following"; offset: Value; type: DataType; label: string; shown?: string };
 
 /** A registry function. The children are its arguments, its WITHIN GROUP keys, then its FILTER. */
 interface Application {

@@ -17,8 +17,11 @@ import {
 } from "./block";
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
+import { requireValidConstants } from "./constants";
 import { inDistinctOrder } from "./distinct-order";
 import { withoutSort } from "./rewrites";
+import { inSorterOrder } from "./sorter-order";
+import { aggregationOf, variesInSize } from "./spark-aggregation";
 
 interface Grouping {
   keys: Slot[];
@@ -32,6 +35,8 @@ function keysOf({ input, keys }: PlanOf<"aggregate" | "deduplicate">): Slot[] {
   const wanted = new Set(keys);
   return wanted.size === 0 ? [] : slotsOf(input).filter(({ id }) => wanted.delete(id));
 }
+
+const sortKeysOf = (keys: Slot[]) => keys.map(({ id, type }) => ({ name: columnSql(id), type }));
 
 function keyItem({ id, type }: Slot, sets: ColumnId[][] | undefined): string {
   const name = columnSql(id);
@@ -80,7 +85,12 @@ export async function compileAggregate(
   const isOrdered = values.some((value) => value.kind === "aggregate" && dependsOnOrder(value));
   const needed = neededWith(plan.keys, values);
   const rows = await compilePlan(isOrdered ? plan.input : withoutSort(plan.input), { needed, isOrdered }, compilation);
-  const { rows: input, part } = inDistinctOrder(rows, plan, values, compilation);
+  requireValidConstants(values, demand, compilation);
+  const aggregates = values.filter((value) => value.kind === "aggregate");
+  const isSorted =
+    isOrdered && !sets && !aggregates.some((each) => each.distinct) && aggregationOf(aggregates) === "sort";
+  const arrived = isSorted ? inSorterOrder(rows, plan.input, sortKeysOf(keys), compilation) : rows;
+  const { rows: input, part } = inDistinctOrder(arrived, plan, values, compilation);
 
   const applications = new Applications(compilation);
   const added: Step["added"] = results.map(({ id, value }) => [
@@ -108,13 +118,15 @@ export async function compileDeduplicate(
   compilation: Compilation,
 ): Promise<Block> {
   const keys = keysOf(plan);
-  const keepsOthers = slotsOf(plan).some(({ id }) => needed.has(id) && !plan.keys.includes(id));
-  const input = await compilePlan(
+  const kept = slotsOf(plan).filter(({ id }) => needed.has(id) && !plan.keys.includes(id));
+  const rows = await compilePlan(
     plan.input,
-    { needed: new Set([...needed, ...plan.keys]), isOrdered: isOrdered || keepsOthers },
+    { needed: new Set([...needed, ...plan.keys]), isOrdered: isOrdered || kept.length > 0 },
     compilation,
   );
-  if (keys.length === 0) return select(settled(input), needed, { clauses: "LIMIT 1" });
+  if (keys.length === 0) return select(settled(rows), needed, { clauses: "LIMIT 1" });
+  const isSorted = !plan.isStreaming && kept.some(({ type }) => variesInSize(type));
+  const input = isSorted ? inSorterOrder(rows, plan.input, sortKeysOf(keys), compilation) : rows;
   const others = input.columns.filter((id) => needed.has(id) && !plan.keys.includes(id));
   const items = others.map((id) => `first(${columnSql(id)}) AS ${columnSql(id)}`);
   const block = group(input, { keys, items, isOrdered }, compilation);

@@ -69,7 +69,7 @@ async function compute(plan: Plan, columns: number[], version: string, compilati
   const { sql } = await compileOutput({ plan, columns }, { isOrdered: true }, compilation);
   const table = db.freshName("persisted");
   db.execute(`CREATE TABLE ${table} AS ${sql}`);
-  const count = Number(db.query(`SELECT count(*) FROM ${table}`).getChildAt(0)?.get(0));
+  const count = db.count(table);
   return { table, version, values: count * columns.length, users: 0 };
 }
 

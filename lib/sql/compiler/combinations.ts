@@ -88,7 +88,7 @@ export async function compileRecursion(
   let total = 0;
   for (let output = plan.anchor; total < (demand.limit ?? Infinity); output = plan.step) {
     const table = compilation.store((await compileOutput(output, { isOrdered: true }, compilation)).sql);
-    const count = Number(db.query(`SELECT count(*) FROM ${table}`).getChildAt(0)?.get(0));
+    const count = db.count(table);
     levels.push(`FROM ${table}`);
     if (count === 0) break;
     total += count;

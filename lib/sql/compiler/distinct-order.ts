@@ -5,26 +5,22 @@
 import type { Typed, TypedOf } from "../analyzer/typed";
 import type { PlanOf } from "../analyzer/typed-plan";
 import { anyNull, when } from "../functions/declare/sql";
-import { isNested } from "../types/data-type";
 import { dependsOnOrder } from "./applications";
 import { ascending, columnSql, numbered, select, settled, type Block } from "./block";
 import type { Compilation } from "./compilation";
 import { compileExpression } from "./expressions";
 import { measured } from "./small-input";
+import { aggregationOf } from "./spark-aggregation";
 
 type Aggregate = TypedOf<"aggregate">;
-
-const KEEP_VALUES = /^(?:min|max|first|last|any_value)/;
-const KEEP_OBJECTS = /^(?:collect_|percentile|median|mode|listagg|histogram)/;
 
 /** A number for each part that rises in the order in which Spark merges them. `position` numbers the rows. */
 function partSql(aggregates: Aggregate[], keys: string[], position: string): string {
   const wrapped = keys.map((key) => `{key: ${key}}`);
   const firstSeen = `min(${position}) OVER (PARTITION BY ${wrapped.join(", ")})`;
-  if (aggregates.some((each) => KEEP_OBJECTS.test(each.function))) return firstSeen;
-  const varies = ({ type }: Typed): boolean => isNested(type) || type.kind === "string" || type.kind === "binary";
-  // Spark sorts in place of hashing when it has to keep a value of varying size.
-  if (aggregates.some((each) => KEEP_VALUES.test(each.function) && each.children.some(varies))) {
+  const aggregation = aggregationOf(aggregates);
+  if (aggregation === "objectHash") return firstSeen;
+  if (aggregation === "sort") {
     return `dense_rank() OVER (ORDER BY ${keys.map((key, i) => `${key} IS NOT NULL, ${wrapped[i]}`).join(", ")})`;
   }
   // Keys with a null go to a second hash map, which is read last.

@@ -4,6 +4,7 @@ import { fieldName } from "../runtime/physical";
 import { select, settled, type Block, type Demand, type Step } from "./block";
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
+import { requireValidConstants } from "./constants";
 import { compileExpression } from "./expressions";
 import { withLazyColumns } from "./guards";
 import { withShallowCalls } from "./rewrites";
@@ -20,6 +21,11 @@ export async function compileExtend(plan: PlanOf<"extend">, demand: Demand, comp
       addColumnsOf(definition.value, needed);
     }
   }
+  requireValidConstants(
+    used.map(({ value }) => value),
+    demand,
+    compilation,
+  );
   const definitions = withLazyColumns(used.toReversed(), demand.needed);
   const layers = inLayers(definitions.flatMap((definition) => withShallowCalls(definition, compilation.newId)));
   const neededAfter = [demand.needed];

@@ -7,6 +7,7 @@ import {
   referenceTo,
   type ColumnId,
   type Typed,
+  type TypedOf,
 } from "../analyzer/typed";
 import type { Definition, Plan, PlanOf } from "../analyzer/typed-plan";
 import { isStrict } from "./guards";
@@ -43,6 +44,37 @@ function pushedDown(plan: Plan, condition: Typed, reads: Set<ColumnId>): Plan | 
   if (deeper) return { ...plan, input: deeper };
   const isWary = plan.kind === "pythonUdf" || plan.definitions.some(({ value }) => isStrict(value));
   return isWary ? { ...plan, input: { kind: "filter", input: plan.input, condition } } : undefined;
+}
+
+const partitionIds = ({ children, directions }: TypedOf<"window">): ColumnId[] =>
+  children.slice(1, children.length - directions.length).flatMap((key) => [...addColumnsOf(key, new Set())]);
+
+/** Spark computes a window before its neighbour if it is partitioned by only some of that one's keys. */
+export function isCoarser(window: TypedOf<"window">, other: TypedOf<"window">): boolean {
+  const [own, others] = [window, other].map(partitionIds);
+  return own.length < others.length && own.every((id) => others.includes(id));
+}
+
+/** Joins a step of windows to the one before it, where Spark would swap the two. */
+export function withEarlierWindows(plan: PlanOf<"window">): Plan {
+  const between: Definition[] = [];
+  let earlier = plan.input;
+  for (; earlier.kind === "extend" && !isVolatileStep(earlier); earlier = earlier.input)
+    between.unshift(...earlier.definitions);
+  const last = earlier.kind === "window" && earlier.definitions.at(-1);
+  if (earlier.kind !== "window" || !last || !isCoarser(plan.definitions[0].value, last.value)) return plan;
+
+  const results = new Set(earlier.definitions.map(({ id }) => id));
+  const readsResult = ({ value }: Definition): boolean =>
+    [...addColumnsOf(value, new Set())].some((id) => results.has(id));
+  for (const definition of between) if (readsResult(definition)) results.add(definition.id);
+  if (plan.definitions.some(readsResult)) return plan;
+  const extended = (input: Plan, isLate: boolean): Plan => {
+    const definitions = between.filter(({ id }) => results.has(id) === isLate);
+    return definitions.length > 0 ? { kind: "extend", input, definitions } : input;
+  };
+  const definitions = [...earlier.definitions, ...plan.definitions];
+  return extended({ kind: "window", input: extended(earlier.input, false), definitions }, true);
 }
 
 const MAX_NESTED_CALLS = 6;

@@ -1,11 +1,14 @@
+import { LIMITS } from "@/lib/common/limits";
 import { conjunctsOf, type Typed } from "../analyzer/typed";
 import type { PlanOf } from "../analyzer/typed-plan";
 import { numbered, orderClause, select, settled, type Block, type Demand, type OrderColumn } from "./block";
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
+import { requireValidConstants } from "./constants";
 import { compileExpression } from "./expressions";
 import { inGuardedRuns } from "./guards";
 import { filterEarly, withoutSort } from "./rewrites";
+import { inSorterOrder } from "./sorter-order";
 
 /** Written as separate conjuncts, which DuckDB can push down and turn into join keys. */
 export function conditionSql(conditions: Typed[], compilation: Compilation): string {
@@ -13,11 +16,9 @@ export function conditionSql(conditions: Typed[], compilation: Compilation): str
   return parts.length > 0 ? parts.join(" AND ") : "TRUE";
 }
 
-export async function compileFilter(
-  plan: PlanOf<"filter">,
-  { needed, isOrdered }: Demand,
-  compilation: Compilation,
-): Promise<Block> {
+export async function compileFilter(plan: PlanOf<"filter">, demand: Demand, compilation: Compilation): Promise<Block> {
+  const { needed, isOrdered } = demand;
+  requireValidConstants([plan.condition], demand, compilation);
   const { input, conditions } = filterEarly(plan);
   const rows = await compilePlan(
     input,
@@ -35,23 +36,24 @@ export async function compileFilter(
 
 export async function compileSort(
   plan: PlanOf<"sort">,
-  { needed, isOrdered }: Demand,
+  { needed, isOrdered, limit = Infinity }: Demand,
   compilation: Compilation,
 ): Promise<Block> {
   const values = plan.keys.map(({ value }) => value);
-  const rows = await compilePlan(
-    withoutSort(plan.input),
-    { isOrdered, needed: neededWith(needed, values) },
-    compilation,
-  );
+  const unsorted = withoutSort(plan.input);
+  const rows = await compilePlan(unsorted, { isOrdered, needed: neededWith(needed, values) }, compilation);
+  const sorted = values.map((value) => ({ name: compileExpression(value, compilation), type: value.type }));
+  // Under a limit Spark picks the first rows from a heap, which keeps ties as they came.
+  const isWhole = isOrdered && limit > LIMITS.collectRows && values[0].nullable;
+  const arrived = isWhole ? inSorterOrder(rows, unsorted, sorted, compilation) : rows;
   // Spark's sort is stable and DuckDB's is not.
-  const input = isOrdered ? numbered(rows, compilation.freshName()) : rows;
+  const input = isOrdered ? numbered(arrived, compilation.freshName()) : arrived;
   const keys = plan.keys.map(({ value, ...direction }): OrderColumn => ({
     name: compilation.freshName(),
     type: value.type,
     ...direction,
   }));
-  const extra = values.map((value, i) => `${compileExpression(value, compilation)} AS ${keys[i].name}`);
+  const extra = sorted.map(({ name }, i) => `${name} AS ${keys[i].name}`);
   return settled({ ...select(input, needed, { extra }), order: [...keys, ...(input.order ?? [])] });
 }
 

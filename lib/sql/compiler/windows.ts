@@ -6,7 +6,9 @@ import { numbered, orderClause, select, type Block, type Demand, type OrderColum
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
 import { compileExpression } from "./expressions";
+import { isCoarser, withEarlierWindows } from "./rewrites";
 import { measured } from "./small-input";
+import { inSorterOrder } from "./sorter-order";
 
 interface Window {
   application: TypedOf<"windowFunction">;
@@ -17,16 +19,20 @@ interface Window {
   isReplayed?: boolean;
 }
 
-export async function compileWindow(plan: PlanOf<"window">, demand: Demand, compilation: Compilation): Promise<Block> {
+export async function compileWindow(step: PlanOf<"window">, demand: Demand, compilation: Compilation): Promise<Block> {
+  const plan = withEarlierWindows(step);
+  if (plan.kind !== "window") return compilePlan(plan, demand, compilation);
   const definitions = plan.definitions.filter(({ id }) => demand.needed.has(id));
   if (definitions.length === 0) return compilePlan(plan.input, demand, compilation);
-  const windows = inSparksOrder(definitions.map(({ id, value }) => ({ id, ...windowOf(value, compilation) })));
+  const windows = inSparksOrder(definitions).map(({ id, value }) => ({ id, ...windowOf(value, compilation) }));
   const isOrdered = demand.isOrdered || windows.some(breaksTies);
   const needed = neededWith(
     demand.needed,
     definitions.map(({ value }) => value),
   );
-  const compiled = await compilePlan(plan.input, { needed, isOrdered }, compilation);
+  const arrived = await compilePlan(plan.input, { needed, isOrdered }, compilation);
+  const isSorterSeen = windows.some(breaksTies) && !demand.isFiltered;
+  const compiled = isSorterSeen ? inSorterOrder(arrived, plan.input, keysOf(windows[0]), compilation) : arrived;
   const { rows, isSmall } = windows.some(followsRowOrder)
     ? measured(compiled, plan.input, compilation)
     : { rows: compiled, isSmall: false };
@@ -57,14 +63,10 @@ function orderAfter(windows: Window[], inputOrder: OrderColumn[] = []): OrderCol
   return withoutRepeats([...windows.toReversed().flatMap(keysOf), ...inputOrder]);
 }
 
-/** Spark computes a window before its neighbour if it is partitioned by only some of that one's keys. */
-function inSparksOrder<Each extends Window>(windows: Each[]): Each[] {
-  const isCoarser = ({ partition }: Window, other: Window): boolean =>
-    partition.length < other.partition.length &&
-    partition.every(({ name }) => other.partition.some((key) => key.name === name));
-  const sorted: Each[] = [];
+function inSparksOrder(windows: PlanOf<"window">["definitions"]): typeof windows {
+  const sorted: typeof windows = [];
   for (const window of windows) {
-    sorted.splice(sorted.findLastIndex((earlier) => !isCoarser(window, earlier)) + 1, 0, window);
+    sorted.splice(sorted.findLastIndex((earlier) => !isCoarser(window.value, earlier.value)) + 1, 0, window);
   }
   return sorted;
 }

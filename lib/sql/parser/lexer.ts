@@ -6,9 +6,9 @@ import { createToken, EOF, Lexer, type IToken, type TokenType } from "chevrotain
 import type { Position } from "@/lib/common/errors";
 import { parseError } from "./errors";
 
-/** Comments nest. A hint (`/*+`) changes no result, so it is read as a comment. */
+/** Comments nest. `/*+` opens hints instead. */
 function matchBlockComment(text: string, start: number): [string] | null {
-  if (!text.startsWith("/*", start)) return null;
+  if (!text.startsWith("/*", start) || text.startsWith("/*+", start)) return null;
   const marks = /\/\*|\*\//g;
   marks.lastIndex = start;
   let open = 0;
@@ -47,7 +47,7 @@ export const Numeral = createToken({
 /** `>` stays single, since `>>` may close two types. Any stray character lands here too. */
 const Sign = createToken({
   name: "Sign",
-  pattern: /<=>|<>|<=|>=|!=|!>|!<|==|=>|->|::|\|\||\|>|<<|\S/,
+  pattern: /<=>|<>|<=|>=|!=|!>|!<|==|=>|->|::|\|\||\|>|<<|\/\*\+|\*\/(?!\*)|\S/,
   line_breaks: false,
 });
 

@@ -80,8 +80,8 @@ export function parseExpression(text: string): Expression {
 }
 
 /** `array<int>`, `a int, b string` for a struct, or the JSON of a nested type. */
-export function parseDataType(text: string): DataType {
-  if (!text.startsWith("{")) return parse(text, (grammar) => grammar.typeOrFields());
+export function parseDataType(text: string, bindings?: Bindings): DataType {
+  if (!text.startsWith("{")) return parse(text, (grammar) => grammar.typeOrFields(), bindings);
   try {
     return fromSparkJson(JSON.parse(text));
   } catch (error) {
@@ -94,7 +94,7 @@ export function parseDataType(text: string): DataType {
 /** As PySpark reads a schema's text: a lone word that is no type is a column which lacks its type. */
 export function parseSchemaOrType(text: string): DataType {
   try {
-    return parseDataType(text);
+    return parseDataType(text, { keepsSizes: true });
   } catch (error) {
     const isName =
       error instanceof SparkError && error.condition === "UNSUPPORTED_DATATYPE" && /^\s*\w+\s*$/.test(text);

@@ -2,7 +2,7 @@
 import { BOOLEAN, DOUBLE, INT, LONG, NULL, STRING, type DataType, type StructType } from "../types/data-type";
 import type { Row, Value } from "../values/value";
 import { toWire } from "../values/wire";
-import type { Expression, TypeSpec } from "./expression";
+import type { Call, Expression, TypeSpec } from "./expression";
 import type { JoinType, Name, Relation } from "./relation";
 
 /** A column by the exact parts of its name: `col("t", "a.b")` is ``t.`a.b` ``. */
@@ -23,7 +23,7 @@ function typeOf(value: Value): DataType {
   throw new Error("This literal needs its type.");
 }
 
-export const call = (name: string, ...args: Expression[]): Expression => ({ kind: "call", name, args });
+export const call = (name: string, ...args: Expression[]): Call => ({ kind: "call", name, args });
 export const alias = (child: Expression, name: string): Expression => ({ kind: "alias", child, names: [name] });
 
 export function cast(child: Expression, type: TypeSpec, isTry = false): Expression {

@@ -1,4 +1,5 @@
 /** An expression before analysis, as the `repr` of a Python Column shows it. */
+import { resolveTypeSpec } from "../parser/parse";
 import { sqlTypeName } from "../types/text";
 import { valueToText } from "../values/text";
 import { fromWire } from "../values/wire";
@@ -60,7 +61,7 @@ export function expressionText(node: Expression): string {
     case "alias":
       return `${expressionText(node.child)} AS ${node.names.length > 1 ? `(${node.names.join(", ")})` : node.names[0]}`;
     case "cast": {
-      const type = typeof node.type === "string" ? node.type.toUpperCase() : sqlTypeName(node.type);
+      const type = sqlTypeName(resolveTypeSpec(node.type));
       return `${node.isTry ? "TRY_CAST" : "CAST"}(${expressionText(node.child)} AS ${type})`;
     }
     case "case": {

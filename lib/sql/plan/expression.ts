@@ -59,7 +59,8 @@ export type Expression = (
   | { kind: "column"; parts: string[]; origin?: number }
   /** A name as given to `col()`: it may hold dots, backquotes or a final `*`. */
   | { kind: "columnText"; text: string; origin?: number }
-  | { kind: "columnPattern"; pattern: string }
+  /** `colRegex`, with a Java pattern. */
+  | { kind: "columnPattern"; pattern: string; qualifier?: string }
   | { kind: "star"; qualifier?: string[]; except?: string[][]; origin?: number }
   | { kind: "sqlExpression"; text: string }
   | Call

@@ -62,11 +62,17 @@ export type Grouping =
   | { kind: "sets"; keys: Expression[]; sets: Expression[][] }
   | { kind: "all" };
 
+export interface Hint {
+  name: string;
+  parameters: Expression[];
+}
+
 /** One SQL query block. Its clauses resolve together, as aliases and aggregates cross them. */
 export interface SelectRelation {
   kind: "select";
   from?: Relation;
   where?: Expression;
+  hints?: Hint[];
   items: Expression[];
   distinct?: boolean;
   groupBy?: Grouping;
@@ -88,6 +94,15 @@ export interface CommonTable {
 export interface ColumnOrigin {
   qualifier?: string[];
   lineage?: string;
+}
+
+/** A long, as a `WireValue`. */
+type Seed = number | string;
+
+export interface Pivot {
+  column: Expression;
+  /** Without them, the values are discovered. */
+  values?: Expression[];
 }
 
 type Input = { input: Relation };
@@ -123,28 +138,20 @@ export type Relation = (
   | Unary<"project", { items: Expression[] }>
   /** `|> WHERE` sees only the columns that are left. */
   | Unary<"filter", { condition: Expression; isPipe?: boolean }>
-  /** `groupBy(…).agg(…)`: the keys come first in the result. A pivot without values discovers them. */
-  | Unary<
-      "aggregate",
-      {
-        grouping: Grouping;
-        items: Expression[];
-        pivot?: { column: Expression; values?: Expression[] };
-
-        /** `|> AGGREGATE`, whose ordinals count the input's columns. */
-        isPipe?: boolean;
-      }
-    >
+  /** `groupBy(…).agg(…)`: the keys come first in the result. `isPipe` is `|> AGGREGATE`, whose ordinals count the input's columns. */
+  | Unary<"aggregate", { grouping: Grouping; items: Expression[]; pivot?: Pivot; isPipe?: boolean }>
   /** `groupBy(…).sum("a")`: no columns means every numeric one. */
-  | Unary<
-      "numericAggregate",
-      { grouping: Grouping; name: string; columns: string[]; pivot?: { column: Expression; values?: Expression[] } }
-    >
+  | Unary<"numericAggregate", { grouping: Grouping; name: string; columns: string[]; pivot?: Pivot }>
+  /** `groupBy(…).agg({"a": "sum"})`. */
+  | Unary<"dictAggregate", { grouping: Grouping; entries: [column: string, name: string][]; pivot?: Pivot }>
   /** Integer literals in `order` are ordinals. */
   | Unary<"sort", { order: Expression[] | { all: true; descending: boolean; nulls?: "first" | "last" } }>
   | Unary<"limit" | "offset" | "tail", { count: Expression }>
   | Unary<"distinct", { subset?: string[] }>
-  | Unary<"withColumns", { columns: { name: string; value: Expression; metadata?: Record<string, Json> }[] }>
+  | Unary<
+      "withColumns",
+      { columns: { name: string; value: Expression; metadata?: Record<string, Json> }[]; isPipe?: boolean }
+    >
   | Unary<"renameColumns", { renames: [from: string, to: string][] }>
   | Unary<"drop", { columns: (string | Expression)[] }>
   | Unary<"toDF", { names: string[] }>
@@ -162,19 +169,18 @@ export type Relation = (
         includeNulls: boolean;
       }
     >
-  /** `isSeedRandom` marks a seed that the user did not choose, which only keeps the sample the same from run to run. */
   | Unary<
       "sample",
       {
         lower: number;
         upper: number;
         withReplacement: boolean;
-        seed?: number;
-        isSeedRandom?: boolean;
+        seed?: Seed;
         /** `randomSplit` sorts the rows before it draws. */
         isSplit?: boolean;
       }
     >
+  | Unary<"sampleBy", { column: Expression; fractions: [key: Expression, fraction: number][]; seed?: Seed }>
   /** `observation` names the place in the session for the metrics. Without it nobody can read them. */
   | Unary<"observe", { name: string; metrics: Expression[]; observation?: string }>
   /** Rows saved from a DataFrame, whose columns still answer to its alias and to `df["x"]`. */
@@ -183,10 +189,13 @@ export type Relation = (
   /** One value for every column of its type (or of `subset`), or a value for each named column. */
   | Unary<"fillNulls", { value?: Expression; subset?: string[]; byColumn?: [name: string, value: Expression][] }>
   | Unary<"replace", { replacements: [from: Expression, to: Expression][]; subset?: string[] }>
-  | Unary<"summary", { statistics: string[]; columns?: string[] }>
+  | Unary<"summary", { statistics: string[] }>
+  | Unary<"describe", { columns: string[] }>
   | Unary<"crosstab", { row: string; column: string }>
   | Unary<"transpose", { index?: Expression }>
-  /** Hints and repartitioning: `expressions` are checked, and the rows pass through. */
+  | Unary<"repartition", { count?: number; keys: Expression[]; isCoalesce?: boolean }>
+  | Unary<"hint", Hint>
+  /** `expressions` are checked, and the rows pass through. */
   | Unary<"passThrough", { expressions: Expression[] }>
 ) & {
   /** Identifies a DataFrame, so that `left["id"]` and `right["id"]` differ after a join. */

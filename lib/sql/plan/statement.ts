@@ -197,7 +197,16 @@ export type Statement = (
   | { kind: "describeQuery"; query: Relation }
   | {
       kind: "show";
-      target: "catalogs" | "schemas" | "tables" | "views" | "volumes" | "functions";
+      target:
+        | "catalogs"
+        | "schemas"
+        | "tables"
+        | "views"
+        | "volumes"
+        | "functions"
+        | "userFunctions"
+        | "systemFunctions"
+        | "currentSchema";
       within?: Name;
       like?: string;
     }

@@ -148,7 +148,7 @@ class DeltaMergeBuilder(MergeBuilder):
         return self._add("notMatchedBySource", "delete", condition)
 
     def execute(self) -> DataFrame:
-        return DataFrame._execute(self._target._requalified(self._finished()))
+        return DataFrame._execute(self._target._requalified(self._statement))
 
 
 class DeltaOptimizeBuilder:

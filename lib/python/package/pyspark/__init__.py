@@ -5,10 +5,16 @@ import sys
 from pyspark import core, errors
 from pyspark._lacking import LackingModules
 from pyspark.core import SparkConf, SparkContext, StorageLevel
+from pyspark.errors import lacking_names
 from pyspark.sql import Row
 
 __version__ = "4.1.2"
 __all__ = ["Row", "SparkConf", "SparkContext", "StorageLevel"]
+__getattr__ = lacking_names(
+    __name__,
+    """Accumulator AccumulatorParam BarrierTaskContext Broadcast InheritableThread RDD SparkFiles StatusTracker
+    TaskContext inheritable_thread_target""",
+)
 
 # Other paths by which notebooks import the same names.
 for _alias in (

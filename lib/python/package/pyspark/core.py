@@ -1,5 +1,6 @@
 """The few names outside `pyspark.sql` that notebooks import."""
 
+from collections.abc import Iterable
 from typing import ClassVar, NamedTuple, NoReturn, Self
 
 from pyspark.errors import not_supported
@@ -18,8 +19,13 @@ class _Level(NamedTuple):
 class StorageLevel(_Level):
     NONE: ClassVar["StorageLevel"]
     DISK_ONLY: ClassVar["StorageLevel"]
+    DISK_ONLY_2: ClassVar["StorageLevel"]
+    DISK_ONLY_3: ClassVar["StorageLevel"]
     MEMORY_ONLY: ClassVar["StorageLevel"]
+    MEMORY_ONLY_2: ClassVar["StorageLevel"]
     MEMORY_AND_DISK: ClassVar["StorageLevel"]
+    MEMORY_AND_DISK_2: ClassVar["StorageLevel"]
+    OFF_HEAP: ClassVar["StorageLevel"]
     MEMORY_AND_DISK_DESER: ClassVar["StorageLevel"]
 
     def __repr__(self) -> str:
@@ -33,18 +39,34 @@ class StorageLevel(_Level):
 
 StorageLevel.NONE = StorageLevel(False, False, False, False)
 StorageLevel.DISK_ONLY = StorageLevel(True, False, False, False)
+StorageLevel.DISK_ONLY_2 = StorageLevel(True, False, False, False, 2)
+StorageLevel.DISK_ONLY_3 = StorageLevel(True, False, False, False, 3)
 StorageLevel.MEMORY_ONLY = StorageLevel(False, True, False, False)
+StorageLevel.MEMORY_ONLY_2 = StorageLevel(False, True, False, False, 2)
 StorageLevel.MEMORY_AND_DISK = StorageLevel(True, True, False, False)
+StorageLevel.MEMORY_AND_DISK_2 = StorageLevel(True, True, False, False, 2)
+StorageLevel.OFF_HEAP = StorageLevel(True, True, True, False)
 StorageLevel.MEMORY_AND_DISK_DESER = StorageLevel(True, True, False, True)
 
 
 class SparkConf:
-    def __init__(self) -> None:
+    def __init__(self, loadDefaults: bool = True) -> None:
         self._settings: dict[str, str] = {}
 
     def set(self, key: str, value: object) -> Self:
         self._settings[key] = str(value)
         return self
+
+    def setAll(self, pairs: Iterable[tuple[str, object]]) -> Self:
+        for key, value in pairs:
+            self.set(key, value)
+        return self
+
+    def setIfMissing(self, key: str, value: object) -> Self:
+        return self.set(key, self.get(key, str(value)))
+
+    def contains(self, key: str) -> bool:
+        return key in self._settings
 
     def setAppName(self, value: str) -> Self:
         return self.set("spark.app.name", value)

@@ -35,8 +35,11 @@ class PySparkException(Exception):
 
     def getMessageParameters(self) -> dict[str, str] | None:
         if self._parameters is None:
-            raise not_supported("getMessageParameters", "Use getCondition() or the error's text.")
+            raise not_supported("getMessageParameters of this error", "Use getCondition() or the error's text.")
         return self._parameters
+
+    def getQueryContext(self) -> NoReturn:
+        raise not_supported("getQueryContext", "Read the place in the error's text.")
 
     @property
     def desc(self) -> str:
@@ -128,10 +131,6 @@ class ExecutionError(PySparkException):
     """What `dbutils` raises."""
 
 
-# Every engine error has a condition. Where Spark's has none, the lab's name stays out of `getCondition()`.
-_UNNAMED_IN_SPARK = {"INVALID_ARGUMENT", "PYTHON_EXCEPTION", "STREAMING_QUERY_NAME_IN_USE"}
-
-
 def from_engine(error: dict[str, Any]) -> BaseException:
     """The exception for an engine's `ErrorData`."""
     if error["exception"] == "KeyboardInterrupt":
@@ -139,19 +138,18 @@ def from_engine(error: dict[str, Any]) -> BaseException:
     if error["exception"] == "Py4JJavaError":
         return Py4JJavaError(error["message"], error["condition"])
     kind: type[PySparkException] = globals()[error["exception"]]
-    if error["condition"] in _UNNAMED_IN_SPARK:
-        return kind(error["text"])
-    return kind(error["message"], error["condition"], sqlState=error.get("sqlState"))
+    condition = None if error.get("isUnnamed") else error["condition"]
+    return kind(error["message"], condition, error.get("parameters"), sqlState=error.get("sqlState"))
 
 
-def error[Kind: PySparkException](kind: type[Kind], condition: str, text: str) -> Kind:
-    return kind(f"[{condition}] {text}", condition)
+def error[Kind: PySparkException](kind: type[Kind], condition: str, text: str, **parameters: str) -> Kind:
+    return kind(f"[{condition}] {text}", condition, parameters or None)
 
 
 def wrong_type(condition: str, argument: str, expected: str, value: object) -> PySparkTypeError:
-    return error(
-        PySparkTypeError, condition, f"Argument `{argument}` should be {expected}, got {type(value).__name__}."
-    )
+    found = type(value).__name__
+    text = f"Argument `{argument}` should be {expected}, got {found}."
+    return error(PySparkTypeError, condition, text, arg_name=argument, arg_type=found)
 
 
 def not_supported(feature: str, advice: str = "") -> BaseException:
@@ -163,6 +161,17 @@ def lacking(feature: str, advice: str = "") -> Callable[..., NoReturn]:
 
     def refuse(*args: object, **kwargs: object) -> NoReturn:
         raise not_supported(feature, advice)
+
+    return refuse
+
+
+def lacking_names(module: str, names: str) -> Callable[[str], NoReturn]:
+    """A module's `__getattr__`, which refuses these names of PySpark's."""
+
+    def refuse(name: str) -> NoReturn:
+        if name in names.split():
+            raise not_supported(f"{module}.{name}")
+        raise AttributeError(f"module '{module}' has no attribute '{name}'")
 
     return refuse
 

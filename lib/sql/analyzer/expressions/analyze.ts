@@ -1,6 +1,8 @@
 /** Gives an expression its type, by the rule for its kind. */
+import { sparkError } from "@/lib/common/errors";
 import { parseExpression } from "../../parser/parse";
 import type { Expression } from "../../plan/expression";
+import { quoteIfNeeded } from "../../types/text";
 import { fromWire } from "../../values/wire";
 import { rejectNestedGenerator } from "../checks";
 import { parseColumnName } from "../column-name";
@@ -79,8 +81,7 @@ export function parsed(node: Expression): Expression {
 }
 
 export function aliased(value: Typed, name: string): Typed {
-  const quoted = /^[A-Za-z_]\w*$/.test(name) ? name : `\`${name.replaceAll("`", "``")}\``;
-  return { ...value, name, isAliased: true, label: `${value.label} AS ${quoted}` };
+  return { ...value, name, isAliased: true, label: `${value.label} AS ${quoteIfNeeded(name)}` };
 }
 
 async function analyzeAlias(node: ExpressionOf<"alias">, site: Site): Promise<Typed> {
@@ -103,10 +104,8 @@ function rejectLambda(): never {
   );
 }
 
+/** Spark has no check for this, and fails internally. */
 function rejectSortOrder(): never {
-  throw analysisError(
-    "UNSUPPORTED_EXPR_FOR_OPERATOR",
-    "42K0E",
-    "A sort order such as asc() or desc() can only be used in orderBy, sort or a window.",
-  );
+  const text = "A sort order such as asc() or desc() can only be used in orderBy, sort or a window.";
+  throw sparkError("UNSUPPORTED_EXPR_FOR_OPERATOR", text, { exception: "SparkException", sqlState: "42K0E" });
 }

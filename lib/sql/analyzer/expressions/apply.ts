@@ -46,7 +46,7 @@ export function applyFunction(name: string, args: Typed[], env: Environment, mod
     args: args.map((arg) => argumentOf(arg, env)),
     distinct,
     ignoreNulls,
-    withinGroup: withinGroup?.map(({ value, descending }) => ({ value: argumentOf(value, env), descending })),
+    withinGroup: withinGroup?.map(({ value, ...direction }) => ({ value: argumentOf(value, env), ...direction })),
     session: env.context.session,
     ansi: env.ansi,
     now: env.now,

@@ -6,7 +6,7 @@ import { isTableFunction, lookUp } from "../../session";
 import { BOOLEAN, INT } from "../../types/data-type";
 import { readsOuterColumn, rejectNestedGenerator, unsupportedSubquery } from "../checks";
 import type { Site } from "../environment";
-import { analysisError, quoteExpression, quoteName } from "../errors";
+import { analysisError, quoteExpression, quoteName, unknownParameter } from "../errors";
 import { hasQualifier } from "../scope";
 import { findKind, type Typed } from "../typed";
 import { analyzeEach, analyzeExpression, parsed } from "./analyze";
@@ -66,7 +66,8 @@ export async function analyzeCallee(node: Call, site: Site, isWindowed = false):
   return outerAggregate(node, site.env.outer);
 }
 
-async function analyzeBuiltIn(definition: FunctionDefinition, node: Call, site: Site): Promise<Applied> {
+async function analyzeBuiltIn(definition: FunctionDefinition, written: Call, site: Site): Promise<Applied> {
+  const node = withCollectionInPlace(written);
   requireKnownSyntax(definition, node);
   const args = selfJoinOperands(node, site) ?? (await analyzeArguments(definition, node, site));
   const modifiers: Modifiers = {
@@ -107,9 +108,19 @@ async function analyzeArguments(definition: FunctionDefinition, node: Call, site
   return args;
 }
 
+/** `explode(collection => …)` and its kin. */
+function withCollectionInPlace(node: Call): Call {
+  const named = Object.entries(node.namedArgs ?? {});
+  if (named.length === 0 || !/^((pos|variant_)?explode|inline)(_outer)?$/.test(node.name)) return node;
+  const parameter = /^(inline|variant)/.test(node.name) ? "input" : "collection";
+  const [unknown] = named.find(([name]) => name !== parameter) ?? [];
+  if (unknown !== undefined) throw unknownParameter(node.name, unknown);
+  return { ...node, args: [...node.args, ...named.map(([, value]) => value)], namedArgs: undefined };
+}
+
 function requireKnownSyntax({ family }: FunctionDefinition, node: Call): void {
   if (Object.keys(node.namedArgs ?? {}).length > 0) {
-    if (family === "generator" || node.name === "mask") throw notSupported(`named arguments of ${node.name}`);
+    if (node.name === "mask") throw notSupported(`named arguments of ${node.name}`);
     throw analysisError(
       "NAMED_PARAMETERS_NOT_SUPPORTED",
       "4274K",

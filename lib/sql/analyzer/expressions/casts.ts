@@ -20,8 +20,7 @@ export async function analyzeCast(node: ExpressionOf<"cast">, site: Site): Promi
   if (special !== undefined) return { ...cast, children: [literal(special, cast.type)] };
   const isColumn =
     child.isAliased || child.kind === "reference" || child.kind === "lateralAlias" || node.child.kind === "jsonPath";
-  // Only casts made in Python, which have no place in a text, keep the name through a second cast.
-  return { ...cast, castName: isColumn ? child.name : node.position ? undefined : child.castName };
+  return { ...cast, castName: isColumn ? child.name : undefined };
 }
 
 /** A cast that the user asked for: it is checked, and shows in names. */

@@ -1,4 +1,7 @@
+import { notSupported } from "@/lib/common/errors";
 import { call } from "../../plan/build";
+import { hasJvm } from "../../session";
+import { sameName } from "../../types/data-type";
 import { parseColumnName } from "../column-name";
 import type { Environment, Site } from "../environment";
 import { analysisError, unresolvedColumn } from "../errors";
@@ -23,8 +26,9 @@ export async function analyzeColumn({ parts, origin }: ExpressionOf<"column">, s
   const found =
     origin === undefined ? findInSite(site, (scope) => findColumn(scope, parts)) : findByOrigin(parts, origin, site);
   // Classic Spark resolves `df["s.a"]` at once, to `s.a AS a`.
-  const isOwnField = origin !== undefined && found?.kind === "field" && site.env.context.session.compute === "classic";
+  const isOwnField = origin !== undefined && found?.kind === "field" && hasJvm(site.env.context.session);
   if (found) return isOwnField ? aliased(found, parts[parts.length - 1]) : found;
+  if (parts.length === 1 && sameName(parts[0], "current_time")) throw notSupported("the TIME type");
   const bare = parts.length === 1 ? BARE_FUNCTIONS.get(parts[0].toLowerCase()) : undefined;
   if (bare) {
     const value = await analyzeExpression(call(bare), site);

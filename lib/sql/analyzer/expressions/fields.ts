@@ -2,31 +2,34 @@
 import { extractElement } from "../../functions/extract";
 import { jsonPathResolution } from "../../functions/json/json-functions";
 import { arrayOf, sameName, STRING, structOf, type StructType } from "../../types/data-type";
+import { rejectNestedGenerator } from "../checks";
 import { parseColumnName } from "../column-name";
 import type { Environment, Site } from "../environment";
 import {
   analysisError,
+  fieldNotFound,
   quoteExpression,
   quoteName,
-  quoteNames,
   quoteType,
   typeMismatch,
   unexpectedInput,
 } from "../errors";
 import type { Typed } from "../typed";
-import { analyzeOperand, type ExpressionOf } from "./analyze";
+import { analyzeExpression, analyzeOperand, type ExpressionOf } from "./analyze";
 import { applyFunction, argumentOf, resolved } from "./apply";
 import { caseOf } from "./conditionals";
 import { lambdaOf } from "./lambdas";
 import { literal } from "./literals";
 
 export async function analyzeExtract(node: ExpressionOf<"extract">, site: Site): Promise<Typed> {
-  const child = await analyzeOperand(node.child, site);
+  const child = await analyzeExpression(node.child, site);
   const key = await analyzeOperand(node.key, site);
   // A map's key gives a name only in SQL text.
   const isNaming = child.type.kind !== "map" || node.position !== undefined;
   const keyName = isNaming && key.kind === "literal" && typeof key.value === "string" ? key.value : undefined;
-  return { ...extract(child, key, site.env), keyName };
+  const value = extract(child, key, site.env);
+  rejectNestedGenerator(child);
+  return { ...value, keyName };
 }
 
 export const extractField = (child: Typed, name: string, env: Environment): Typed =>
@@ -70,13 +73,7 @@ function extract(child: Typed, key: Typed, env: Environment): Typed {
 
 function indexOfField({ fields }: StructType, name: string): number {
   const count = fields.filter((field) => sameName(field.name, name)).length;
-  if (count === 0) {
-    throw analysisError(
-      "FIELD_NOT_FOUND",
-      "42704",
-      `No such struct field ${quoteName(name)} in ${quoteNames(fields)}.`,
-    );
-  }
+  if (count === 0) throw fieldNotFound(name, fields);
   if (count > 1) {
     throw analysisError(
       "AMBIGUOUS_REFERENCE_TO_FIELDS",
@@ -187,7 +184,9 @@ function updateField(
   const steps = [...earlier.steps, { name, value: inner }];
   const label = updatesLabel(firstLabel, steps);
   if (struct.type.kind !== "struct") throw unexpectedInput(label, 0, "STRUCT", struct);
-  const before = fieldsOf(struct);
+  // The result is null as a whole where the struct is, so each field stays as it was declared.
+  const { fields } = struct.type;
+  const before = fieldsOf(struct).map((field, i) => ({ ...field, nullable: fields[i].nullable }));
   const isTarget = (field: Typed): boolean => sameName(field.name ?? "", name);
   const replacement = inner ? [{ ...inner, name }] : [];
   const after = before.some(isTarget)

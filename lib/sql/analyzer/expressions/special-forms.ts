@@ -1,24 +1,46 @@
 /** Calls that look like functions but depend on the query around them. */
+import { notSupported } from "@/lib/common/errors";
 import type { Call } from "../../plan/expression";
 import { lookUp } from "../../session";
 import { BYTE, LONG, STRING } from "../../types/data-type";
-import type { Site } from "../environment";
+import type { Environment, Site } from "../environment";
 import { analysisError, quoteName } from "../errors";
 import type { Typed } from "../typed";
 import { analyzeEach } from "./analyze";
+import { applyFunction } from "./apply";
 import { literal } from "./literals";
 import { analyzeSessionWindow, analyzeTimeWindow, analyzeWindowTime } from "./time-windows";
 
 type SpecialForm = (node: Call, site: Site) => Typed | Promise<Typed>;
 
+export const ROW_ID: Typed = {
+  kind: "rowId",
+  type: LONG,
+  nullable: false,
+  label: "monotonically_increasing_id()",
+  children: [],
+};
+
+function dependsOnPartitions({ name }: Call, { tally }: Environment): Error {
+  return notSupported(`${name}() after ${tally.splitBy}`, "Here all rows are in one partition.");
+}
+
 const FORMS: Record<string, SpecialForm> = {
+  cast: rejectCastCall,
   grouping: analyzeGrouping,
   grouping_id: analyzeGrouping,
   window: analyzeTimeWindow,
   window_time: analyzeWindowTime,
-  monotonically_increasing_id: (node) => {
+  monotonically_increasing_id: (node, { env }) => {
     requireArity(node, 0);
-    return { kind: "rowId", type: LONG, nullable: false, label: "monotonically_increasing_id()", children: [] };
+    // Elsewhere the gaps between ids depend on the cluster, so any rising numbers are right.
+    if (env.tally.splitBy === "a range of several partitions") throw dependsOnPartitions(node, env);
+    return ROW_ID;
+  },
+  spark_partition_id: (node, { env }) => {
+    requireArity(node, 0);
+    if (env.tally.splitBy) throw dependsOnPartitions(node, env);
+    return applyFunction("spark_partition_id", [], env);
   },
   session_window: analyzeSessionWindow,
   input_file_name: (_, site) => fileProperty("input_file_name", "file_path", literal("", STRING), site),
@@ -39,6 +61,13 @@ export function requireArity(node: Call, least: number, most = least): void {
     "42605",
     `The ${quoteName(node.name)} requires ${wanted} parameters but the actual number is ${count}.`,
   );
+}
+
+/** `CAST(x, 'int')`, which Spark reads as a call of a function. */
+async function rejectCastCall(node: Call, site: Site): Promise<never> {
+  await analyzeEach(node.args, site);
+  const text = "The `cast` takes no list of parameters. Write CAST(value AS type).";
+  throw analysisError("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "42605", text);
 }
 
 async function analyzeGrouping(node: Call, site: Site): Promise<Typed> {

@@ -1,5 +1,8 @@
 /** `*`, `table.*`, `struct.*`, `* EXCEPT (…)` and `colRegex`. */
+import { illegalArgument, SparkError } from "@/lib/common/errors";
+import { javaRegex } from "../../functions/regex/java-regex";
 import type { Expression } from "../../plan/expression";
+import { hasJvm } from "../../session";
 import { sameName } from "../../types/data-type";
 import type { Environment, Site } from "../environment";
 import { analysisError, placed, quoteName, quoteNames, quoteType } from "../errors";
@@ -35,16 +38,29 @@ export function misplacedStar(): Error {
 }
 
 export function expandStar(node: Star, site: Site): Typed[] {
-  const [scope = EMPTY_SCOPE] = site.scopes;
-  if (node.kind === "columnPattern") {
-    const pattern = new RegExp(`^(?:${node.pattern.replace(/^`(.*)`$/s, "$1")})$`, "i");
-    return scope.columns.filter(({ name }) => pattern.test(name)).map((column) => referTo(column));
-  }
+  if (node.kind === "columnPattern") return matching(node, site);
   try {
     const values = valuesOf(node, site);
     return node.except ? without(values, node.except, site.env) : values;
   } catch (error) {
     throw placed(error, node.position);
+  }
+}
+
+function matching({ pattern, qualifier }: ExpressionOf<"columnPattern">, site: Site): Typed[] {
+  const [scope = EMPTY_SCOPE] = site.scopes;
+  const whole = wholeNamePattern(pattern);
+  return scope.columns
+    .filter((column) => column.name.search(whole) >= 0 && hasQualifier(column, qualifier ? [qualifier] : []))
+    .map((column) => referTo(column));
+}
+
+function wholeNamePattern(pattern: string): RegExp {
+  try {
+    return javaRegex(`(?i)\\A(?:${pattern})\\z`).expression;
+  } catch (error) {
+    const isInvalid = error instanceof SparkError && error.condition === "INVALID_PARAMETER_VALUE.PATTERN";
+    throw isInvalid ? illegalArgument(`The pattern of colRegex is not valid: ${pattern}`) : error;
   }
 }
 
@@ -55,7 +71,7 @@ function valuesOf({ qualifier, origin }: ExpressionOf<"star">, site: Site): Type
     if (!own || origin === undefined) return scope.columns.map((column) => referTo(column));
     const isWhole = own.columns.map(({ id }) => id).join() === scope.columns.map(({ id }) => id).join();
     // Classic Spark does not check `df["*"]` for ambiguity in a self-join.
-    const takeFirst = site.env.context.session.compute === "classic";
+    const takeFirst = hasJvm(site.env.context.session);
     return own.columns.map((column) =>
       isWhole ? referTo(column) : findByOrigin([column.name], origin, site, takeFirst),
     );
@@ -66,7 +82,7 @@ function valuesOf({ qualifier, origin }: ExpressionOf<"star">, site: Site): Type
 
   const struct =
     origin === undefined
-      ? findInSite(site, (each) => findColumn(each, qualifier))
+      ? findInSite({ ...site, lambdas: [] }, (each) => findColumn(each, qualifier))
       : findByOrigin(qualifier, origin, site);
   if (!struct) {
     throw analysisError(

@@ -1,7 +1,8 @@
 /** `window` and `session_window`, which put each row in the periods that hold it. */
 import { sparkError } from "@/lib/common/errors";
 import type { Call } from "../../plan/expression";
-import { field, structOf, TIMESTAMP, type DataType } from "../../types/data-type";
+import { DAY_TO_SECOND, field, structOf, TIMESTAMP, type DataType } from "../../types/data-type";
+import { MICROS_PER_DAY } from "../../values/calendar";
 import { parseInterval } from "../../values/interval";
 import type { Environment, Site } from "../environment";
 import { analysisError, quoteType, typeMismatch, unexpectedInput } from "../errors";
@@ -12,9 +13,6 @@ import { coerce, writtenCast } from "./casts";
 import { extractField, structFrom } from "./fields";
 import { constantOf, literal } from "./literals";
 import { requireArity } from "./special-forms";
-
-const MICROS_PER_DAY = 86_400_000_000n;
-const DURATION: DataType = { kind: "dayTimeInterval", start: "day", end: "second" };
 
 export async function analyzeTimeWindow(node: Call, site: Site): Promise<Typed> {
   const { env } = site;
@@ -92,7 +90,7 @@ export async function analyzeWindowTime(node: Call, site: Site): Promise<Typed> 
 }
 
 function lastInstantOf(window: Typed, env: Environment): Typed {
-  return applyFunction("-", [extractField(window, "end", env), literal(1n, DURATION)], env);
+  return applyFunction("-", [extractField(window, "end", env), literal(1n, DAY_TO_SECOND)], env);
 }
 
 function microsOf(length: Typed, env: Environment): bigint {

@@ -6,7 +6,7 @@ import type { SqlFunction } from "../../session";
 import { sameName } from "../../types/data-type";
 import { rejectNestedGenerator } from "../checks";
 import { siteOf, type Environment, type Site } from "../environment";
-import { analysisError, quoteName } from "../errors";
+import { analysisError, quoteName, unknownParameter } from "../errors";
 import { idsOf, type Attribute } from "../scope";
 import { findKind, mapChildren, type Typed } from "../typed";
 import { analyzeOperand, type ExpressionOf } from "./analyze";
@@ -100,13 +100,7 @@ function argumentsInOrder({ parameters }: SqlFunction, node: Call): Expression[]
   const routine = quoteName(parseName(node.name));
   for (const [name] of named) {
     const index = parameters.findIndex((parameter) => sameName(parameter.name, name));
-    if (index < 0) {
-      throw analysisError(
-        "UNRECOGNIZED_PARAMETER_NAME",
-        "4274K",
-        `Cannot invoke routine ${routine} because it has no parameter named ${quoteName(name)}.`,
-      );
-    }
+    if (index < 0) throw unknownParameter(parseName(node.name), name);
     if (index < node.args.length) {
       throw analysisError(
         "DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT.BOTH_POSITIONAL_AND_NAMED",

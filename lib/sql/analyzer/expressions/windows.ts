@@ -1,18 +1,17 @@
-import { notSupported } from "@/lib/common/errors";
-import { parseError } from "../../parser/errors";
-import type { FrameBound, WindowSpec } from "../../plan/expression";
-import { isInterval } from "../../types/coercion";
-import { INT, isIntegral, isNumeric, LONG, sameName, sameType } from "../../types/data-type";
+import type { WindowSpec } from "../../plan/expression";
+import { lookUp } from "../../session";
+import { INT } from "../../types/data-type";
 import { requireOrderable } from "../checks";
 import type { Site } from "../environment";
-import { analysisError, quoteExpression, quoteName, quoteType, typeMismatch } from "../errors";
-import { findKind, type Frame, type FrameEdge, type Typed, type TypedOf } from "../typed";
+import { analysisError, quoteExpression, quoteName } from "../errors";
+import { findKind, type Frame, type Typed, type TypedOf } from "../typed";
 import type { SortKey } from "../typed-plan";
 import { analyzeExpression, parsed, type ExpressionOf } from "./analyze";
 import { analyzeCallee } from "./calls";
 import { constantOf } from "./literals";
 import { analyzeSortKeys, sortKeyLabel } from "./sort-keys";
 import { analyzeList } from "./stars";
+import { analyzeFrame, distanceOf, frameLabel } from "./window-frames";
 
 const UP_TO_HERE = { start: { kind: "unboundedPreceding" }, end: { kind: "currentRow" } } as const;
 const WHOLE_PARTITION: Frame = {
@@ -59,13 +58,7 @@ export async function analyzeWindow(node: ExpressionOf<"window">, site: Site): P
   const partition = await analyzeList(spec.partitionBy, site);
   partition.forEach((key) => requireOrderable(key, key.label));
   const order = await analyzeSortKeys(spec.orderBy, site);
-  const isDateRange = spec.frame?.unit === "range" && order[0]?.value.type.kind === "date";
-  const written = spec.frame && {
-    unit: spec.frame.unit,
-    start: await analyzeEdge(spec.frame.start, isDateRange, site),
-    end: await analyzeEdge(spec.frame.end, isDateRange, site),
-  };
-  if (written) requireValidFrame(written, order);
+  const written = spec.frame && (await analyzeFrame(spec.frame, order, site));
   if (
     UNORDERED_AGGREGATES.has(callee.function) &&
     (order.length > 0 || (written && frameLabel({ ...written, unit: "rows" }) !== frameLabel(WHOLE_PARTITION)))
@@ -111,9 +104,9 @@ export async function analyzeWindow(node: ExpressionOf<"window">, site: Site): P
 function withNamedWindow(spec: WindowSpec, site: Site, depth = 0): WindowSpec {
   const { name } = spec;
   if (name === undefined) return spec;
-  const windows = Object.entries(site.windows ?? {});
-  const [, named] = windows.find(([candidate]) => sameName(candidate, name)) ?? [];
-  if (!named || depth > windows.length) {
+  const { windows = {} } = site;
+  const named = lookUp(windows, name);
+  if (!named || depth > Object.keys(windows).length) {
     throw analysisError(
       "MISSING_WINDOW_SPECIFICATION",
       "42P20",
@@ -155,107 +148,6 @@ function ownFrame(callee: TypedOf<"windowFunction">, written: Frame | undefined,
   }
   return own;
 }
-
-async function analyzeEdge(bound: FrameBound, isDateRange: boolean, site: Site): Promise<FrameEdge> {
-  if (!("offset" in bound)) return bound;
-  const value = await analyzeExpression(bound.offset, site);
-  const offset = constantOf(value, site.env);
-  if (offset === undefined || offset === null) {
-    throw parseError("_LEGACY_ERROR_TEMP_0064", "Frame bound value must be a literal.", "42601");
-  }
-  // The offsets of Python's `rangeBetween`, which have no place in a text, are longs, and a date takes none.
-  const isLong = isDateRange && !bound.offset.position && typeof offset === "number" && isIntegral(value.type);
-  return {
-    kind: bound.kind,
-    label: value.label,
-    ...(isLong ? { offset: BigInt(offset), type: LONG } : { offset, type: value.type }),
-  };
-}
-
-/** Where an edge lies, counted from the current row. */
-function distanceOf(edge: FrameEdge): number {
-  if ("offset" in edge) return Number(edge.offset) * (edge.kind === "preceding" ? -1 : 1);
-  return { unboundedPreceding: -Infinity, currentRow: 0, unboundedFollowing: Infinity }[edge.kind];
-}
-
-function requireValidFrame(frame: Frame, order: SortKey[]): void {
-  const label = frameLabel(frame);
-  const { start, end } = frame;
-  if (start.kind === "unboundedFollowing" || end.kind === "unboundedPreceding") {
-    throw typeMismatch(
-      "SPECIFIED_WINDOW_FRAME_INVALID_BOUND",
-      label,
-      "Window frame upper bound does not follow the lower bound.",
-    );
-  }
-  if (
-    "offset" in start &&
-    "offset" in end &&
-    start.type.kind === end.type.kind &&
-    distanceOf(start) > distanceOf(end)
-  ) {
-    throw typeMismatch(
-      "SPECIFIED_WINDOW_FRAME_WRONG_COMPARISON",
-      label,
-      "The lower bound of a window frame must be less than or equal to the upper bound.",
-    );
-  }
-  const offsets = [start, end].filter((edge) => "offset" in edge);
-  const types = offsets.map(({ type }) => type);
-  if (types.length === 2 && types.some(isInterval) && !sameType(types[0], types[1])) {
-    throw typeMismatch(
-      "SPECIFIED_WINDOW_FRAME_DIFF_TYPES",
-      label,
-      `Window frame bounds do not have the same data type: ${types.map(quoteType).join(" <> ")}.`,
-    );
-  }
-  if (frame.unit === "rows") {
-    if (offsets.every(({ type }) => isIntegral(type))) return;
-    throw typeMismatch(
-      "SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE",
-      label,
-      'The bounds of a ROWS frame must have the type "INT".',
-    );
-  }
-  const isUnbounded = start.kind === "unboundedPreceding" && end.kind === "unboundedFollowing";
-  if (order.length === 0 && !isUnbounded) {
-    throw typeMismatch(
-      "RANGE_FRAME_WITHOUT_ORDER",
-      label,
-      "A range window frame cannot be used in an unordered window specification.",
-    );
-  }
-  if (offsets.length > 0 && order.length > 1) {
-    throw typeMismatch(
-      "RANGE_FRAME_MULTI_ORDER",
-      label,
-      "A range window frame with value boundaries cannot be used in a window specification with multiple order by expressions.",
-    );
-  }
-  for (const { type } of offsets) {
-    const key = order[0].value.type;
-
-    if (isNumeric(key) && isNumeric(type)) continue;
-    if (key.kind === "date" && type.kind === "int") continue;
-    if (isInterval(type) && ["date", "timestamp", "timestampNtz"].includes(key.kind)) continue;
-    if (isInterval(type) && key.kind === type.kind) throw notSupported("a RANGE frame over intervals");
-    throw typeMismatch(
-      key.kind === "string" && !isInterval(type)
-        ? "SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE"
-        : "RANGE_FRAME_INVALID_TYPE",
-      label,
-      `The data type ${quoteType(key)} used in the order specification does not support the data type ${quoteType(type)} which is used in the range frame.`,
-    );
-  }
-}
-
-function edgeLabel(edge: FrameEdge): string {
-  if ("offset" in edge) return `${edge.label} ${edge.kind.toUpperCase()}`;
-  return edge.kind.replace(/[A-Z]/, " $&").toUpperCase();
-}
-
-const frameLabel = ({ unit, start, end }: Frame): string =>
-  `${unit.toUpperCase()} BETWEEN ${edgeLabel(start)} AND ${edgeLabel(end)}`;
 
 function offsetFrameLabel(callee: TypedOf<"aggregate" | "windowFunction">, site: Site): string | undefined {
   if (!isOffsetFunction(callee.function)) return undefined;

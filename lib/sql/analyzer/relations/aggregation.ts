@@ -1,7 +1,9 @@
 /** `groupBy`, `rollup`, `cube` and `groupingSets` of DataFrames. */
-import { col } from "../../plan/build";
+import { asScalaArgument } from "../../jvm/map-order";
+import { call, col, star } from "../../plan/build";
 import type { Expression } from "../../plan/expression";
-import type { Grouping } from "../../plan/relation";
+import type { Grouping, Pivot } from "../../plan/relation";
+import { hasJvm, lookUp } from "../../session";
 import { isNumeric } from "../../types/data-type";
 import { siteOf, type Environment } from "../environment";
 import { analysisError, quoteExpression } from "../errors";
@@ -14,13 +16,21 @@ import { fullNameOf, referTo, type Analyzed, type Attribute, type Scope } from "
 import type { Typed } from "../typed";
 import { readsStream } from "../typed-plan";
 import type { RelationOf } from "./analyze";
-import { analyzeGroups, groupingInput, itemAt, ordinalOf } from "./grouping";
+import { analyzeGroups, groupingInput, isOrdinal, itemAt, ordinalOf, starBesideOrdinal } from "./grouping";
 import { discoverValues, pivotItems } from "./pivot";
-import { analyzeItems, hasAggregate, itemOf, outputName, projectGroups, type Item } from "./projection";
+import {
+  analyzeItems,
+  hasAggregate,
+  itemOf,
+  markingGeneratedName,
+  outputName,
+  projectGroups,
+  type Item,
+} from "./projection";
 
 interface Aggregation {
   grouping: Grouping;
-  pivot?: { column: Expression; values?: Expression[] };
+  pivot?: Pivot;
 }
 
 export async function analyzeAggregate(
@@ -29,10 +39,14 @@ export async function analyzeAggregate(
   env: Environment,
 ): Promise<Analyzed> {
   if (node.pivot && node.items.some(countsStar)) throw misplacedStar();
+  if (node.grouping.kind !== "all" && node.grouping.keys.some(isOrdinal) && !node.isPipe && node.items.some(countsStar))
+    throw starBesideOrdinal();
   const grouping = node.isPipe ? withInputOrdinals(node.grouping, rows.scope) : node.grouping;
   const input = await groupingInput(rows, grouping, env);
   const analyzed = await analyzeItems(node.items, siteOf(env, input.scope));
-  const items = analyzed.map((item, i) => ({ ...item, value: asNamed(item.value, node.items[i], env) }));
+  const items = analyzed
+    .map(markingGeneratedName)
+    .map((item, i) => ({ ...item, value: asNamed(item.value, node.items[i], env) }));
   const plain = node.isPipe && items.find((item) => !hasAggregate([item]));
   if (plain) {
     const text = `Non-grouping expression ${quoteExpression(plain.value)} is provided as an argument to the |> AGGREGATE pipe operator but does not contain any aggregate function.`;
@@ -54,19 +68,34 @@ const ZONED_PARTNERS = ["string", "date", "timestampNtz"];
 
 /** Around a GROUP BY, classic Spark names a cast of `df.x` by its text, unless the cast needs a time zone. */
 function asNamed(value: Typed, node: Expression | undefined, env: Environment): Typed {
-  const isClassic = env.context.session.compute === "classic";
-  return isClassic && node && isResolvedCast(node, value) ? { ...value, castName: undefined } : value;
+  return hasJvm(env.context.session) && node && isResolvedCast(node, value) ? { ...value, castName: undefined } : value;
 }
 
 function isResolvedCast(node: Expression, value: Typed): boolean {
   if (node.kind !== "cast" || value.kind !== "cast") return false;
   const kinds = [value.type.kind, value.children[0].type.kind];
   if (kinds.includes("timestamp") && kinds.some((kind) => ZONED_PARTNERS.includes(kind))) return false;
-  return ("origin" in node.child && node.child.origin !== undefined) || isResolvedCast(node.child, value.children[0]);
+  return "origin" in node.child && node.child.origin !== undefined;
 }
 
 function countsStar(node: Expression): boolean {
   return node.kind === "alias" ? countsStar(node.child) : node.kind === "call" && node.args.map(parsed).some(isStar);
+}
+
+const SHORTHANDS = { mean: "avg", average: "avg", std: "stddev", size: "count" };
+
+export function analyzeDictAggregate(
+  node: RelationOf<"dictAggregate">,
+  rows: Analyzed,
+  env: Environment,
+): Promise<Analyzed> {
+  const entries = hasJvm(env.context.session) ? asScalaArgument(node.entries) : node.entries;
+  const items = entries.map(([text, written]) => {
+    const name = written.toLowerCase();
+    const column: Expression = text === "*" ? star() : { kind: "columnText", text, origin: node.input.id };
+    return call(lookUp(SHORTHANDS, name) ?? name, column);
+  });
+  return analyzeAggregate({ ...node, kind: "aggregate", items }, rows, env);
 }
 
 export async function analyzeNumericAggregate(
@@ -88,7 +117,7 @@ export async function analyzeNumericAggregate(
       );
     }
     const argument = column.kind === "reference" ? column : aliased(column, outputName(column));
-    return itemOf(applyFunction(node.name, [argument], env), env);
+    return markingGeneratedName(itemOf(applyFunction(node.name, [argument], env), env));
   });
   return aggregate(node, input, items, env);
 }
@@ -103,9 +132,10 @@ async function aggregate(
   const { keys, sets } = await analyzeGroups(grouping, site);
   const written = grouping.kind === "all" ? [] : grouping.keys.map(parsed);
   if (written.some(isStar)) throw misplacedStar();
+  const keyItems = keys.map((key) => markingGeneratedName(itemOf(key, env)));
+  const all = [...keyItems.map((item, i) => ({ ...item, value: asNamed(item.value, written[i], env) })), ...items];
   // Spark reads an integer literal as a position even here.
-  const all = [...keys.map((key, i) => itemOf(asNamed(key, written[i], env), env)), ...items];
-  for (const key of written) if (ordinalOf(key) !== undefined) itemAt(all, key);
+  for (const key of written) if (isOrdinal(key)) itemAt(all, key);
   if (pivot && !pivot.values && readsStream(input.plan)) {
     throw analysisError(
       "_LEGACY_ERROR_TEMP_3063",

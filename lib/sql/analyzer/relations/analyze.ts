@@ -6,7 +6,7 @@ import type { Environment } from "../environment";
 import { placed } from "../errors";
 import { recordFrame } from "../expressions/origins";
 import { idsOf, type Analyzed } from "../scope";
-import { analyzeAggregate, analyzeNumericAggregate } from "./aggregation";
+import { analyzeAggregate, analyzeDictAggregate, analyzeNumericAggregate } from "./aggregation";
 import {
   analyzeAlias,
   analyzeCheckpoint,
@@ -20,13 +20,14 @@ import { analyzeJoin } from "./joins";
 import { analyzeLocal, analyzeRead, analyzeStaged, analyzeTable, analyzeValues } from "./leaves";
 import { analyzeDropNulls, analyzeFillNulls, analyzeReplace } from "./nulls";
 import { analyzeObserve } from "./observe";
+import { analyzeHint, analyzePassThrough, analyzeRepartition } from "./partitioning";
 import { analyzePivot } from "./pivot";
 import { analyzeLateralView, analyzeProject } from "./projection";
-import { analyzeDistinct, analyzeFilter, analyzeLimit, analyzePassThrough, analyzeSort } from "./rows";
-import { analyzeSample } from "./sample";
+import { analyzeDistinct, analyzeFilter, analyzeLimit, analyzeSort } from "./rows";
+import { analyzeSample, analyzeSampleBy } from "./sample";
 import { analyzeSelect } from "./select";
 import { analyzeSetOperation } from "./set-operations";
-import { analyzeCrosstab, analyzeSummary, analyzeTranspose } from "./statistics";
+import { analyzeCrosstab, analyzeDescribe, analyzeSummary, analyzeTranspose } from "./statistics";
 import { analyzeTableFunction } from "./table-functions";
 import { analyzeToSchema } from "./to-schema";
 import { analyzeUnpivot } from "./unpivot";
@@ -54,6 +55,7 @@ const HANDLERS: { [Kind in Relation["kind"]]: Handler<RelationOf<Kind>> } = {
   filter: analyzeFilter,
   aggregate: analyzeAggregate,
   numericAggregate: analyzeNumericAggregate,
+  dictAggregate: analyzeDictAggregate,
   sort: analyzeSort,
   limit: analyzeLimit,
   offset: analyzeLimit,
@@ -68,12 +70,16 @@ const HANDLERS: { [Kind in Relation["kind"]]: Handler<RelationOf<Kind>> } = {
   pivot: analyzePivot,
   unpivot: analyzeUnpivot,
   sample: analyzeSample,
+  sampleBy: analyzeSampleBy,
   dropNulls: analyzeDropNulls,
   fillNulls: analyzeFillNulls,
   replace: analyzeReplace,
   summary: analyzeSummary,
+  describe: analyzeDescribe,
   crosstab: analyzeCrosstab,
   transpose: analyzeTranspose,
+  repartition: analyzeRepartition,
+  hint: analyzeHint,
   passThrough: analyzePassThrough,
   observe: analyzeObserve,
   checkpoint: analyzeCheckpoint,

@@ -17,7 +17,7 @@ import {
 import type { Typed } from "../typed";
 import type { RelationOf } from "./analyze";
 import { invalidInlineTable } from "./leaves";
-import { analyzeItems, itemOf, projectItems, type Item } from "./projection";
+import { analyzeItems, itemOf, projectItems, rejectPipeAggregate, type Item } from "./projection";
 
 export function qualified({ columns, hidden }: Scope, qualifier: string[]): Scope {
   const qualify = (column: Attribute): Attribute => ({ ...column, qualifier });
@@ -25,7 +25,7 @@ export function qualified({ columns, hidden }: Scope, qualifier: string[]): Scop
 }
 
 export function withNames(scope: Scope, names: string[] | undefined): Scope {
-  if (!names || names.length === 0) return scope;
+  if (!names) return scope;
   if (names.length !== scope.columns.length) {
     throw analysisError(
       "ASSIGNMENT_ARITY_MISMATCH",
@@ -82,6 +82,7 @@ export async function analyzeWithColumns(
     metadata,
   }));
   const added = await analyzeItems(aliases, siteOf(env, input.scope));
+  if (node.isPipe) rejectPipeAggregate("SET", added);
   const unused = new Set(added);
   const items = input.scope.columns.map((column): Item => {
     const replacement = added[node.columns.findIndex(({ name }) => isNamed(column, name))];

@@ -7,7 +7,7 @@ import { analysisError, placed } from "../errors";
 import { analyzeExpression, parsed } from "../expressions/analyze";
 import { analyzeList } from "../expressions/stars";
 import { withoutLateralAliases } from "../grouper";
-import { withNulls, type Analyzed } from "../scope";
+import { isNamed, withNulls, type Analyzed, type Scope } from "../scope";
 import { signatureOf } from "../signature";
 import { findKind, type Typed } from "../typed";
 import { aliasScope, type Item } from "./projection";
@@ -38,11 +38,11 @@ export async function groupingInput(input: Analyzed, grouping: Grouping, env: En
 /** With `items`, a key may be an alias or a position in that select list. */
 export async function analyzeGroups(grouping: Grouping, site: Site, items?: Item[]): Promise<Groups> {
   if (grouping.kind === "all") return { keys: keysOfAll(items ?? []) };
-  const inner = items ? { ...site, scopes: [...site.scopes, aliasScope(items)] } : site;
+  const inner = items ? { ...site, scopes: [...site.scopes, firstOfEachName(aliasScope(items))] } : site;
   const analyzeKeys = async (nodes: Expression[]): Promise<Typed[]> => {
     const keys: Typed[] = [];
     for (const node of nodes) {
-      if (items && ordinalOf(node) !== undefined) keys.push(itemAt(items, node));
+      if (items && isOrdinal(node)) keys.push(itemAt(items, node));
       else keys.push(...(await analyzeList([node], inner)));
     }
     return keys;
@@ -57,8 +57,19 @@ export async function analyzeGroups(grouping: Grouping, site: Site, items?: Item
   return { keys: [...new Map([...keys, ...sets.flat()].map((key) => [signatureOf(key), key])).values()], sets };
 }
 
+function firstOfEachName({ columns }: Scope): Scope {
+  return { columns: columns.filter((column) => columns.find((each) => isNamed(each, column.name)) === column) };
+}
+
 export function ordinalOf(node: Expression): number | undefined {
   return node.kind === "literal" && node.type.kind === "int" && typeof node.value === "number" ? node.value : undefined;
+}
+
+export const isOrdinal = (node: Expression): boolean => ordinalOf(node) !== undefined;
+
+export function starBesideOrdinal(): Error {
+  const text = "Star (*) is not allowed in a select list when GROUP BY an ordinal position is used.";
+  return analysisError("STAR_GROUP_BY_POS", "0A000", text);
 }
 
 export function itemAt(items: Item[], node: Expression): Typed {

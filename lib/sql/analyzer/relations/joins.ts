@@ -1,4 +1,4 @@
-import { notSupported } from "@/lib/common/errors";
+import { illegalArgument, notSupported } from "@/lib/common/errors";
 import type { Expression } from "../../plan/expression";
 import type { JoinType, Relation } from "../../plan/relation";
 import { outerReadGuard, rejectCorrelatedScalar, requireRowValue, unsupportedSubquery } from "../checks";
@@ -9,7 +9,7 @@ import { applyFunction } from "../expressions/apply";
 import { analyzeInner } from "../expressions/subqueries";
 import { PlanBuilder } from "../lowering";
 import { allColumnsOf, idsOf, isNamed, referTo, withNulls, type Analyzed, type Attribute, type Scope } from "../scope";
-import { addColumnsOf, conjunctsOf, findKind, mapChildren, type Typed } from "../typed";
+import { addColumnsOf, conjunctsOf, findKind, isVolatile, mapChildren, type Typed } from "../typed";
 import { nodesOf, ONE_ROW, type Plan } from "../typed-plan";
 import { analyzeRelation, type RelationOf } from "./analyze";
 import { addItems, itemOf, named } from "./projection";
@@ -19,6 +19,10 @@ type RightSide = Analyzed & { outerColumns?: Typed[] };
 
 export async function analyzeJoin(node: Join, env: Environment): Promise<Analyzed> {
   const { type } = node;
+  if (node.isNatural && (type === "semi" || type === "anti"))
+    throw illegalArgument(
+      `requirement failed: Unsupported natural join type ${type === "semi" ? "LeftSemi" : "LeftAnti"}`,
+    );
   const left = await analyzeSide(node.left, type !== "right" && type !== "full", env);
   const right = node.isLateral
     ? await analyzeLateral(node, left, env)
@@ -80,6 +84,10 @@ async function analyzeCondition(node: Expression, left: Scope, right: Scope, env
   const condition = await analyzeExpression(node, { env, scopes: [sideBySide(left, right)], join: { left, right } });
   requireRowValue(condition);
   rejectCorrelatedScalar(condition);
+  if (isVolatile(condition)) {
+    const text = `The operator expects a deterministic expression, but the actual expression is ${quoteExpression(condition)}.`;
+    throw analysisError("INVALID_NON_DETERMINISTIC_EXPRESSIONS", "42K0E", text);
+  }
   if (condition.type.kind === "boolean") return condition;
   throw analysisError(
     "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE",

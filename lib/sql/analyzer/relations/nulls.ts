@@ -1,7 +1,7 @@
 /** `dropna`, `fillna` and `replace`. */
+import { sparkError } from "@/lib/common/errors";
 import { BOOLEAN, DOUBLE, INT, isFloating, isNumeric, type DataType } from "../../types/data-type";
 import { siteOf, type Environment } from "../environment";
-import { unsupportedFeature } from "../errors";
 import { analyzeEach, analyzeExpression } from "../expressions/analyze";
 import { applyFunction, combine } from "../expressions/apply";
 import { castModeOf, coerce, writtenCast } from "../expressions/casts";
@@ -45,7 +45,8 @@ export function analyzeDropNulls(node: RelationOf<"dropNulls">, { plan, scope }:
 
 function atLeast(needed: number, tests: Typed[], env: Environment): Typed {
   if (needed <= 0 || needed > tests.length) return literal(needed <= 0, BOOLEAN);
-  if (needed === tests.length || needed === 1) return combine(needed === 1 ? "or" : "and", tests, env);
+  if (needed === 1) return combine("or", tests, env);
+  // A sum reads every column, as Spark does. AND would hide a cast that fails in a row with an earlier null.
   const count = combine(
     "+",
     tests.map((test) => coerce(test, INT, env)),
@@ -56,6 +57,16 @@ function atLeast(needed: number, tests: Typed[], env: Environment): Typed {
 
 const suits = (value: DataType, column: DataType): boolean =>
   isNumeric(value) ? isNumeric(column) : value.kind === column.kind;
+
+function rejectNestedColumns(chosen: Typed[]): void {
+  const nested = chosen.find(({ kind }) => kind !== "reference");
+  if (!nested) return;
+  const text = `The feature is not supported: The replace function does not support nested column ${nested.label}.`;
+  throw sparkError("UNSUPPORTED_FEATURE.REPLACE_NESTED_COLUMN", text, {
+    exception: "UnsupportedOperationException",
+    sqlState: "0A000",
+  });
+}
 
 function changeColumns(input: Analyzed, env: Environment, change: (column: Attribute) => Typed | undefined): Analyzed {
   const items = input.scope.columns.map((column) => {
@@ -76,6 +87,7 @@ export async function analyzeFillNulls(
     node.byColumn ? byColumn.map(([name]) => name) : node.subset?.filter((name) => name !== "*"),
     env,
   );
+  if (node.byColumn) rejectNestedColumns(chosen);
   const values = await analyzeEach(
     byColumn.map(([, value]) => value),
     siteOf(env),
@@ -101,12 +113,7 @@ export async function analyzeReplace(
   env: Environment,
 ): Promise<Analyzed> {
   const chosen = chosenColumns(input.scope, node.subset, env);
-  const nested = chosen.find(({ kind }) => kind !== "reference");
-  if (nested)
-    throw unsupportedFeature(
-      "REPLACE_NESTED_COLUMN",
-      `The replace function does not support nested column ${nested.label}.`,
-    );
+  rejectNestedColumns(chosen);
   const pairs: Typed[][] = [];
   for (const pair of node.replacements) pairs.push(await analyzeEach(pair, siteOf(env)));
   return changeColumns(input, env, (column) => {

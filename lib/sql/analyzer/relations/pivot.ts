@@ -1,9 +1,8 @@
 /** A pivot is a GROUP BY in which each aggregate is filtered once for each value. */
 import { notSupported } from "@/lib/common/errors";
 import { canCast } from "../../functions/cast/cast";
-import { INT } from "../../types/data-type";
+import { containsKind, INT } from "../../types/data-type";
 import { valueToText } from "../../values/text";
-import { containsType } from "../checks";
 import { siteOf, type Environment } from "../environment";
 import { analysisError, quoteExpression, quoteType } from "../errors";
 import { analyzeEach } from "../expressions/analyze";
@@ -33,7 +32,7 @@ export async function analyzePivot(node: RelationOf<"pivot">, input: Analyzed, e
   const used = new Set<ColumnId>();
   for (const value of [column, ...aggregates.map((item) => item.value)]) addColumnsOf(value, used);
   const keys = input.scope.columns.filter(({ id }) => !used.has(id)).map((key) => referTo(key));
-  const results = pivotItems(column, await analyzeEach(node.values, siteOf(env)), aggregates, env);
+  const results = pivotItems(column, await analyzeEach(node.values, site), aggregates, env);
   const items = [...keys.map((key) => itemOf(key, env)), ...results];
   const { plan, scope } = projectGroups(new Grouper(input, keys, undefined, env), input.scope, items, env);
   return { plan, scope: { columns: scope.columns } };
@@ -58,7 +57,7 @@ export async function discoverValues(input: Analyzed, column: Typed, env: Enviro
 }
 
 export function pivotItems(column: Typed, values: Typed[], aggregates: Item[], env: Environment): Item[] {
-  if (containsType(column.type, "map")) {
+  if (containsKind(column.type, "map")) {
     throw analysisError(
       "INCOMPARABLE_PIVOT_COLUMN",
       "42818",

@@ -8,7 +8,7 @@ import { analyzeExpression, parsed } from "../expressions/analyze";
 import { analyzeList } from "../expressions/stars";
 import { Grouper } from "../grouper";
 import { PlanBuilder } from "../lowering";
-import { projectedScope, type Analyzed, type Attribute, type Scope } from "../scope";
+import { GENERATED_NAME, projectedScope, type Analyzed, type Attribute, type Scope } from "../scope";
 import { findKind, findNode, isVolatile, type ColumnId, type Typed } from "../typed";
 import type { Definition } from "../typed-plan";
 import type { RelationOf } from "./analyze";
@@ -31,8 +31,30 @@ export function outputName(value: Typed): string {
   return value.name ?? value.castName ?? value.label;
 }
 
-export function analyzeProject(node: RelationOf<"project">, input: Analyzed, env: Environment): Promise<Analyzed> {
-  return project(input, node.items, env);
+const onlyExtracts = (node: Typed): boolean =>
+  node.kind === "reference" ||
+  node.kind === "literal" ||
+  ((node.kind === "field" || (node.kind === "call" && node.function === "[]")) && node.children.every(onlyExtracts));
+
+/** In SQL and in `agg`, Spark marks a column that it had to name after its expression. */
+export function markingGeneratedName(item: Item): Item {
+  const { value } = item;
+  const isNamed = (value.name ?? value.castName) !== undefined || value.kind === "generator" || onlyExtracts(value);
+  return isNamed ? item : { ...item, value: { ...value, metadata: { ...value.metadata, [GENERATED_NAME]: "true" } } };
+}
+
+const innerCastName = (value: Typed): string | undefined =>
+  value.kind === "cast" ? (value.castName ?? innerCastName(value.children[0])) : undefined;
+
+/** Only a DataFrame's `select` keeps a column's name through a second cast. */
+export async function analyzeProject(
+  node: RelationOf<"project">,
+  input: Analyzed,
+  env: Environment,
+): Promise<Analyzed> {
+  const items = await analyzeItems(node.items, siteOf(env, input.scope));
+  const renamed = items.map((item) => ({ ...item, value: { ...item.value, castName: innerCastName(item.value) } }));
+  return projectItems(input, renamed, env);
 }
 
 export async function project(input: Analyzed, nodes: Expression[], env: Environment): Promise<Analyzed> {
@@ -50,6 +72,12 @@ export function projectItems(input: Analyzed, items: Item[], env: Environment): 
 export const hasAggregate = (items: { value: Typed }[]): boolean =>
   items.some(({ value }) => findKind(value, "aggregate"));
 
+export function rejectPipeAggregate(operator: string, items: Item[]): void {
+  if (!hasAggregate(items)) return;
+  const text = `An aggregate function is not allowed in the pipe operator |> ${operator}. Use |> AGGREGATE instead.`;
+  throw analysisError("PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION", "0A000", text);
+}
+
 export function projectGroups(
   grouper: Grouper,
   input: Scope,
@@ -58,6 +86,7 @@ export function projectGroups(
   having?: () => Typed,
 ): Analyzed {
   const grouped = items.map((item) => ({ ...item, value: grouper.rewrite(item.value) }));
+  grouper.requireRowKeys();
   grouped.forEach(({ value }) => rejectCorrelation(value));
   const builder = new PlanBuilder(grouper.plan, env);
   if (having) builder.filter(having());

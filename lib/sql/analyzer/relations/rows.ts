@@ -2,6 +2,7 @@
 import { SparkError } from "@/lib/common/errors";
 import type { Expression } from "../../plan/expression";
 import {
+  rejectAliasInAggregate,
   rejectCorrelatedScalar,
   rejectGenerator,
   rejectOuterColumns,
@@ -12,43 +13,44 @@ import {
 } from "../checks";
 import { siteOf, type Environment, type Site } from "../environment";
 import { analysisError, placed, quoteExpression, quoteType, typeMismatch } from "../errors";
-import { analyzeExpression, parsed } from "../expressions/analyze";
+import { analyzeExpression } from "../expressions/analyze";
 import { missingAmong, unresolvedIn } from "../expressions/columns";
 import { constantOf } from "../expressions/literals";
 import { analyzeSortKeys, directionOf, sortKey } from "../expressions/sort-keys";
-import { isStar } from "../expressions/stars";
 import type { Grouper } from "../grouper";
 import { PlanBuilder } from "../lowering";
 import { idsOf, isNamed, referTo, type Analyzed, type Scope } from "../scope";
 import { findKind, findNode, type Typed } from "../typed";
+import { readsStream } from "../typed-plan";
 import type { RelationOf } from "./analyze";
 import { ordinalOf } from "./grouping";
 
 /** Analyzes a filter's or a sort's expression, which may reach below the projections under it. */
-async function analyzeAbove(scope: Scope, node: Expression, env: Environment): Promise<Typed> {
+export async function analyzeAbove(scope: Scope, node: Expression, env: Environment): Promise<Typed> {
   const { grouper, below } = scope;
   const site: Site = siteOf(env, scope);
-  if (grouper && below) site.scopes.push(below);
+  if (grouper && below) site.scopes.push(grouper.plan.sets ? withoutKeys(below, grouper) : below);
   for (let level = scope; level.below && !level.grouper; level = level.below) site.scopes.push(level.below);
   const value = await analyzeExpression(node, site);
-  if (!grouper) return value;
-  requirePlaceableAggregates(value, scope, grouper);
+  if (!grouper || !below) return value;
+  // Spark cannot place an aggregate over a select list that has a window.
+  if (scope.hasWindows && findKind(value, "aggregate")) requireRowValue(value);
+  rejectAliasInAggregate(value, below);
+  const loose = grouper.plan.sets && findInputColumn(value, grouper);
+  if (loose) throw unresolvedIn(scope, [loose.label]);
   return grouper.rewrite(value, (column) => unresolvedIn(scope, [column.label]));
 }
 
-/** Spark cannot place an aggregate over a select list that has a window, or over one of its aliases. */
-function requirePlaceableAggregates(key: Typed, scope: Scope, grouper: Grouper): void {
-  if (scope.hasWindows && findKind(key, "aggregate")) requireRowValue(key);
-  const isAlias = (node: Typed): boolean => node.kind === "reference" && !node.isOuter && !grouper.isInput(node.id);
-  const aggregate = findNode(key, (node) => node.kind === "aggregate" && findNode(node, isAlias) !== undefined);
-  const alias = aggregate && findNode(aggregate, isAlias);
-  if (!alias) return;
-  const hidesColumn = scope.below?.columns.some((column) => isNamed(column, alias.label));
-  throw analysisError(
-    `MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_${hidesColumn ? "APPEAR_IN_OPERATION" : "MISSING_FROM_INPUT"}`,
-    "XX000",
-    `Resolved attribute(s) ${quoteExpression(alias)} missing from the input of ${quoteExpression(aggregate)}: here, that name means the column of the result. Use the name alone, or rename the column.`,
-  );
+/** Above grouping sets, Spark finds a key only as a column of the result. */
+function withoutKeys({ columns }: Scope, grouper: Grouper): Scope {
+  return { columns: columns.filter(({ id }) => !grouper.isKey(id)) };
+}
+
+function findInputColumn(node: Typed, grouper: Grouper): Typed | undefined {
+  if (node.kind === "reference") return grouper.isInput(node.id) && !grouper.isKey(node.id) ? node : undefined;
+  return node.kind === "aggregate"
+    ? undefined
+    : node.children.map((each) => findInputColumn(each, grouper)).find(Boolean);
 }
 
 export function asCondition(value: Typed): Typed {
@@ -172,16 +174,5 @@ export function analyzeDistinct({ subset }: RelationOf<"distinct">, { plan, scop
   });
   if (!subset) keys.push(...scope.columns);
   requireComparableRows(keys);
-  return { plan: { kind: "deduplicate", input: plan, keys: idsOf(keys) }, scope };
-}
-
-export async function analyzePassThrough(
-  node: RelationOf<"passThrough">,
-  input: Analyzed,
-  env: Environment,
-): Promise<Analyzed> {
-  for (const key of node.expressions.map((each) => parsed(each.kind === "sortOrder" ? each.child : each))) {
-    if (!isStar(key)) await analyzeAbove(input.scope, key, env);
-  }
-  return input;
+  return { plan: { kind: "deduplicate", input: plan, keys: idsOf(keys), isStreaming: readsStream(plan) }, scope };
 }

@@ -2,7 +2,7 @@ import { widerType } from "../../types/coercion";
 import { field, findField, sameName, sameType, structOf, type DataType, type Field } from "../../types/data-type";
 import { requireComparableRows } from "../checks";
 import { newColumns, type Environment } from "../environment";
-import { analysisError, ordinal, quoteName, quoteNames, quoteType, requireDistinctNames } from "../errors";
+import { analysisError, fieldNotFound, ordinal, quoteType, requireDistinctNames } from "../errors";
 import { coerce } from "../expressions/casts";
 import { missingAmong } from "../expressions/columns";
 import { fieldsOf, mapElements, rebuildStruct } from "../expressions/fields";
@@ -31,7 +31,7 @@ export function combineRows(node: SetOperation, left: Analyzed, right: Analyzed,
   // The result's columns count as the left side's, so `left["id"]` still names one.
   const columns = newColumns(fields, env).map((column, i) => {
     const { lineage, qualifier } = left.scope.columns[i] ?? {};
-    return { ...column, lineage, qualifier };
+    return { ...column, lineage, qualifier: sameType(pairs[i][0].type, column.type) ? qualifier : undefined };
   });
   const inputs = [left, right].map(({ plan }, side): Output => {
     const builder = new PlanBuilder(plan, env);
@@ -39,6 +39,7 @@ export function combineRows(node: SetOperation, left: Analyzed, right: Analyzed,
     return { plan: builder.plan, columns: ids };
   });
   if (node.operator === "union") {
+    env.tally.splitBy ??= "a union";
     const plan: Plan = {
       kind: "setOperation",
       operator: "UNION ALL",
@@ -71,6 +72,12 @@ function pairByPosition(left: Typed[], right: Typed[], node: SetOperation): Type
     "NUM_COLUMNS_MISMATCH",
     "42826",
     `${titleOf(node)} can only be performed on inputs with the same number of columns, but the first input has ${left.length} columns and the second input has ${right.length} columns.`,
+    {
+      operator: titleOf(node),
+      firstNumColumns: `${left.length}`,
+      invalidOrdinalNum: "second",
+      invalidNumColumns: `${right.length}`,
+    },
   );
 }
 
@@ -98,11 +105,7 @@ function mergedShape<T extends DataType>(left: T, right: DataType, node: SetOper
     const other = findField(right, own.name);
     if (other) return { ...own, type: mergedShape(own.type, other.type, node) };
     if (node.allowMissingColumns) return own;
-    throw analysisError(
-      "FIELD_NOT_FOUND",
-      "42704",
-      `No such struct field ${quoteName(own.name)} in ${quoteNames(right.fields)}.`,
-    );
+    throw fieldNotFound(own.name, right.fields);
   });
   const extra = right.fields.filter(({ name }) => !findField(left, name));
   if (extra.length > 0 && !node.allowMissingColumns) throw incompatibleColumns(left, right, 0, node);

@@ -1,17 +1,18 @@
 /** `describe`, `summary`, `crosstab` and `transpose`. */
-import { sparkError } from "@/lib/common/errors";
+import { illegalArgument, sparkError } from "@/lib/common/errors";
 import { widerTypeOf, widerTypeWithoutStrings, isAtomic } from "../../types/coercion";
 import { DOUBLE, field, INT, isNumeric, STRING } from "../../types/data-type";
 import { valueToText } from "../../values/text";
 import { toWire } from "../../values/wire";
 import { newColumns, siteOf, type Environment } from "../environment";
 import { ambiguousReference, analysisError, quoteExpression, quoteType } from "../errors";
-import { analyzeExpression } from "../expressions/analyze";
+import { analyzeExpression, parsed } from "../expressions/analyze";
 import { applyFunction } from "../expressions/apply";
 import { coerce, writtenCast } from "../expressions/casts";
 import { namedColumn } from "../expressions/columns";
 import { literal } from "../expressions/literals";
 import { sortKey } from "../expressions/sort-keys";
+import { expandStar, isStar } from "../expressions/stars";
 import { Grouper } from "../grouper";
 import { PlanBuilder } from "../lowering";
 import { referTo, type Analyzed } from "../scope";
@@ -24,18 +25,29 @@ import { itemOf, named, outputName, projectGroups } from "./projection";
 const DEFAULT_STATISTICS = ["count", "mean", "stddev", "min", "25%", "50%", "75%", "max"];
 const MAX_TRANSPOSED_ROWS = 500;
 
-export function analyzeSummary(node: RelationOf<"summary">, input: Analyzed, env: Environment): Analyzed {
-  const chosen = node.columns?.length
-    ? node.columns.map((name) => namedColumn(input.scope, name, env))
-    : input.scope.columns.map((column) => referTo(column));
+export function analyzeSummary({ statistics }: RelationOf<"summary">, input: Analyzed, env: Environment): Analyzed {
+  const columns = input.scope.columns.map((column) => referTo(column));
+  return summarize(statistics.length > 0 ? statistics : DEFAULT_STATISTICS, columns, input, env);
+}
+
+export function analyzeDescribe({ columns }: RelationOf<"describe">, input: Analyzed, env: Environment): Analyzed {
+  const chosen = (columns.length > 0 ? columns : ["*"]).flatMap((text) => {
+    const node = parsed({ kind: "columnText", text });
+    return isStar(node) ? expandStar(node, siteOf(env, input.scope)) : namedColumn(input.scope, text, env);
+  });
+  const statistics = DEFAULT_STATISTICS.filter((name) => !name.endsWith("%"));
+  return summarize(statistics, chosen, input, env);
+}
+
+function summarize(statistics: string[], chosen: Typed[], input: Analyzed, env: Environment): Analyzed {
   // Spark selects the columns again by name, which a repeated one fails.
   const repeated = chosen.map(outputName).find((name, i, names) => names.indexOf(name) < i);
   if (repeated !== undefined) throw ambiguousReference([repeated], [[repeated], [repeated]]);
   const described = chosen.filter(({ type }) => isNumeric(type) || type.kind === "string");
   const grouper = new Grouper(input, [], undefined, env);
   // Spark ranks decimals as doubles. They get their scale back only in its plan for several distinct counts.
-  const keepsScale = described.length > 1 && node.statistics.some((name) => name.toLowerCase() === "count_distinct");
-  const rows = (node.statistics.length > 0 ? node.statistics : DEFAULT_STATISTICS).map((statistic) => [
+  const keepsScale = described.length > 1 && statistics.some((name) => name.toLowerCase() === "count_distinct");
+  const rows = statistics.map((statistic) => [
     literal(statistic, STRING),
     ...described.map((column) => grouper.rewrite(coerce(statisticOf(statistic, column, keepsScale, env), STRING, env))),
   ]);
@@ -52,13 +64,11 @@ function statisticOf(statistic: string, column: Typed, keepsScale: boolean, env:
   if (["count", "min", "max", "approx_count_distinct"].includes(name)) return applyFunction(name, [column], env);
   if (name === "count_distinct") return applyFunction("count", [column], env, { distinct: true });
   if (name === "mean" || name === "stddev") return applyFunction(name, [number], env);
-  const percentage = /^[\d.]+%$/.test(name) ? Number(name.slice(0, -1)) : NaN;
+  const percentage = /^-?[\d.]+%$/.test(name) ? Number(name.slice(0, -1)) : NaN;
   const ranked = number.type.kind === "decimal" && !keepsScale ? coerce(number, DOUBLE, env) : number;
-  if (percentage <= 100) return applyFunction("percentile_approx", [ranked, literal(percentage / 100, DOUBLE)], env);
-  if (percentage > 100)
-    throw sparkError("INVALID_ARGUMENT", "requirement failed: Percentiles must be in the range [0, 1]", {
-      exception: "IllegalArgumentException",
-    });
+  if (percentage < 0 || percentage > 100)
+    throw illegalArgument("requirement failed: Percentiles must be in the range [0, 1]");
+  if (percentage >= 0) return applyFunction("percentile_approx", [ranked, literal(percentage / 100, DOUBLE)], env);
   throw sparkError("UNRECOGNIZED_STATISTIC", `${statistic} is not a recognised statistic.`, {
     exception: "IllegalArgumentException",
   });

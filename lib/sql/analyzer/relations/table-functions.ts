@@ -1,4 +1,4 @@
-import { notSupported } from "@/lib/common/errors";
+import { illegalArgument, notSupported } from "@/lib/common/errors";
 import { nearMiss } from "@/lib/common/suggest";
 import { findFunction } from "../../functions/registry";
 import { HISTORY_FUNCTION } from "../../parser/grammar/queries";
@@ -41,8 +41,7 @@ export async function analyzeTableFunction(node: RelationOf<"tableFunction">, en
   if (temporary && isTableFunction(temporary)) return callTableFunction(temporary, node, env);
   if (name === "range") return analyzeRange(node, env);
   if (findFunction(name)?.family === "generator") {
-    const args = [...node.args, ...Object.values(node.namedArgs)];
-    const { plan, scope } = await project({ plan: ONE_ROW, scope: EMPTY_SCOPE }, [{ kind: "call", name, args }], env);
+    const { plan, scope } = await project({ plan: ONE_ROW, scope: EMPTY_SCOPE }, [{ ...node, kind: "call" }], env);
     return { plan, scope: { columns: scope.columns } };
   }
   if (!SOURCE_FUNCTIONS.includes(name)) {
@@ -59,6 +58,7 @@ export async function analyzeTableFunction(node: RelationOf<"tableFunction">, en
 }
 
 async function analyzeRange(node: RelationOf<"tableFunction">, env: Environment): Promise<Analyzed> {
+  if (Object.keys(node.namedArgs).length > 0) throw notSupported("named arguments of range");
   requireArity({ kind: "call", name: "range", args: node.args }, 1, 4);
   const numbers = (await analyzeEach(node.args, siteOf(env))).map((arg, i) => {
     const isNumber = isNumeric(arg.type) || arg.type.kind === "string";
@@ -75,13 +75,15 @@ async function analyzeRange(node: RelationOf<"tableFunction">, env: Environment)
       `The ${ordinal(i)} parameter of function \`range\` requires a constant of the "BIGINT" type, however ${quoteExpression(arg)} has the type ${quoteType(arg.type)}.`,
     );
   });
-  const [start, end, step = 1n] = numbers.length === 1 ? [0n, numbers[0]] : numbers;
+  const [start, end, step = 1n, partitions = 1n] = numbers.length === 1 ? [0n, numbers[0]] : numbers;
   if (step === 0n)
     throw analysisError(
       "FAILED_FUNCTION_CALL",
       "38000",
       "Failed preparing of the function `range` for call: its step cannot be 0.",
     );
+  if (partitions < 1n) throw illegalArgument("Positive number of partitions required");
+  if (partitions > 1n) env.tally.splitBy = "a range of several partitions";
   const columns = newColumns([field("id", LONG, false)], env);
   return { plan: { kind: "range", start, end, step, id: columns[0].id }, scope: { columns } };
 }

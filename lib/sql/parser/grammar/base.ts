@@ -1,8 +1,8 @@
 /**
  * The grammar is a chain of classes, one for each topic: base, names, types, operators, primaries,
- * calls, relations, queries, tables, definitions, changes, variables, statements. Each choice is a Chevrotain rule
- * that looks at its alternatives' opening words only, and the sequences between choices are plain
- * methods. So nothing backtracks, and there is little to analyze at start-up.
+ * calls, relations, queries, pipes, tables, definitions, changes, variables, statements. Each choice is a
+ * Chevrotain rule that looks at its alternatives' opening words only, and the sequences between choices
+ * are plain methods. So nothing backtracks, and there is little to analyze at start-up.
  */
 import { EmbeddedActionsParser, EOF, tokenMatcher, type IOrAlt, type IToken, type TokenType } from "chevrotain";
 import { notSupported, SparkError, type Position } from "@/lib/common/errors";
@@ -21,6 +21,8 @@ export interface Parameters {
 export interface Bindings extends Parameters {
   /** The text of an IDENTIFIER whose argument only the session can evaluate. */
   evaluateName?(argument: Expression): string;
+  /** Python has classes for CHAR and VARCHAR, so for it a string type gets a `sizedType`, such as `char(2)`. */
+  keepsSizes?: boolean;
 }
 
 const phrases = new Map<string, string[]>();
@@ -125,6 +127,16 @@ export abstract class BaseGrammar extends EmbeddedActionsParser {
   /** How far ahead the token after the `)` is, for the `(` that is `distance` ahead. */
   protected pastCloser(distance: number): number {
     return (this.closers.get(this.consumed + distance - 1) ?? this.input.length) - this.consumed + 2;
+  }
+
+  /** How often `word` stands directly inside the parentheses that open `distance` ahead. */
+  protected countInside(word: string, distance: number): number {
+    const closer = this.pastCloser(distance) - 1;
+    let count = 0;
+    for (let at = distance + 1; at < closer; at = this.at("(", at) ? this.pastCloser(at) : at + 1) {
+      if (this.at(word, at)) count++;
+    }
+    return count;
   }
 
   protected next(type: TokenType = this.LA(1).tokenType): IToken {

@@ -1,18 +1,25 @@
 /** Function calls, the calls with a syntax of their own, windows and sort keys. */
+import { call } from "../../plan/build";
 import type { Call, Expression, FrameBound, WindowSpec } from "../../plan/expression";
 import { parseError } from "../errors";
 import { Text } from "../lexer";
 import { textLiteral } from "../literals";
-import { call } from "./operators";
 import { PrimaryGrammar } from "./primaries";
 
 const TIME_UNIT = /^(YEAR|QUARTER|MONTH|WEEK|DAY|DAYOFYEAR|HOUR|MINUTE|(MILLI|MICRO)?SECOND)$/;
+/** The functions that also take IGNORE NULLS inside their parentheses. */
+const IGNORING_INSIDE = ["first", "last", "any_value"];
 const TRIMS = { BOTH: "trim", LEADING: "ltrim", TRAILING: "rtrim" };
 
 export abstract class CallGrammar extends PrimaryGrammar {
   private callWithOwnSyntax = this.choice<Expression | undefined>("callWithOwnSyntax", () => [
-    this.on("CAST", () => this.cast(false)),
-    this.on("TRY_CAST", () => this.cast(true)),
+    ...["CAST", "TRY_CAST"].map((name) =>
+      this.on(
+        name,
+        () => this.cast(name === "TRY_CAST"),
+        () => this.countInside("AS", 2) > 0,
+      ),
+    ),
     this.on(
       "EXISTS",
       () => ({ kind: "exists", query: this.inParentheses(() => this.query()) }),
@@ -107,19 +114,14 @@ export abstract class CallGrammar extends PrimaryGrammar {
 
   /** `date_add(DAY, 1, t)` has a unit, but in `date_add(day, 1)` that word is a column. */
   private atUnitCall(): boolean {
-    if (!TIME_UNIT.test(this.peek(3)) || !this.at(",", 4)) return false;
-    const closer = this.pastCloser(2) - 1;
-    for (
-      let distance = 5;
-      distance < closer;
-      distance = this.at("(", distance) ? this.pastCloser(distance) : distance + 1
-    ) {
-      if (this.at(",", distance)) return true;
-    }
-    return false;
+    return (TIME_UNIT.test(this.peek(3)) || this.atToken(Text, 3)) && this.at(",", 4) && this.countInside(",", 2) > 1;
   }
 
   private unitCall(name: string): Expression {
+    if (this.atToken(Text, 2)) {
+      const text = `The value of parameter(s) \`unit\` in \`${this.LA(0).image}\` is invalid: expects a unit without quotes, such as DAY, but got the string literal ${this.LA(2).image}.`;
+      throw parseError("INVALID_PARAMETER_VALUE.DATETIME_UNIT", text, "22023", this.position());
+    }
     return this.inParentheses(() =>
       call(name, textLiteral(this.identifier()), ...this.required(",", () => this.expressions())),
     );
@@ -131,7 +133,7 @@ export abstract class CallGrammar extends PrimaryGrammar {
       if (!this.at(")", 2) && !this.at(",", 2) && this.acceptAny("DISTINCT", "ALL") === "DISTINCT")
         result.distinct = true;
       this.callArguments(result, () => this.expression());
-      this.nullTreatment(result);
+      if (IGNORING_INSIDE.includes(result.name) && this.accept("IGNORE NULLS")) result.ignoreNulls = true;
     });
     if (this.accept("WITHIN GROUP"))
       result.withinGroup = this.inParentheses(() => this.required("ORDER BY", () => this.sortKeys()));
@@ -140,13 +142,9 @@ export abstract class CallGrammar extends PrimaryGrammar {
         this.inParentheses(() => this.required("WHERE", () => this.expression())),
       );
     }
-    this.nullTreatment(result);
-    return this.accept("OVER") ? { kind: "window", child: result, spec: this.windowSpec() } : result;
-  }
-
-  private nullTreatment(target: Call): void {
     const treatment = this.acceptAny("IGNORE NULLS", "RESPECT NULLS");
-    if (treatment) target.ignoreNulls = treatment === "IGNORE NULLS";
+    if (treatment) result.ignoreNulls = treatment === "IGNORE NULLS";
+    return this.accept("OVER") ? { kind: "window", child: result, spec: this.windowSpec() } : result;
   }
 
   /** Adds the arguments, `name => value` ones included, to `target`. */
@@ -192,7 +190,8 @@ export abstract class CallGrammar extends PrimaryGrammar {
     if (!this.at("(")) return { name: this.identifier(), partitionBy: [], orderBy: [] };
     return this.inParentheses(() => {
       if (this.atIdentifier() && this.at(")", 2)) return this.windowSpec();
-      const partitionBy = this.acceptAny("PARTITION BY", "DISTRIBUTE BY", "CLUSTER BY") ? this.expressions() : [];
+      if (this.accept("CLUSTER BY")) return { partitionBy: this.expressions(), orderBy: [], frame: this.frame() };
+      const partitionBy = this.acceptAny("PARTITION BY", "DISTRIBUTE BY") ? this.expressions() : [];
       const orderBy = this.acceptAny("ORDER BY", "SORT BY") ? this.sortKeys() : [];
       return { partitionBy, orderBy, frame: this.frame() };
     });

@@ -1,5 +1,6 @@
 /** Statements that change a table's rows. */
 import type { Expression } from "../../plan/expression";
+import { MERGE_CLAUSES, mistakeInClauses } from "../../plan/merge-clauses";
 import type { Relation } from "../../plan/relation";
 import type { Assignment, CopyInto, MergeAction, Statement, StatementOf } from "../../plan/statement";
 import { parseError } from "../errors";
@@ -8,12 +9,6 @@ import { DefinitionGrammar } from "./definitions";
 
 /** Puts a query under the WITH clause that came before the statement. */
 export type Scope = (body: Relation) => Relation;
-
-const MERGE_CLAUSES = {
-  matched: { label: "MATCHED", actions: ["UPDATE", "DELETE"] },
-  notMatched: { label: "NOT MATCHED BY TARGET", actions: ["INSERT"] },
-  notMatchedBySource: { label: "NOT MATCHED BY SOURCE", actions: ["UPDATE", "DELETE"] },
-};
 
 export abstract class ChangeGrammar extends DefinitionGrammar {
   private mergeAction = this.choice<MergeAction>("mergeAction", () => [
@@ -78,11 +73,10 @@ export abstract class ChangeGrammar extends DefinitionGrammar {
       notMatched: [],
       notMatchedBySource: [],
     };
-    if (!this.at("WHEN")) {
-      if (!this.atStatementEnd()) this.fail();
-      throw parseError("MERGE_WITHOUT_WHEN", "There must be at least one WHEN clause in a MERGE statement.", "42601");
-    }
+    if (!this.at("WHEN") && !this.atStatementEnd()) this.fail();
     while (this.accept("WHEN")) this.mergeClause(merge);
+    const mistake = mistakeInClauses(merge, "MERGE_WITHOUT_WHEN");
+    if (mistake) throw parseError(mistake.condition, mistake.text, mistake.sqlState);
     return merge;
   }
 
@@ -91,15 +85,7 @@ export abstract class ChangeGrammar extends DefinitionGrammar {
       this.acceptAny("MATCHED", "NOT MATCHED BY SOURCE", "NOT MATCHED BY TARGET", "NOT MATCHED") ?? this.fail();
     const clause =
       phrase === "MATCHED" ? "matched" : phrase === "NOT MATCHED BY SOURCE" ? "notMatchedBySource" : "notMatched";
-    const { label, actions } = MERGE_CLAUSES[clause];
-    if (merge[clause].some((earlier) => !earlier.condition)) {
-      throw parseError(
-        `NON_LAST_${label.replaceAll(" ", "_")}_CLAUSE_OMIT_CONDITION`,
-        `When there are more than one ${label} clauses in a MERGE statement, only the last ${label} clause can omit the condition.`,
-        "42613",
-        this.position(),
-      );
-    }
+    const { actions } = MERGE_CLAUSES[clause];
     const condition = this.after("AND", () => this.expression());
     this.expect("THEN");
     if (!actions.includes(this.peek()) || (clause === "notMatchedBySource" && this.at("*", 3))) this.fail();

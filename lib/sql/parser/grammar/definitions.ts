@@ -168,6 +168,10 @@ export abstract class DefinitionGrammar extends TableGrammar {
   private createFunction(modifiers: Modifiers): Statement {
     const mode = this.mode(modifiers);
     const name = this.name();
+    if (modifiers.scope !== "catalog" && name.length > 1) {
+      const text = "Invalid SQL syntax: CREATE TEMPORARY FUNCTION with specifying a database is not allowed.";
+      throw parseError("INVALID_SQL_SYNTAX.CREATE_TEMP_FUNC_WITH_DATABASE", text, "42000", this.position());
+    }
     if (this.at("AS")) this.refuse("functions written in Java or Scala");
     const parameters = this.listInParentheses(() => this.functionParameter(), { mayBeEmpty: true });
     const table = this.after("RETURNS TABLE", () => ({

@@ -1,13 +1,12 @@
 /** Logic, predicates and arithmetic, from the loosest binding to the tightest. */
-import type { Call, Expression } from "../../plan/expression";
+import { call } from "../../plan/build";
+import type { Expression } from "../../plan/expression";
 import type { Relation } from "../../plan/relation";
 import { BOOLEAN } from "../../types/data-type";
 import { parseError } from "../errors";
 import { Numeral } from "../lexer";
 import { literal, textLiteral } from "../literals";
 import { TypeGrammar } from "./types";
-
-export const call = (name: string, ...args: Expression[]): Call => ({ kind: "call", name, args });
 
 const COMPARISON = 1;
 const SHIFT = 5;
@@ -81,19 +80,12 @@ export abstract class OperatorGrammar extends TypeGrammar {
   ]);
 
   expression(): Expression {
-    return this.nested(() =>
+    const conjunction = (): Expression =>
       balanced(
-        "or",
-        this.list(
-          () =>
-            balanced(
-              "and",
-              this.list(() => this.negation(), "AND"),
-            ),
-          "OR",
-        ),
-      ),
-    );
+        "and",
+        this.list(() => this.negation(), "AND"),
+      );
+    return this.nested(() => balanced("or", this.list(conjunction, "OR")));
   }
 
   protected expressions(): Expression[] {
@@ -102,14 +94,10 @@ export abstract class OperatorGrammar extends TypeGrammar {
 
   private negation(): Expression {
     const position = this.position();
-    if (this.acceptAny("NOT", "!"))
-      return {
-        ...call(
-          "not",
-          this.nested(() => this.negation()),
-        ),
-        position,
-      };
+    if (this.acceptAny("NOT", "!")) {
+      const operand = this.nested(() => this.negation());
+      return { ...call("not", operand), position };
+    }
     const value = this.value();
     if (this.at("!") && NEGATABLE.has(this.peek(2))) {
       const text = "`!` stands for NOT only before a whole condition. Write NOT here.";
@@ -135,6 +123,7 @@ export abstract class OperatorGrammar extends TypeGrammar {
   private quantifiedLike(value: Expression, isNegated: boolean): Expression {
     const name = this.next().payload.toLowerCase();
     const joiner = this.next().payload === "ALL" ? "and" : "or";
+    if (this.at("( )")) throw parseError("_LEGACY_ERROR_TEMP_0064", "Expected something between '(' and ')'.", "42601");
     const patterns = this.listInParentheses(() => this.expression());
     const tests = patterns.map((pattern) => call(name, value, pattern));
     const joined = balanced(joiner, isNegated ? tests.map((test) => call("not", test)) : tests);
@@ -146,7 +135,11 @@ export abstract class OperatorGrammar extends TypeGrammar {
 
   private like(name: string, value: Expression): Expression {
     const pattern = this.value();
-    return this.accept("ESCAPE") ? call(name, value, pattern, textLiteral(this.text())) : call(name, value, pattern);
+    const escape = this.after("ESCAPE", () => this.text());
+    if (escape === undefined) return call(name, value, pattern);
+    if (escape.length === 1) return call(name, value, pattern, textLiteral(escape));
+    const text = `Found an invalid escape string: '${escape}'. The escape string must contain only one character.`;
+    throw parseError("INVALID_ESC", text, "42604", this.position());
   }
 
   private test(value: Expression, isNegated: boolean): Expression {

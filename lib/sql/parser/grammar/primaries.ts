@@ -1,9 +1,10 @@
 /** The operands of expressions: literals, columns, CASE, subqueries, and what may follow them. */
+import { call } from "../../plan/build";
 import type { Expression, JsonPathStep } from "../../plan/expression";
 import { BOOLEAN, NULL } from "../../types/data-type";
 import { Numeral, Text, Word } from "../lexer";
 import { intervalLiteral, literal, numberLiteral, textLiteral, typedLiteral } from "../literals";
-import { call, OperatorGrammar } from "./operators";
+import { OperatorGrammar } from "./operators";
 
 /** Words that begin the next part of a statement, and so are never read as an alias without AS. */
 const CLAUSE_WORDS = new Set(
@@ -95,7 +96,7 @@ export abstract class PrimaryGrammar extends OperatorGrammar {
   private named(): Expression {
     // Spark reads `SELECT FROM t` as the column FROM under the alias t.
     const isFirstItem = this.at("FROM") && ["SELECT", "ALL", "DISTINCT"].includes(this.LA(0).payload);
-    if (NEVER_COLUMNS.has(this.peek()) && !this.atOperandEnd(2) && !isFirstItem) this.fail();
+    if (NEVER_COLUMNS.has(this.peek()) && !this.atOperandEnd(2) && !isFirstItem && !this.atToken(Text, 2)) this.fail();
     if (this.at("->", 2)) return this.lambda([this.identifier()]);
     if (this.atToken(Word) && this.atToken(Text, 2)) {
       if (this.at("TIME")) this.refuse("the TIME type");
@@ -154,7 +155,7 @@ export abstract class PrimaryGrammar extends OperatorGrammar {
       CLAUSE_WORDS.has(this.peek()) &&
       !this.at(",", 2) &&
       !(this.at("FROM", 2) && ["LIMIT", "OFFSET", "WINDOW"].includes(this.peek()));
-    return this.atIdentifier() && !isClause && !this.at("BY", 2);
+    return this.atIdentifier() && !isClause && !this.at("BY", 2) && !this.at("WITH ROLLUP") && !this.at("WITH CUBE");
   }
 
   /** An expression with an optional alias. */

@@ -1,8 +1,8 @@
-/** Queries: WITH, SELECT, set operations, ordering and pipe operators. */
+/** Queries: WITH, SELECT, grouping, set operations and ordering. */
 import { sparkError } from "@/lib/common/errors";
-import { col, unionAll } from "../../plan/build";
+import { unionAll } from "../../plan/build";
 import type { Expression, WindowSpec } from "../../plan/expression";
-import type { CommonTable, Grouping, Relation, SelectRelation } from "../../plan/relation";
+import type { CommonTable, Grouping, Hint, Relation, SelectRelation } from "../../plan/relation";
 import { sameName } from "../../types/data-type";
 import { parseError } from "../errors";
 import { Text } from "../lexer";
@@ -26,7 +26,6 @@ const QUERY_CONTINUATIONS = new Set([
   "OFFSET",
 ]);
 const SET_OPERATORS = { UNION: "union", EXCEPT: "except", MINUS: "except", INTERSECT: "intersect" } as const;
-const STAR: Expression = { kind: "star" };
 
 /** A plain key is a set of one; ROLLUP, CUBE and GROUPING SETS each stand for several sets. */
 type GroupingItem = { kind: "plain" | "rollup" | "cube" | "sets"; sets: Expression[][] };
@@ -38,6 +37,8 @@ function setsOf({ kind, sets }: GroupingItem): Expression[][] {
 }
 
 export abstract class QueryGrammar extends RelationGrammar {
+  protected abstract piped(input: Relation): Relation;
+
   private queryPrimary = this.choice<Relation>("queryPrimary", () => [
     this.on("SELECT", () => this.select()),
     this.on("FROM", () => this.fromFirst()),
@@ -46,29 +47,6 @@ export abstract class QueryGrammar extends RelationGrammar {
     this.on("DESCRIBE HISTORY", () => this.history()),
     this.on("DESC HISTORY", () => this.history()),
     this.otherwise(() => this.inParentheses(() => this.query())),
-  ]);
-
-  private pipeOperator = this.choice<Relation, [Relation]>("pipeOperator", (input) => [
-    this.on("SELECT", () => ({ ...this.select(input), pipeOperator: "SELECT" })),
-    this.on("EXTEND", () => ({
-      kind: "select",
-      from: input,
-      items: [STAR, ...this.namedExpressions()],
-      pipeOperator: "EXTEND",
-    })),
-    this.on("SET", () => this.pipeSet(input)),
-    this.on("DROP", () => ({
-      kind: "select",
-      from: input,
-      items: [{ kind: "star", except: this.list(() => this.name()) }],
-    })),
-    this.on("AS", () => ({ kind: "alias", input, name: this.identifier() })),
-    this.on("WHERE", () => ({ kind: "filter", input, condition: this.expression(), isPipe: true })),
-    this.on("AGGREGATE", () => this.pipeAggregate(input)),
-    this.otherwise(() => {
-      const result = this.extended(input) ?? this.organized(this.setOperations(this.sampled(input)));
-      return result === input ? this.fail() : result;
-    }),
   ]);
 
   protected atQuery(): boolean {
@@ -116,12 +94,12 @@ export abstract class QueryGrammar extends RelationGrammar {
 
   protected queryBody(): Relation {
     let query = this.organized(this.setOperations(this.placed(this.queryPrimary)));
-    while (this.accept("|>")) query = this.pipeOperator(query);
+    while (this.accept("|>")) query = this.piped(query);
     return query;
   }
 
   /** INTERSECT binds more tightly than UNION and EXCEPT. */
-  private setOperations(first: Relation, onlyIntersect = false): Relation {
+  protected setOperations(first: Relation, onlyIntersect = false): Relation {
     let left = first;
     for (;;) {
       const position = this.position();
@@ -136,21 +114,31 @@ export abstract class QueryGrammar extends RelationGrammar {
     }
   }
 
-  private organized(query: Relation): Relation {
-    let input = query;
-    const isDistributed = this.accept("DISTRIBUTE BY");
-    if (isDistributed) input = { kind: "passThrough", input, expressions: this.expressions() };
-    if (isDistributed ? this.accept("SORT BY") : this.acceptAny("ORDER BY", "SORT BY", "CLUSTER BY")) {
-      input = { kind: "sort", input, order: this.acceptAll() ? { all: true, ...this.direction() } : this.sortKeys() };
-      if (!isDistributed && ["SORT BY", "CLUSTER BY", "DISTRIBUTE BY"].some((clause) => this.at(clause))) {
-        const text = "The feature is not supported: Combination of ORDER BY/SORT BY/DISTRIBUTE BY/CLUSTER BY.";
-        throw parseError("UNSUPPORTED_FEATURE.COMBINATION_QUERY_RESULT_CLAUSES", text, "0A000", this.position());
-      }
-    }
+  protected organized(query: Relation): Relation {
+    let input = this.arranged(query);
     if (query.kind === "select" && this.at("WINDOW")) query.windows = { ...query.windows, ...this.windows() };
     const limit = this.accept("LIMIT") && !this.accept("ALL") ? this.expression() : undefined;
     if (this.accept("OFFSET")) input = { kind: "offset", input, count: this.expression() };
     return limit ? { kind: "limit", input, count: limit } : input;
+  }
+
+  /** ORDER BY, CLUSTER BY, DISTRIBUTE BY and SORT BY. */
+  private arranged(input: Relation): Relation {
+    const order = this.after("ORDER BY", () => this.order());
+    const clusterBy = this.after("CLUSTER BY", () => this.expressions());
+    const distributeBy = this.after("DISTRIBUTE BY", () => this.expressions());
+    const sortBy = this.after("SORT BY", () => this.order());
+    if ([order, clusterBy, distributeBy ?? sortBy].filter(Boolean).length > 1) {
+      const text = "The feature is not supported: Combination of ORDER BY/SORT BY/DISTRIBUTE BY/CLUSTER BY.";
+      throw parseError("UNSUPPORTED_FEATURE.COMBINATION_QUERY_RESULT_CLAUSES", text, "0A000", this.position());
+    }
+    const [keys, sorting] = [clusterBy ?? distributeBy, order ?? clusterBy ?? sortBy];
+    const distributed: Relation = keys ? { kind: "repartition", input, keys } : input;
+    return sorting ? { kind: "sort", input: distributed, order: sorting } : distributed;
+  }
+
+  private order(): (Relation & { kind: "sort" })["order"] {
+    return this.acceptAll() ? { all: true, ...this.direction() } : this.sortKeys();
   }
 
   private acceptAll(): boolean {
@@ -169,31 +157,35 @@ export abstract class QueryGrammar extends RelationGrammar {
   private fromFirst(): Relation {
     const from = this.from();
     const selects: Relation[] = [];
-    while (this.accept("SELECT")) selects.push(this.select(from));
+    while (this.accept("SELECT")) selects.push(this.organized(this.select(from)));
     return selects.length > 0 ? selects.reduce(unionAll) : from;
   }
 
-  private select(input?: Relation): SelectRelation {
+  protected selectList(): SelectRelation {
     if (this.at("TRANSFORM (") && this.at("USING", this.pastCloser(2))) this.refuse("SELECT TRANSFORM");
+    const hints: Hint[] = [];
+    while (this.accept("/*+")) {
+      do hints.push(this.hint());
+      while (this.accept(",") || !this.accept("*/"));
+    }
     const distinct = !this.at(",", 2) && this.acceptAny("DISTINCT", "ALL") === "DISTINCT";
-    const items = this.list(() => this.selectItem());
-    const from = input ?? this.after("FROM", () => this.from());
+    return { kind: "select", ...(hints.length > 0 && { hints }), distinct, items: this.list(() => this.selectItem()) };
+  }
+
+  private hint(): Hint {
+    return { name: this.identifier(), parameters: this.at("(") ? this.listInParentheses(() => this.primary()) : [] };
+  }
+
+  private select(input?: Relation): SelectRelation {
+    const list = this.selectList();
+    let from = input ?? this.after("FROM", () => this.from());
+    while (from && this.at("LATERAL VIEW")) from = this.extended(from);
     const where = this.after("WHERE", () => this.expression());
     const groupBy = this.after("GROUP BY", () => this.grouping());
     const having = this.after("HAVING", () => this.expression());
     const windows = this.windows();
     const qualify = this.after("QUALIFY", () => this.expression());
-    return {
-      kind: "select",
-      distinct,
-      items,
-      from,
-      where,
-      groupBy,
-      having,
-      qualify,
-      windows: windows ?? this.windows(),
-    };
+    return { ...list, from, where, groupBy, having, qualify, windows: windows ?? this.windows() };
   }
 
   private selectItem(): Expression {
@@ -209,7 +201,7 @@ export abstract class QueryGrammar extends RelationGrammar {
     return this.namedExpression();
   }
 
-  private windows(): Record<string, WindowSpec> | undefined {
+  protected windows(): Record<string, WindowSpec> | undefined {
     const seen = new Set<string>();
     const definition = (): [string, WindowSpec] => {
       const name = this.identifier();
@@ -220,27 +212,11 @@ export abstract class QueryGrammar extends RelationGrammar {
       seen.add(name);
       return [name, this.required("AS", () => this.windowSpec())];
     };
-    return this.after("WINDOW", () => Object.fromEntries(this.list(definition)));
-  }
-
-  /** Each assignment sees the ones before it. */
-  private pipeSet(input: Relation): Relation {
-    const columns = this.list(() => ({ name: this.identifier(), value: this.required("=", () => this.expression()) }));
-    return columns.reduce<Relation>(
-      (before, column) => ({
-        kind: "withColumns",
-        // The column must be there already.
-        input: { kind: "passThrough", input: before, expressions: [col(column.name)] },
-        columns: [column],
-      }),
-      input,
-    );
-  }
-
-  private pipeAggregate(input: Relation): Relation {
-    const items = this.at("GROUP BY") ? [] : this.namedExpressions();
-    const keys = this.after("GROUP BY", () => this.namedExpressions()) ?? [];
-    return { kind: "aggregate", input, grouping: { kind: "plain", keys }, items, isPipe: true };
+    const windows = this.after("WINDOW", () => this.list(definition));
+    const [, unknown] = windows?.find(([, { name }]) => name !== undefined && !seen.has(name)) ?? [];
+    if (!unknown) return windows && Object.fromEntries(windows);
+    const text = `Invalid SQL syntax: Cannot resolve window reference \`${unknown.name}\`.`;
+    throw parseError("INVALID_SQL_SYNTAX.UNRESOLVED_WINDOW_REFERENCE", text, "42000", this.position());
   }
 
   private grouping(): Grouping {
@@ -274,9 +250,11 @@ export abstract class QueryGrammar extends RelationGrammar {
 
   private groupingItem(): GroupingItem {
     const word = this.at("(", 2) && this.acceptAny("ROLLUP", "CUBE");
-    if (word)
-      return { kind: word === "CUBE" ? "cube" : "rollup", sets: this.listInParentheses(() => this.groupingSet()) };
-
+    if (word) {
+      const sets = this.listInParentheses(() => this.groupingSet());
+      if (sets.every((set) => set.length > 0)) return { kind: word === "CUBE" ? "cube" : "rollup", sets };
+      throw parseError("_LEGACY_ERROR_TEMP_0051", `Empty set in ${word} grouping sets is not supported.`, "42601");
+    }
     if (!this.accept("GROUPING SETS")) return { kind: "plain", sets: [[this.expression()]] };
     const member = (): Expression[][] =>
       this.at("(") ? [this.groupingSet()] : this.boundedSets(this.nested(() => this.groupingItem()));

@@ -1,5 +1,6 @@
 /** The FROM clause: tables, table functions, joins, lateral views, pivots and samples. */
 import type { Call, Expression } from "../../plan/expression";
+import { LATERAL_JOIN_TYPES } from "../../plan/join-types";
 import type { JoinType, Options, Relation, TableRelation, TimeTravel } from "../../plan/relation";
 import { parseError } from "../errors";
 import { Text } from "../lexer";
@@ -26,12 +27,15 @@ const NEVER_TABLE_ALIASES = new Set(
   "INNER CROSS LEFT RIGHT FULL SEMI ANTI NATURAL PIVOT UNPIVOT TABLESAMPLE SET WATERMARK".split(" "),
 );
 
+const unsupportedSample = (method: string): Error =>
+  parseError("_LEGACY_ERROR_TEMP_0015", `TABLESAMPLE(${method}) is not supported.`, "0A000");
+
 export abstract class RelationGrammar extends CallGrammar {
   private tableSource = this.choice<Relation>("source", () => [
     this.on(
       "VALUES",
       () => this.inlineTable(),
-      () => !this.atStatementEnd(2) && !this.atTableNamedValues(),
+      () => !this.atStatementEnd(2) && !this.atTableNamedValues() && !this.at("( )", 2),
     ),
     this.on(
       "STREAM",
@@ -83,7 +87,7 @@ export abstract class RelationGrammar extends CallGrammar {
       const text = `The join types NATURAL and ${isLateral ? "LATERAL" : "CROSS"} are incompatible.`;
       throw parseError("INCOMPATIBLE_JOIN_TYPES", text, "42613", position);
     }
-    if (isLateral && !["inner", "cross", "left"].includes(type)) {
+    if (isLateral && !LATERAL_JOIN_TYPES.includes(type)) {
       const text = `The ${type.toUpperCase()} JOIN with LATERAL correlation is not allowed. Use an INNER or LEFT OUTER JOIN instead.`;
       throw parseError("INVALID_LATERAL_JOIN_TYPE", text, "42613", position);
     }
@@ -106,7 +110,9 @@ export abstract class RelationGrammar extends CallGrammar {
     // No word is reserved, so a clause that the text leaves empty is an alias.
     if (this.atStatementEnd(2) && ["WHERE", "HAVING", "LIMIT", "OFFSET"].includes(this.peek()))
       return { kind: "alias", input: source, name: this.identifier() };
-    const relation = this.aliased(source.kind === "tableFunction" ? source : this.sampled(source));
+    const relation = this.aliased(
+      source.kind === "tableFunction" || source.kind === "values" ? source : this.sampled(source),
+    );
     if (this.at("WATERMARK")) this.refuse("watermarks");
     return relation;
   }
@@ -189,24 +195,30 @@ export abstract class RelationGrammar extends CallGrammar {
   protected sampled(input: Relation): Relation {
     if (!this.accept("TABLESAMPLE")) return input;
     const sample = this.inParentheses((): Relation | number => {
-      if (this.accept("BUCKET")) return this.integer() / this.required("OUT OF", () => this.integer());
-      if (this.at("PERCENT", 2)) return this.percentage();
-      if (/^\d+[BKMG]$/.test(this.peek())) {
-        throw parseError("_LEGACY_ERROR_TEMP_0015", "TABLESAMPLE(byteLengthLiteral) is not supported.", "0A000");
-      }
+      if (this.at(")"))
+        throw parseError("_LEGACY_ERROR_TEMP_0014", "TABLESAMPLE does not accept empty inputs.", "42601");
+      if (this.accept("BUCKET")) return this.bucketShare();
+      if (this.at("PERCENT", this.at("-") ? 3 : 2)) return this.percentage();
+      if (/^\d+[BKMG]$/.test(this.peek())) throw unsupportedSample("byteLengthLiteral");
       const count = this.expression();
       this.expect("ROWS");
       return { kind: "limit", input, count };
     });
     const seed = this.after("REPEATABLE", () => this.inParentheses(() => this.integer()));
     if (typeof sample !== "number") return sample;
-    if (!(sample <= 1))
+    if (!(sample >= 0 && sample <= 1))
       throw parseError("_LEGACY_ERROR_TEMP_0064", `Sampling fraction (${sample}) must be on interval [0, 1].`, "42601");
     return { kind: "sample", input, lower: 0, upper: sample, withReplacement: false, seed };
   }
 
+  private bucketShare(): number {
+    const share = this.integer() / this.required("OUT OF", () => this.integer());
+    if (this.at("ON")) throw unsupportedSample("BUCKET x OUT OF y ON colname");
+    return share;
+  }
+
   private percentage(): number {
-    const percent = this.number();
+    const percent = this.accept("-") ? -this.number() : this.number();
     this.expect("PERCENT");
     return percent / 100;
   }

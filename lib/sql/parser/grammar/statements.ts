@@ -1,5 +1,6 @@
 /** The choice of statement, and the commands that inspect, maintain and configure. */
 import type { ObjectKind, Statement, StatementOf } from "../../plan/statement";
+import { parseError } from "../errors";
 import { Backquoted, Text } from "../lexer";
 import { VariableGrammar } from "./variables";
 
@@ -26,13 +27,18 @@ const LISTINGS: [phrase: string, target: StatementOf<"show">["target"]][] = [
   ["VOLUMES", "volumes"],
   ["FUNCTIONS", "functions"],
   ["ALL FUNCTIONS", "functions"],
+  ["USER FUNCTIONS", "userFunctions"],
+  ["SYSTEM FUNCTIONS", "systemFunctions"],
+  ["CURRENT SCHEMA", "currentSchema"],
+  ["CURRENT DATABASE", "currentSchema"],
+  ["CURRENT NAMESPACE", "currentSchema"],
 ];
 const LACKING_STATEMENTS =
   "GRANT,REVOKE,DENY,APPLY CHANGES,AUTO CDC,ANALYZE,CONVERT TO DELTA,FSCK,MSCK,REPAIR,REORG,GENERATE,UNDROP,SYNC,LOAD DATA,BEGIN,CALL,SET TAG,ADD JAR,ADD FILE,PUT,GET,START TRANSACTION,COMMIT,ROLLBACK".split(
     ",",
   );
 const LACKING_LISTINGS =
-  "GRANTS,GRANT,USERS,GROUPS,SHARES,PROVIDERS,RECIPIENTS,CONNECTIONS,EXTERNAL LOCATIONS,STORAGE CREDENTIALS,TABLE EXTENDED,USER FUNCTIONS,SYSTEM FUNCTIONS,CURRENT,PROCEDURES".split(
+  "GRANTS,GRANT,USERS,GROUPS,SHARES,PROVIDERS,RECIPIENTS,CONNECTIONS,EXTERNAL LOCATIONS,STORAGE CREDENTIALS,TABLE EXTENDED,PROCEDURES".split(
     ",",
   );
 const LACKING_OBJECTS = ["EXTERNAL LOCATION", "STORAGE CREDENTIAL", "CONNECTION", "SHARE", "PROCEDURE"];
@@ -78,6 +84,7 @@ export class Grammar extends VariableGrammar {
       () => ({ kind: "use", target: "catalog", name: this.nameOrText() }),
       () => !this.at("=", 3) && !this.at(".", 3),
     ),
+    this.lacking("SET TIME ZONE INTERVAL"),
     this.on("SET TIME ZONE", () => ({
       kind: "set",
       key: "spark.sql.session.timeZone",
@@ -270,7 +277,10 @@ export class Grammar extends VariableGrammar {
 
   private listing(target: StatementOf<"show">["target"]): Statement {
     const within = this.within();
-    return { kind: "show", target, within, like: this.accept("LIKE") || this.atToken(Text) ? this.text() : undefined };
+    const hasPattern = this.accept("LIKE") || this.atToken(Text);
+    if (/functions$/i.test(target) && this.atIdentifier())
+      return { kind: "show", target, within, like: this.identifier() };
+    return { kind: "show", target, within, like: hasPattern ? this.text() : undefined };
   }
 
   private explain(): Statement {
@@ -286,7 +296,12 @@ export class Grammar extends VariableGrammar {
   }
 
   private set(): Statement {
+    const isQuoted = this.atToken(Backquoted);
     const key = this.settingText("=");
+    if (!isQuoted && /\s/.test(key)) {
+      const text = "Expected format is 'SET', 'SET key', or 'SET key=value'.";
+      throw parseError("INVALID_SET_SYNTAX", text, "42000", this.position());
+    }
     return {
       kind: "set",
       key: key && key !== "-v" ? key : undefined,

@@ -2,14 +2,14 @@
 import type { ColumnDefinition, Expectation, TableChange, TableClauses } from "../../plan/statement";
 import { sameName } from "../../types/data-type";
 import { parseError } from "../errors";
-import { QueryGrammar } from "./queries";
+import { PipeGrammar } from "./pipes";
 
 export interface TableElements {
   columns?: ColumnDefinition[];
   expectations: Expectation[];
 }
 
-export abstract class TableGrammar extends QueryGrammar {
+export abstract class TableGrammar extends PipeGrammar {
   private columnOption = this.choice<Partial<ColumnDefinition> | undefined>("columnOption", () => [
     this.on("NOT NULL", () => ({ nullable: false })),
     this.on("COMMENT", () => ({ comment: this.text() })),

@@ -1,4 +1,5 @@
 /** Data types and DDL schemas. */
+import type { Position } from "@/lib/common/errors";
 import * as types from "../../types/data-type";
 import type { DataType, DayTimeUnit, Field, StructType } from "../../types/data-type";
 import { parseError } from "../errors";
@@ -30,6 +31,9 @@ const SIMPLE_TYPES = new Map<string, DataType>(
   }),
 );
 const DAY_TIME_UNITS: DayTimeUnit[] = ["day", "hour", "minute", "second"];
+
+const unsupportedType = (name: string, position: Position): Error =>
+  parseError("UNSUPPORTED_DATATYPE", `Unsupported data type "${name}".`, "0A000", position);
 
 export abstract class TypeGrammar extends NameGrammar {
   private typeByName = this.choice<DataType>("dataType", () => [
@@ -106,13 +110,15 @@ export abstract class TypeGrammar extends NameGrammar {
     const name = this.identifier().toUpperCase();
     const size = this.at("(") ? `(${this.listInParentheses(() => this.integer()).join(",")})` : "";
     const type = SIMPLE_TYPES.get(name + size);
-    if (!type) throw parseError("UNSUPPORTED_DATATYPE", `Unsupported data type "${name}${size}".`, "0A000", position);
+    if (!type) throw unsupportedType(name + size, position);
     if (this.at("COLLATE")) this.refuse("collations");
     return type;
   }
 
   private decimalType(): DataType {
-    const [precision, scale = 0] = this.at("(") ? this.listInParentheses(() => this.integer()) : [10];
+    const sizes = this.at("(") ? this.listInParentheses(() => this.integer()) : [10];
+    if (sizes.length > 2) throw unsupportedType(`DECIMAL(${sizes.join(",")})`, this.position());
+    const [precision, scale = 0] = sizes;
     if (precision > 38) throw precisionTooLarge(precision);
     if (scale > precision) {
       throw parseError(
@@ -133,8 +139,9 @@ export abstract class TypeGrammar extends NameGrammar {
         this.position(),
       );
     }
-    this.inParentheses(() => this.integer());
-    return types.STRING;
+    const length = this.inParentheses(() => this.integer());
+    const sized = { ...types.STRING, sizedType: `${name === "VARCHAR" ? "varchar" : "char"}(${length})` };
+    return this.parameters.keepsSizes ? sized : types.STRING;
   }
 
   private intervalType(): DataType {

@@ -9,7 +9,6 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from pyspark.errors import not_supported
-from pyspark.sql._dict_order import as_received
 from pyspark.sql._parts import CLOCK_FIELDS, NUMBER_CODES, PartReader
 from pyspark.sql._plan import Node
 from pyspark.sql.types import Row, VariantVal
@@ -56,7 +55,7 @@ def _decode_present(parts: PartReader, spec: Node, count: int) -> list[Any]:
         case "map":
             bounds = _bounds(parts)
             keys, items = (decode_column(parts, spec[side], bounds[-1]) for side in ("key", "value"))
-            return as_received(list(map(dict, _cut(list(zip(keys, items, strict=True)), bounds))), spec["key"]["kind"])
+            return list(map(dict, _cut(list(zip(keys, items, strict=True)), bounds)))
         case "struct":
             return decode_rows(parts, spec, count)
         case kind if kind in _LACKING:

@@ -11,12 +11,12 @@ from types import NoneType
 from typing import Any
 
 from pyspark.errors import PySparkTypeError, PySparkValueError, error, not_supported
+from pyspark.sql._bridge import request
 from pyspark.sql._decode import EPOCH_DAY, MICROSECOND
-from pyspark.sql._dict_order import as_sent
 from pyspark.sql._parts import CLOCK_FIELDS, NUMBER_CODES, PartWriter
 from pyspark.sql._plan import Node, option_text
-from pyspark.sql.types import VariantVal
 from pyspark.sql.types.nested import from_spec
+from pyspark.sql.types.variant import VariantVal, held_text
 
 _BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
 
@@ -56,18 +56,31 @@ def in_utc(value: dt.datetime) -> dt.datetime:
     return value.astimezone(dt.UTC).replace(tzinfo=None) if value.tzinfo else value
 
 
-def _java_text(value: object) -> str:
-    """What a UDF returns for a string is written by Java's `toString`."""
+def _described(value: object) -> object:
+    """The engine's `PythonObject`."""
+    if value is None or isinstance(value, bool | str):
+        return value
+    if isinstance(value, float):
+        return {"float": float.__repr__(value) if math.isfinite(value) else non_finite_text(value)}
+    if isinstance(value, int):
+        return {"int": int.__repr__(value)}
+    if isinstance(value, Decimal):
+        return str(value)
     if isinstance(value, list):
-        return f"[{', '.join(map(_java_text, value))}]"
+        return list(map(_described, value))
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{_java_text(key)}={_java_text(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, float) and value and not 1e-3 <= abs(value) < 1e7:
-        if not math.isfinite(value):
-            return non_finite_text(value)
-        digits, exponent = f"{Decimal(str(value)).normalize():E}".split("E")
-        return f"{digits if '.' in digits else digits + '.0'}E{int(exponent)}"
-    return "null" if value is None else option_text(value)
+        return {"dict": [[_described(key), _described(item)] for key, item in value.items()]}
+    # Spark would give the text of one of Java's own objects.
+    advice = "Give the UDF a return type, or return str(value)."
+    raise not_supported(f"a UDF that returns a {type(value).__name__} as a STRING", advice)
+
+
+def _as_texts(values: list[Any], classes: set[type], *, is_from_udf: bool) -> list[str]:
+    if classes == {str}:
+        return values
+    if is_from_udf and not classes <= {str, int, bool, Decimal}:
+        return request("javaTexts", objects=list(map(_described, values)))
+    return list(map(option_text, values))
 
 
 def encode_column(parts: PartWriter, spec: Node, values: list[Any], name: str | None, nullable: bool = True) -> None:
@@ -116,11 +129,11 @@ def _unacceptable(spec: Node, name: str, value: object) -> PySparkTypeError:
 def _encode_present(parts: PartWriter, spec: Node, values: list[Any], classes: set[type], name: str | None) -> None:
     match spec["kind"]:
         case "string":
-            parts.add_texts(values if classes == {str} else list(map(option_text if name else _java_text, values)))
+            parts.add_texts(_as_texts(values, classes, is_from_udf=name is None))
         case "decimal":
             parts.add_texts(list(map(format, values, repeat("f"))))
         case "variant":
-            parts.add_texts(list(map(str, values)))
+            parts.add_texts(list(map(held_text, values)))
         case "date":
             parts.add_numbers(NUMBER_CODES["date"], [value.toordinal() - EPOCH_DAY for value in values])
         case "timestamp":
@@ -136,7 +149,6 @@ def _encode_present(parts: PartWriter, spec: Node, values: list[Any], classes: s
             _encode_lengths(parts, values)
             encode_column(parts, spec["element"], list(chain.from_iterable(values)), name, spec["containsNull"])
         case "map":
-            values = as_sent(values, spec["key"]["kind"])
             _encode_lengths(parts, values)
             encode_column(parts, spec["key"], list(chain.from_iterable(values)), name, False)
             items = [item for each in values for item in each.values()]

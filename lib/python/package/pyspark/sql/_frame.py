@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Self
 
 from _lab import output
-from pyspark.errors import AnalysisException, wrong_type
+from pyspark.errors import AnalysisException, PySparkValueError, error, wrong_type
 from pyspark.sql._bridge import adopt, request
 from pyspark.sql._decode import decode_rows
 from pyspark.sql._local import literal
 from pyspark.sql._parts import PartReader
-from pyspark.sql._plan import OUTER_MARK, Node, new_seed, node
+from pyspark.sql._plan import OUTER_MARK, Node, int_of, new_seed, node
 from pyspark.sql.types import Row, StructType
 from pyspark.sql.types.nested import from_spec
 
@@ -25,6 +25,7 @@ _ids = itertools.count(1)
 
 class Frame:
     _first_collected_at: int | None = None
+    _shared_schema: StructType | None = None
 
     def __init__(self, plan: Node, analysis: Node | None = None) -> None:
         self._plan: Node = _Identified(plan, next(_ids))
@@ -66,10 +67,16 @@ class Frame:
 
     @property
     def schema(self) -> StructType:
-        return from_spec(self._analysis["schema"])
+        """One object on classic compute, whose changes show in `columns`. A copy on serverless compute."""
+        schema = from_spec(self._analysis["schema"]) if self._shared_schema is None else self._shared_schema
+        if self._shared_schema is None and request("hasJvm"):
+            self._shared_schema = schema
+        return schema
 
     @property
     def columns(self) -> list[str]:
+        if self._shared_schema is not None:
+            return [field.name for field in self._shared_schema]
         return [field["name"] for field in self._analysis["schema"]["fields"]]
 
     @property
@@ -81,9 +88,11 @@ class Frame:
         return self._analysis["isStreaming"]
 
     def printSchema(self, level: int | None = None) -> None:
-        print(self.schema.treeString(level))
+        print(from_spec(self._analysis["schema"]).treeString(level))
 
     def explain(self, extended: bool | str | None = None, mode: str | None = None) -> None:
+        if extended is not None and mode is not None:
+            raise error(PySparkValueError, "CANNOT_SET_TOGETHER", "extended and mode should not be set together.")
         print(self._execute(node("explain", query=self._plan)).collect()[0][0])
 
     @classmethod
@@ -98,10 +107,10 @@ class Frame:
         return iter(self.collect())
 
     def take(self, num: int) -> list[Row]:
-        return _collect(node("limit", input=self._plan, count=literal(num)))
+        return _collect(node("limit", input=self._plan, count=literal(int_of(num, "num"))))
 
     def tail(self, num: int) -> list[Row]:
-        return _collect(node("tail", input=self._plan, count=literal(num)))
+        return _collect(node("tail", input=self._plan, count=literal(int_of(num, "num"))))
 
     def head(self, n: int | None = None) -> Any:
         return self.first() if n is None else self.take(n)

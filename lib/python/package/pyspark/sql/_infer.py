@@ -8,7 +8,7 @@ from types import NoneType
 from typing import Any
 
 import pyspark.sql.types as t
-from pyspark.errors import PySparkTypeError, PySparkValueError, error, not_supported
+from pyspark.errors import IllegalArgumentException, PySparkTypeError, PySparkValueError, error, not_supported
 from pyspark.sql._encode import columns_of
 
 #: A subclass comes before its base.
@@ -28,6 +28,8 @@ _ATOMS: list[tuple[type, t.DataType]] = [
 
 
 def atomic_type(python_class: type) -> t.DataType | None:
+    if issubclass(python_class, dt.time):
+        raise not_supported("the TIME type")
     return next((dataType for base, dataType in _ATOMS if issubclass(python_class, base)), None)
 
 
@@ -84,6 +86,9 @@ def infer_schema(records: Sequence[Any]) -> t.StructType:
     if not all(issubclass(each, tuple | list) for each in classes):
         return _infer_by_name(records)
     names = _names_in(records[0])
+    for length in set(map(len, records)) - {len(names)}:
+        text = f"Input row doesn't have expected number of values: one has {len(names)}, and another {length}."
+        raise error(IllegalArgumentException, "STRUCT_ARRAY_LENGTH_MISMATCH", text)
     schema = _schema_of(names, columns_of(records, names))
     # A row's names belong to its class.
     if len(classes) == 1 or classes <= {tuple, list}:
@@ -103,9 +108,26 @@ def _infer_by_name(records: Sequence[Any]) -> t.StructType:
 
 
 def _schema_of(names: Sequence[str], columns: list[list[Any]]) -> t.StructType:
-    return t.StructType(
-        [t.StructField(name, _infer_column(column)) for name, column in zip(names, columns, strict=False)]
-    )
+    return t.StructType([_infer_field(name, column) for name, column in zip(names, columns, strict=False)])
+
+
+def _infer_field(name: str, values: list[Any]) -> t.StructField:
+    try:
+        return t.StructField(name, _infer_column(values))
+    except PySparkTypeError as failure:
+        if all(map(_has_type, values)):
+            raise
+        text = f"Unable to infer the type of the field `{name}`."
+        raise error(PySparkTypeError, "CANNOT_INFER_TYPE_FOR_FIELD", text) from failure
+
+
+def _has_type(value: object) -> bool:
+    """PySpark types each value by itself before it merges the rows. One that is still open, such as None, passes."""
+    try:
+        _infer_column([value])
+    except (PySparkTypeError, PySparkValueError) as failure:
+        return isinstance(failure, PySparkValueError)
+    return True
 
 
 def _as_dict(record: Any) -> dict[str, Any]:

@@ -8,22 +8,23 @@ from typing import Any
 
 import pyspark.sql.types as t
 from _lab import engine
-from py4j.protocol import Py4JJavaError
-from pyspark.errors import SparkRuntimeException, error
+from py4j.protocol import Py4JError, Py4JJavaError
+from pyspark.errors import PySparkTypeError, PySparkValueError, SparkRuntimeException, error, not_supported
 from pyspark.sql._bridge import HeldRows
 from pyspark.sql._decode import EPOCH, EPOCH_DAY, MICROSECOND, collector_paused
 from pyspark.sql._encode import check_bounds, encode_fields, in_utc, interval_micros, non_finite_text
 from pyspark.sql._infer import atomic_type, infer_schema
 from pyspark.sql._parts import PartWriter
 from pyspark.sql._plan import Node
-from pyspark.sql.types.nested import parse_type
+from pyspark.sql.types.nested import has_sized_text, parse_type
+from pyspark.sql.types.variant import held_text
 
 #: More values than this are sent once and held by the engine, not repeated in every plan.
 _MOST_INLINE_VALUES = 500
 _SAFE_INTEGER = 2**53
 
 
-def _long(value: int) -> int | str:
+def wire_long(value: int) -> int | str:
     check_bounds("long", [value])
     return value if -_SAFE_INTEGER < value < _SAFE_INTEGER else str(int(value))
 
@@ -36,21 +37,23 @@ def _double(value: float) -> float | str:
 
 #: The `WireValue` of each type of literal, where that is not the value itself.
 _WIRE_FORMS: dict[str, Callable[[Any], Any]] = {
-    "long": _long,
+    "long": wire_long,
     "double": _double,
     "decimal": lambda value: format(value, "f"),
     "string": str,
-    "variant": str,
+    "variant": held_text,
     "binary": lambda value: base64.b64encode(value).decode(),
     "date": lambda value: value.toordinal() - EPOCH_DAY,
-    "timestamp": lambda value: _long((in_utc(value) - EPOCH) // MICROSECOND),
-    "dayTimeInterval": lambda value: _long(interval_micros(value)),
+    "timestamp": lambda value: wire_long((in_utc(value) - EPOCH) // MICROSECOND),
+    "dayTimeInterval": lambda value: wire_long(interval_micros(value)),
 }
 
 
 def literal(value: object) -> Node:
     if value is None:
         return {"kind": "literal", "type": {"kind": "null"}, "value": None}
+    if type(value) is int and not -(2**63) <= value < 2**63:
+        raise Py4JError(f"{value} does not fit in a BIGINT. Write it as a Decimal or a float.")
     spec = _literal_type(value)._spec()
     if isinstance(value, Decimal) and not value.is_finite():
         value = None
@@ -71,21 +74,35 @@ def _literal_type(value: object) -> t.DataType:
     raise error(SparkRuntimeException, "UNSUPPORTED_FEATURE.LITERAL_TYPE", text)
 
 
-def local_relation(data: Iterable[Any], schema: t.DataType | str | Sequence[str] | None) -> Node:
+def local_relation(data: Iterable[Any], schema: t.DataType | str | Sequence[str] | None, *, is_verified: bool) -> Node:
     with collector_paused():
         records = list(data)
-        dataType = parse_type(schema) if isinstance(schema, t.DataType | str) else infer_schema(records)
-        if not isinstance(dataType, t.StructType):
-            dataType, records = t.StructType([t.StructField("value", dataType)]), [(value,) for value in records]
-        if any(record is None for record in records):
-            raise Py4JJavaError("A row cannot be None. Write a tuple of None values instead.")
-        spec, parts = dataType._spec(), PartWriter()
-        encode_fields(parts, spec, records)
+        if isinstance(schema, t.DataType | str):
+            spec, columns = _encoded(records, parse_type(schema), is_verified=is_verified)
+        else:
+            spec, columns = _encoded(records, infer_schema(records), is_verified=False)
     if isinstance(schema, list | tuple):
         _rename(spec["fields"], schema)
     if len(records) * len(spec["fields"]) > _MOST_INLINE_VALUES:
-        return HeldRows(spec, parts.finish(), len(records))
-    return engine.call("inlineRows", parts.finish(), schema=spec, count=len(records))
+        return HeldRows(spec, columns, len(records))
+    return engine.call("inlineRows", columns, schema=spec, count=len(records))
+
+
+def _encoded(records: list[Any], dataType: t.DataType, *, is_verified: bool) -> tuple[Node, bytes]:
+    if has_sized_text(dataType):
+        raise not_supported("CHAR and VARCHAR in createDataFrame", "Spark fails on them too: use STRING.")
+    if not isinstance(dataType, t.StructType):
+        dataType, records = t.StructType([t.StructField("value", dataType)]), [(value,) for value in records]
+    if any(record is None for record in records):
+        raise Py4JJavaError("A row cannot be None. Write a tuple of None values instead.")
+    spec, parts = dataType._spec(), PartWriter()
+    try:
+        encode_fields(parts, spec, records)
+    except (PySparkTypeError, PySparkValueError) as misfit:
+        if is_verified:
+            raise
+        raise not_supported("an unchecked value that Spark would lose without a word", str(misfit)) from None
+    return spec, parts.finish()
 
 
 def _rename(fields: list[Node], names: Sequence[str]) -> None:

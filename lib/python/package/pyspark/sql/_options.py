@@ -2,13 +2,13 @@
 
 from typing import Any, Self
 
-from pyspark.errors import lacking, wrong_type
+from pyspark.errors import AnalysisException, error, lacking, wrong_type
 from pyspark.sql._bridge import request
 from pyspark.sql._keywords import check_keywords
-from pyspark.sql._plan import Node, node, option_text, spread, text_of
+from pyspark.sql._plan import Node, checked_text, node, option_text, spread, text_of
 from pyspark.sql.dataframe import DataFrame
 from pyspark.sql.types import StructType
-from pyspark.sql.types.nested import type_spec
+from pyspark.sql.types.nested import has_sized_text, parse_type, type_spec
 
 
 class Options:
@@ -48,6 +48,9 @@ class Reader(Options):
     def schema(self, schema: StructType | str) -> Self:
         if not isinstance(schema, StructType | str):
             raise wrong_type("NOT_STR_OR_STRUCT", "schema", "a str or struct", schema)
+        if has_sized_text(parse_type(schema)):
+            text = "The char/varchar type can't be used in a reader's schema. Use STRING."
+            raise error(AnalysisException, "UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING", text)
         self._schema = type_spec(schema)
         return self
 
@@ -69,9 +72,7 @@ class Reader(Options):
         )
 
     def table(self, tableName: str) -> DataFrame:
-        if not isinstance(tableName, str):
-            raise wrong_type("NOT_STR", "tableName", "a str", tableName)
-        return self._open(node("table", name=tableName, options=dict(self._options)))
+        return self._open(node("table", name=checked_text(tableName, "tableName"), options=dict(self._options)))
 
     def _open(self, leaf: Node) -> DataFrame:
         return DataFrame._opened(request("openFrame", relation={**leaf, "isStreaming": self._is_streaming}))

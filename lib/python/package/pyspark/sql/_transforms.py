@@ -1,6 +1,5 @@
 """The DataFrame methods that choose, reshape and combine rows and columns."""
 
-import random
 from collections.abc import Callable
 from functools import reduce
 from itertools import accumulate, pairwise
@@ -8,38 +7,31 @@ from typing import Any, Self
 
 from py4j.protocol import Py4JJavaError
 from pyspark.errors import (
-    AnalysisException,
-    IllegalArgumentException,
     PySparkIndexError,
     PySparkTypeError,
     PySparkValueError,
     error,
     wrong_type,
 )
+from pyspark.sql._bridge import request
 from pyspark.sql._frame import Frame
-from pyspark.sql._local import literal
-from pyspark.sql._plan import Node, call, listed, node, spread, text_of
-from pyspark.sql.column import Column, ColumnOrName, column_node, condition_node, strict_node
+from pyspark.sql._local import literal, wire_long
+from pyspark.sql._plan import Node, call, checked_text, int_of, listed, new_seed, node, spread, text_of, texts_of
+from pyspark.sql.column import Column, ColumnOrName, column_node, condition_node, scalar_node, strict_node
 from pyspark.sql.types import StructType
 
-_JOIN_TYPES = {
-    **{name: name for name in ("inner", "cross", "left", "right", "full", "semi", "anti")},
-    **{"outer": "full", "fullouter": "full", "leftouter": "left", "rightouter": "right"},
-    **{"leftsemi": "semi", "leftanti": "anti"},
-}
+
+def _join_type(how: str | None, *, is_lateral: bool = False) -> str:
+    return request("parseJoinType", text=how or "inner", isLateral=is_lateral)
 
 
-def _join_type(how: str | None) -> str:
-    name = (how or "inner").lower().replace("_", "")
-    if name not in _JOIN_TYPES:
-        text = f"Unsupported join type '{how}'. Supported join types include: {', '.join(map(repr, _JOIN_TYPES))}."
-        raise error(AnalysisException, "UNSUPPORTED_JOIN_TYPE", text)
-    return _JOIN_TYPES[name]
+def seed_of(seed: int | None) -> int | str | None:
+    return None if seed is None else wire_long(int(seed))
 
 
 def plan_of(other: Any, argument: str = "other") -> Node:
     if not isinstance(other, Frame):
-        raise wrong_type("NOT_DATAFRAME", argument, "a DataFrame", other)
+        raise AttributeError(f"Argument `{argument}` should be a DataFrame, got {type(other).__name__}.")
     return other._plan
 
 
@@ -67,15 +59,17 @@ class Transforms(Frame):
         return self._then("project", items=[column_node(col) for col in listed(cols)])
 
     def selectExpr(self, *expr: str | list[str]) -> Self:
-        return self._then("project", items=[node("sqlExpression", text=text_of(text, "expr")) for text in listed(expr)])
+        return self._then(
+            "project", items=[node("sqlExpression", text=text) for text in texts_of(listed(expr), "expr")]
+        )
 
     def withColumn(self, colName: str, col: Column) -> Self:
-        return self.withColumns({colName: col})
+        return self.withColumns({text_of(colName, "colName"): col})
 
     def withColumns(self, colsMap: dict[str, Column]) -> Self:
         if not isinstance(colsMap, dict):
             raise wrong_type("NOT_DICT", "colsMap", "a dict", colsMap)
-        columns = [{"name": text_of(name, "colName"), "value": strict_node(col)} for name, col in colsMap.items()]
+        columns = [{"name": name, "value": strict_node(colsMap[name])} for name in texts_of(colsMap, "colName")]
         return self._then("withColumns", columns=columns)
 
     def withMetadata(self, columnName: str, metadata: Node) -> Self:
@@ -86,12 +80,12 @@ class Transforms(Frame):
         )
 
     def withColumnRenamed(self, existing: str, new: str) -> Self:
-        return self.withColumnsRenamed({text_of(existing, "existing"): new})
+        return self.withColumnsRenamed({text_of(existing, "existing"): text_of(new, "new")})
 
     def withColumnsRenamed(self, colsMap: dict[str, str]) -> Self:
         if not isinstance(colsMap, dict):
             raise wrong_type("NOT_DICT", "colsMap", "a dict", colsMap)
-        return self._then("renameColumns", renames=[[old, text_of(new, "new")] for old, new in colsMap.items()])
+        return self._then("renameColumns", renames=[texts_of(rename, "colsMap") for rename in colsMap.items()])
 
     def drop(self, *cols: ColumnOrName) -> Self:
         return self._then("drop", columns=[col if isinstance(col, str) else column_node(col) for col in cols])
@@ -121,22 +115,24 @@ class Transforms(Frame):
     def dropDuplicates(self, subset: list[str] | None = None) -> Self:
         if subset is not None and not isinstance(subset, list | tuple):
             raise wrong_type("NOT_LIST_OR_TUPLE", "subset", "a list or tuple", subset)
-        return self._then("distinct", subset=None if subset is None else [text_of(name, "subset") for name in subset])
+        return self._then(
+            "distinct", subset=None if subset is None else [checked_text(name, "subset") for name in subset]
+        )
 
     drop_duplicates = dropDuplicates
 
     def limit(self, num: int) -> Self:
-        return self._then("limit", count=literal(num))
+        return self._then("limit", count=literal(int_of(num, "num")))
 
     def offset(self, num: int) -> Self:
-        return self._then("offset", count=literal(num))
+        return self._then("offset", count=literal(int_of(num, "num")))
 
     def sort(self, *cols: Any, ascending: bool | int | list[bool | int] = True, **ignored: Any) -> Self:
         for col in listed(cols):
             if not isinstance(col, Column | int | str):
                 raise wrong_type("NOT_COLUMN_OR_INT_OR_STR", "col", "a Column, int or str", col)
         keys = self._keys(cols)
-        if not keys:
+        if not cols:
             raise error(PySparkValueError, "CANNOT_BE_EMPTY", "At least one column must be specified.")
         if not isinstance(ascending, int | list):
             raise wrong_type("NOT_COLUMN_OR_INT_OR_STR", "ascending", "a bool or list", ascending)
@@ -153,10 +149,10 @@ class Transforms(Frame):
         keys = [] if on is None else listed((on,))
         if on is not None and not keys:
             raise IndexError("list index out of range: `on` names no column. Use crossJoin to pair all rows.")
-        using = keys if keys and all(isinstance(key, str) for key in keys) else None
-        if not using and keys and not isinstance(keys[0], Column | str):
+        using = texts_of(keys, "on") if keys and isinstance(keys[0], str) else None
+        if not using and keys and not isinstance(keys[0], Column):
             raise AssertionError("on should be Column or list of Column")
-        conditions = [] if using else [strict_node(key, "on") for key in keys]
+        conditions = [] if using else list(map(scalar_node, keys))
         condition = reduce(lambda left, right: call("and", left, right), conditions) if conditions else None
         return self._checked(
             node("join", left=self._plan, right=plan_of(other), type=_join_type(how), using=using, on=condition)
@@ -167,11 +163,9 @@ class Transforms(Frame):
 
     def lateralJoin(self, other: Frame, on: Column | None = None, how: str | None = None) -> Self:
         condition = None if on is None else strict_node(on, "on")
-        if _join_type(how) not in ("inner", "cross", "left"):
-            text = f"Unsupported join type '{how}'. Supported join types include: 'inner', 'left', 'cross'."
-            raise error(AnalysisException, "UNSUPPORTED_JOIN_TYPE", text)
+        kind = _join_type(how, is_lateral=True)
         return self._checked(
-            node("join", left=self._plan, right=plan_of(other), type=_join_type(how), on=condition, isLateral=True)
+            node("join", left=self._plan, right=plan_of(other), type=kind, on=condition, isLateral=True)
         )
 
     def _combined(self, operator: str, other: Frame, **fields: bool) -> Self:
@@ -198,6 +192,8 @@ class Transforms(Frame):
         return self._combined("except", other, all=True)
 
     def unpivot(self, ids: Any, values: Any, variableColumnName: str, valueColumnName: str) -> Self:
+        if ids is None:
+            raise AssertionError("ids must not be None")
         return self._then(
             "unpivot",
             ids=[column_node(col) for col in spread([ids])],
@@ -223,18 +219,7 @@ class Transforms(Frame):
             withReplacement, fraction, seed = False, withReplacement, seed if fraction is None else fraction
         if not isinstance(fraction, float):
             raise error(PySparkTypeError, "NOT_BOOL_OR_FLOAT_OR_INT", "Argument `fraction` should be a float.")
-        if fraction < 0 or (fraction > 1 and not withReplacement):
-            raise IllegalArgumentException(
-                f"requirement failed: Sampling fraction ({fraction}) must be on interval [0, 1] without replacement"
-            )
-        return self._then(
-            "sample",
-            lower=0,
-            upper=fraction,
-            withReplacement=bool(withReplacement),
-            seed=_seed(seed),
-            isSeedRandom=seed is None,
-        )
+        return self._then("sample", lower=0, upper=fraction, withReplacement=bool(withReplacement), seed=seed_of(seed))
 
     def randomSplit(self, weights: list[float], seed: int | None = None) -> list[Self]:
         if min(weights) < 0 or sum(weights) <= 0:
@@ -243,14 +228,9 @@ class Transforms(Frame):
             )
         if not all(isinstance(weight, float) for weight in weights):
             raise Py4JJavaError("The weights of randomSplit must be floats: write 1.0, not 1.")
-        shared_seed = _seed(seed)
+        shared_seed = new_seed() if seed is None else seed_of(seed)
         bounds = pairwise(total / sum(weights) for total in accumulate(weights, initial=0))
         return [
             self._then("sample", lower=lower, upper=upper, withReplacement=False, seed=shared_seed, isSplit=True)
             for lower, upper in bounds
         ]
-
-
-def _seed(seed: int | None) -> int:
-    """A sample is drawn once: every action on it sees the same rows."""
-    return random.SystemRandom().randrange(2**31) if seed is None else int(seed)

@@ -11,7 +11,7 @@ from pyspark.errors import (
 )
 from pyspark.sql._bridge import request
 from pyspark.sql._local import literal
-from pyspark.sql._plan import OUTER_MARK, Node, call, node, spread
+from pyspark.sql._plan import OUTER_MARK, Node, call, checked_text, node, spread, text_of
 from pyspark.sql.types import DataType
 from pyspark.sql.types.nested import type_spec
 
@@ -25,7 +25,7 @@ def value_node(value: Any) -> Node:
     """An argument in which a str is a value."""
     if isinstance(value, Column):
         return value._node
-    return call("array", *map(value_node, value)) if isinstance(value, list | tuple) else literal(value)
+    return call("array", *map(value_node, value)) if isinstance(value, list) else literal(value)
 
 
 def scalar_node(value: Any) -> Node:
@@ -65,6 +65,14 @@ def _binary(name: str, *, is_reversed: bool = False) -> Callable[["Column", Any]
     return apply
 
 
+def _matcher(name: str) -> Callable[["Column", str], "Column"]:
+    def apply(self: "Column", other: Any) -> "Column":
+        is_allowed = isinstance(other, str) or not request("hasJvm")
+        return _binary(name)(self, other if is_allowed else text_of(other, "other"))
+
+    return apply
+
+
 def _unary(name: str) -> Callable[["Column"], "Column"]:
     return lambda self: Column(call(name, self._node))
 
@@ -93,7 +101,7 @@ class Column:
     eqNullSafe = _binary("<=>")
     bitwiseAND, bitwiseOR, bitwiseXOR = _binary("&"), _binary("|"), _binary("^")
     contains, startswith, endswith = _binary("contains"), _binary("startswith"), _binary("endswith")
-    like, ilike, rlike = _binary("like"), _binary("ilike"), _binary("rlike")
+    like, ilike, rlike = _matcher("like"), _matcher("ilike"), _matcher("rlike")
     isNull, isNotNull, isNaN = _unary("isnull"), _unary("isNotNull"), _unary("isnan")
     asc, asc_nulls_first, asc_nulls_last = _sorted(False), _sorted(False, "first"), _sorted(False, "last")
     desc, desc_nulls_first, desc_nulls_last = _sorted(True), _sorted(True, "first"), _sorted(True, "last")
@@ -106,8 +114,7 @@ class Column:
                 "Argument `metadata` can only be provided for a single column.",
             )
         for name in alias or [None]:
-            if not isinstance(name, str):
-                raise wrong_type("NOT_STR", "alias", "a str", name)
+            text_of(name, "alias")
         child = self._node["child"] if self._node["kind"] == "alias" else self._node
         return Column(node("alias", child=child, names=list(alias), metadata=metadata))
 
@@ -149,6 +156,8 @@ class Column:
                 "NOT_SAME_TYPE",
                 f"Argument `startPos` and `length` should be the same type, got {kinds}.",
             )
+        if not isinstance(startPos, int | Column):
+            raise wrong_type("NOT_COLUMN_OR_INT", "startPos", "a Column or int", startPos)
         return Column(call("substr", self._node, value_node(startPos), value_node(length)))
 
     def getItem(self, key: Any) -> "Column":
@@ -158,7 +167,8 @@ class Column:
         return self.getItem(name)
 
     def withField(self, fieldName: str, col: "Column") -> "Column":
-        return Column(node("updateField", child=self._node, path=fieldName, value=strict_node(col)))
+        path = checked_text(fieldName, "fieldName")
+        return Column(node("updateField", child=self._node, path=path, value=strict_node(col)))
 
     def dropFields(self, *fieldNames: str) -> "Column":
         result = self._node

@@ -1,18 +1,18 @@
 from typing import Any
 
 from _lab import engine
-from pyspark.errors import IllegalArgumentException, lacking
+from pyspark.errors import IllegalArgumentException
 from pyspark.sql._bridge import request
-from pyspark.sql._plan import option_text
+from pyspark.sql._plan import checked_text, option_text
 
 _NO_DEFAULT: Any = object()
 
 
 class RuntimeConfig:
     def get(self, key: str, default: str | None = _NO_DEFAULT) -> str | None:
-        return (
-            request("confGet", key=key) if default is _NO_DEFAULT else engine.call("confGet", key=key, fallback=default)
-        )
+        if default is _NO_DEFAULT:
+            return request("confGet", key=key)
+        return engine.call("confGet", key=key, fallback=None if default is None else checked_text(default, "default"))
 
     def set(self, key: str, value: object) -> None:
         if value is None:
@@ -26,4 +26,5 @@ class RuntimeConfig:
     def getAll(self) -> dict[str, str]:
         return dict(request("confAll"))
 
-    isModifiable = lacking("spark.conf.isModifiable")
+    def isModifiable(self, key: str) -> bool:
+        return request("confIsModifiable", key=key)

@@ -1,22 +1,23 @@
+import re
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
-from py4j.protocol import Py4JJavaError
+from py4j.protocol import Py4JError, Py4JJavaError
 from pyspark.core import RDD_ADVICE, StorageLevel
 from pyspark.errors import (
-    IllegalArgumentException,
     PySparkAttributeError,
     PySparkTypeError,
     PySparkValueError,
     error,
     lacking,
+    not_supported,
     wrong_type,
 )
 from pyspark.sql._bridge import request
 from pyspark.sql._frame import PANDAS_ADVICE
 from pyspark.sql._json_rows import JsonRows
-from pyspark.sql._plan import Node, call, node, spread
-from pyspark.sql.column import Column, ColumnOrName, column_node
+from pyspark.sql._plan import Node, call, checked_text, listed, node, spread
+from pyspark.sql.column import Column, ColumnOrName, column_node, value_node
 from pyspark.sql.group import GroupedData
 from pyspark.sql.observation import Observation
 from pyspark.sql.stat import Statistics
@@ -64,15 +65,15 @@ class DataFrame(Statistics):
         if name not in self.columns:
             meant = request("nearMiss", name=name, candidates=dir(self))
             text = f"Attribute `{name}` is not supported." + (f" Did you mean `{meant}`?" if meant else "")
-            raise error(PySparkAttributeError, "ATTRIBUTE_NOT_SUPPORTED", text)
+            raise error(PySparkAttributeError, "ATTRIBUTE_NOT_SUPPORTED", text, attr_name=name)
         return self._own_column(name)
 
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *filter(str.isidentifier, self.columns)})
 
     def colRegex(self, colName: str) -> Column:
-        is_pattern = len(colName) > 2 and colName[0] == colName[-1] == "`"
-        return Column(node("columnPattern", pattern=colName[1:-1])) if is_pattern else self[colName]
+        quoted = re.fullmatch(r"(?:(.+)\.)?`(.+)`", checked_text(colName, "colName"), re.DOTALL)
+        return Column(node("columnPattern", qualifier=quoted[1], pattern=quoted[2])) if quoted else self[colName]
 
     def metadataColumn(self, colName: str) -> Column:
         return self[colName]
@@ -103,12 +104,8 @@ class DataFrame(Statistics):
         return self.groupBy().agg(*exprs)
 
     def repartition(self, numPartitions: Any, *cols: Any) -> Self:
-        if isinstance(numPartitions, int) and numPartitions < 1:
-            raise IllegalArgumentException(
-                f"requirement failed: Number of partitions ({numPartitions}) must be positive."
-            )
-        keys = cols if isinstance(numPartitions, int) else (numPartitions, *cols)
-        return self._then("passThrough", expressions=[column_node(col) for col in spread(keys)])
+        count, keys = (numPartitions, cols) if isinstance(numPartitions, int) else (None, (numPartitions, *cols))
+        return self._then("repartition", count=count, keys=[column_node(col) for col in spread(keys)])
 
     def repartitionByRange(self, numPartitions: Any, *cols: Any) -> Self:
         if isinstance(numPartitions, int) and not cols:
@@ -119,10 +116,16 @@ class DataFrame(Statistics):
         return self.repartition(numPartitions, partitionIdCol)
 
     def coalesce(self, numPartitions: int) -> Self:
-        return self.repartition(numPartitions)
+        if not isinstance(numPartitions, int):
+            raise Py4JError("coalesce takes a number of partitions. For columns, use functions.coalesce.")
+        return self._then("repartition", count=numPartitions, keys=[], isCoalesce=True)
 
     def hint(self, name: str, *parameters: Any) -> Self:
-        return self._then("passThrough", expressions=[])
+        values = listed(parameters)
+        for value in values:
+            if not isinstance(value, Column | float | int | list | str):
+                raise wrong_type("DISALLOWED_TYPE_FOR_CONTAINER", "parameters", "columns, numbers or strings", value)
+        return self._then("hint", name=checked_text(name, "name"), parameters=list(map(value_node, values)))
 
     def cache(self) -> Self:
         return self.persist()
@@ -198,6 +201,13 @@ class DataFrame(Statistics):
     def isLocal(self) -> bool:
         return False
 
+    @property
+    def executionInfo(self) -> NoReturn:
+        if not request("hasJvm"):
+            raise not_supported("DataFrame.executionInfo")
+        text = "Calling property or member 'queryExecution' is not supported in PySpark Classic."
+        raise error(PySparkValueError, "CLASSIC_OPERATION_NOT_SUPPORTED_ON_DF", text)
+
     def _create_view(self, name: str, mode: str, scope: str) -> None:
         self._execute(node("createView", name=name, mode=mode, scope=scope, query=self._plan))
         view_plans[f"{scope}.{name.lower()}"] = self._plan
@@ -240,7 +250,6 @@ class DataFrame(Statistics):
 
     asTable = lacking("Python table functions (DataFrame.asTable)")
     dropDuplicatesWithinWatermark = lacking("watermarks (dropDuplicatesWithinWatermark)", "Use dropDuplicates.")
-    executionInfo = property(lacking("DataFrame.executionInfo"))
     mapInArrow = lacking("DataFrame.mapInArrow", PANDAS_ADVICE)
     mapInPandas = lacking("DataFrame.mapInPandas", PANDAS_ADVICE)
     pandas_api = lacking("DataFrame.pandas_api", PANDAS_ADVICE)

@@ -3,16 +3,14 @@ from typing import TYPE_CHECKING, Any
 
 from pyspark.errors import UnsupportedOperationException, error, lacking
 from pyspark.sql._bridge import request
-from pyspark.sql._dict_order import as_argument
 from pyspark.sql._frame import PANDAS_ADVICE
-from pyspark.sql._plan import Node, call, present, text_of
+from pyspark.sql._plan import Node, call, present, text_of, texts_of
 from pyspark.sql.column import Column, column_node, value_node
 
 if TYPE_CHECKING:
     from pyspark.sql.dataframe import DataFrame
 
 _KINDS = {"plain": "GroupBy", "rollup": "RollUp", "cube": "Cube", "sets": "GroupingSets"}
-_SHORTHANDS = {"mean": "avg", "average": "avg", "std": "stddev", "size": "count"}
 
 
 def _numeric(name: str) -> Callable[..., "DataFrame"]:
@@ -22,7 +20,7 @@ def _numeric(name: str) -> Callable[..., "DataFrame"]:
             grouping=self._grouping,
             pivot=self._pivot,
             name=name,
-            columns=[text_of(col, "cols") for col in cols],
+            columns=texts_of(cols, "cols"),
         )
 
     return aggregate
@@ -44,14 +42,11 @@ class GroupedData:
 
     def agg(self, *exprs: Column | dict[str, str]) -> "DataFrame":
         if len(exprs) == 1 and isinstance(exprs[0], dict):
-            items = [
-                call(_SHORTHANDS.get(f.lower(), f.lower()), column_node(name if name == "*" else self._df[name]))
-                for name, f in as_argument(exprs[0]).items()
-            ]
-        else:
-            items = [expr._node for expr in exprs if isinstance(expr, Column)]
-            if not exprs or len(items) < len(exprs):
-                raise AssertionError("all exprs should be Column" if exprs else "exprs should not be empty")
+            entries = [texts_of(entry, "exprs") for entry in exprs[0].items()]
+            return self._df._then("dictAggregate", grouping=self._grouping, pivot=self._pivot, entries=entries)
+        items = [expr._node for expr in exprs if isinstance(expr, Column)]
+        if not exprs or len(items) < len(exprs):
+            raise AssertionError("all exprs should be Column" if exprs else "exprs should not be empty")
         return self._df._then("aggregate", grouping=self._grouping, pivot=self._pivot, items=items)
 
     def count(self) -> "DataFrame":
@@ -73,6 +68,7 @@ class GroupedData:
                 "UNSUPPORTED_FEATURE.PIVOT_AFTER_GROUP_BY",
                 "PIVOT needs a plain groupBy before it.",
             )
+        text_of(pivot_col, "pivot_col")
         if values is None:
             self._df.select(pivot_col)  # Classic compute reports a wrong name here.
         listed = None if values is None else [value_node(value) for value in values]

@@ -3,7 +3,6 @@
 import copy
 from typing import Self
 
-from pyspark.errors import AnalysisException, error
 from pyspark.sql._plan import Node, node, present, text_of
 from pyspark.sql._transforms import plan_of
 from pyspark.sql.column import Column, ColumnOrName, condition_node
@@ -11,7 +10,7 @@ from pyspark.sql.dataframe import DataFrame
 
 type Assignments = dict[str, ColumnOrName]
 
-_CLAUSES = {"matched": "MATCHED", "notMatched": "NOT_MATCHED_BY_TARGET", "notMatchedBySource": "NOT_MATCHED_BY_SOURCE"}
+_CLAUSES = ("matched", "notMatched", "notMatchedBySource")
 
 
 def assignment_nodes(assignments: Assignments) -> list[Node]:
@@ -37,9 +36,6 @@ class MergeBuilder:
     def _add(
         self, clause: str, action: str, condition: ColumnOrName | None, assignments: Assignments | None = None
     ) -> Self:
-        if any("condition" not in earlier for earlier in self._statement[clause]):
-            text = "Only the last clause of its kind in a MERGE can omit the condition."
-            raise error(AnalysisException, f"NON_LAST_{_CLAUSES[clause]}_CLAUSE_OMIT_CONDITION", text)
         added = present(
             action=action,
             condition=None if condition is None else condition_node(condition),
@@ -49,15 +45,6 @@ class MergeBuilder:
 
     def withSchemaEvolution(self) -> Self:
         return self._with(withSchemaEvolution=True)
-
-    def _finished(self) -> Node:
-        if not any(self._statement[clause] for clause in _CLAUSES):
-            raise error(
-                AnalysisException,
-                "DELTA_MERGE_MISSING_WHEN",
-                "There must be at least one WHEN clause in a MERGE statement.",
-            )
-        return self._statement
 
 
 class MergeIntoWriter(MergeBuilder):
@@ -74,7 +61,7 @@ class MergeIntoWriter(MergeBuilder):
         return _When(self, "notMatchedBySource", condition)
 
     def merge(self) -> None:
-        DataFrame._execute(self._finished())
+        DataFrame._execute(self._statement)
 
 
 class _Clause:

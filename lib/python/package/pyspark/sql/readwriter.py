@@ -1,6 +1,7 @@
 from typing import Any, Self
 
 from pyspark.errors import AnalysisException, IllegalArgumentException, error, lacking, not_supported
+from pyspark.sql._bridge import request
 from pyspark.sql._keywords import check_keywords
 from pyspark.sql._options import Options, Reader, Writer
 from pyspark.sql._plan import Node, node, present
@@ -40,7 +41,7 @@ class DataFrameWriter(Writer):
         settings = self._settings(format, partitionBy, options)
         path = path or self._take("path")
         if settings["format"] == "noop":
-            self._df.count()
+            request("discardRows", relation=self._df._plan)
         elif path is None:
             raise IllegalArgumentException("'path' is not specified.")
         else:

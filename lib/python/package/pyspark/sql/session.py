@@ -3,10 +3,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Self
 
 from pyspark.core import SparkConf, SparkContext
-from pyspark.errors import PySparkTypeError, error, lacking, wrong_type
+from pyspark.errors import PySparkTypeError, error, lacking
 from pyspark.sql._bridge import request
 from pyspark.sql._local import local_relation
-from pyspark.sql._plan import Node
+from pyspark.sql._plan import Node, checked_text, option_text
 from pyspark.sql.catalog import Catalog
 from pyspark.sql.column import Column, value_node
 from pyspark.sql.conf import RuntimeConfig
@@ -16,13 +16,6 @@ from pyspark.sql.streaming import DataStreamReader, StreamingQueryManager
 from pyspark.sql.tvf import TableValuedFunction
 from pyspark.sql.types import DataType
 from pyspark.sql.udf import UDFRegistration
-
-#: A builder passes over these, as it does for any session that is already running.
-_START_UP_SETTINGS = tuple(
-    f"spark.{name}"
-    for name in ("app.", "driver.", "executor.", "hadoop.", "jars", "master", "serializer", "ui.")
-    + ("sql.catalog", "sql.extensions", "sql.warehouse.")
-)
 
 
 class _SqlFormatter(string.Formatter):
@@ -76,11 +69,9 @@ class Builder:
     remote = lacking("remote Spark sessions")
 
     def getOrCreate(self) -> "SparkSession":
-        session = SparkSession.active()
         for key, value in self._settings.items():
-            if not key.startswith(_START_UP_SETTINGS):
-                session.conf.set(key, value)
-        return session
+            request("confSetByBuilder", key=key, value=option_text(value))
+        return SparkSession.active()
 
 
 class SparkSession:
@@ -120,8 +111,7 @@ class SparkSession:
         return self.read.table(tableName)
 
     def sql(self, sqlQuery: str, args: dict[str, Any] | list[Any] | None = None, **kwargs: Any) -> DataFrame:
-        if not isinstance(sqlQuery, str):
-            raise wrong_type("NOT_STR", "sqlQuery", "a str", sqlQuery)
+        checked_text(sqlQuery, "sqlQuery")
         if not isinstance(args, dict | list | None):
             raise error(PySparkTypeError, "INVALID_TYPE", f"Argument `args` should not be a {type(args).__name__}.")
         formatter = _SqlFormatter()
@@ -141,11 +131,11 @@ class SparkSession:
     ) -> DataFrame:
         if isinstance(data, DataFrame):
             raise error(PySparkTypeError, "INVALID_TYPE", "Argument `data` should not be a DataFrame.")
-        plan = local_relation(data, schema)
+        plan = local_relation(data, schema, is_verified=verifySchema)
         return DataFrame(plan, {"schema": plan["schema"], "isStreaming": False})
 
     def range(self, start: int, end: int | None = None, step: int = 1, numPartitions: int | None = None) -> DataFrame:
-        return self.tvf.range(start, end, step)
+        return self.tvf.range(start, end, step, numPartitions)
 
     def stop(self) -> None:
         """Stops the streams. The notebook's session itself goes on."""

@@ -19,8 +19,9 @@ def _table_function(name: str) -> Callable[..., DataFrame]:
 
 class TableValuedFunction:
     def range(self, start: int, end: int | None = None, step: int = 1, numPartitions: int | None = None) -> DataFrame:
-        bounds = (0, start, step) if end is None else (start, end, step)
-        return _rows_of("range", [literal(int(each)) for each in bounds])
+        bounds = (0, start) if end is None else (start, end)
+        numbers = (*bounds, step, 1 if numPartitions is None else numPartitions)
+        return _rows_of("range", [literal(int(each)) for each in numbers])
 
     def json_tuple(self, input: Column, *fields: Column) -> DataFrame:
         if not fields:

@@ -1,3 +1,4 @@
+from pyspark.errors import lacking_names
 from pyspark.sql.types.atomic import (
     AtomicType,
     BinaryType,
@@ -23,12 +24,15 @@ from pyspark.sql.types.atomic import (
     TimestampType,
     VarcharType,
     VariantType,
-    VariantVal,
     YearMonthIntervalType,
 )
 from pyspark.sql.types.nested import ArrayType, MapType, StructField, StructType
+from pyspark.sql.types.nested import parse_json_type as _parse_datatype_json_string  # noqa: F401
 from pyspark.sql.types.nested import parse_type as _parse_datatype_string  # noqa: F401
 from pyspark.sql.types.row import Row
+from pyspark.sql.types.variant import VariantVal
+
+__getattr__ = lacking_names(__name__, "Geography GeographyType Geometry GeometryType TimeType UserDefinedType")
 
 __all__ = [
     "ArrayType",

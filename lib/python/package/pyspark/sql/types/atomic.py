@@ -1,9 +1,9 @@
 """The types that hold no other type."""
 
 import json
-from decimal import Decimal
 from typing import Any, ClassVar
 
+from pyspark.errors import lacking, not_supported
 from pyspark.sql._plan import Node
 
 
@@ -42,6 +42,8 @@ class DataType:
 
     def __hash__(self) -> int:
         return hash(repr(self))
+
+    needConversion = toInternal = fromInternal = lacking("a type's internal values")
 
 
 class AtomicType(DataType): ...
@@ -113,6 +115,11 @@ class DecimalType(FractionalType):
 
 class StringType(AtomicType):
     _kind = "string"
+    collation = "UTF8_BINARY"
+
+    def __init__(self, collation: str = collation) -> None:
+        if collation != self.collation:
+            raise not_supported("collations")
 
 
 class _SizedText(AtomicType):
@@ -186,24 +193,3 @@ class YearMonthIntervalType(IntervalType):
 
 class VariantType(AtomicType):
     _kind = "variant"
-
-
-class VariantVal:
-    def __init__(self, text: str) -> None:
-        self._text = text
-
-    @classmethod
-    def parseJson(cls, json_str: str) -> "VariantVal":
-        return cls(json.dumps(json.loads(json_str), separators=(",", ":"), sort_keys=True, ensure_ascii=False))
-
-    def toJson(self, zone_id: str = "UTC") -> str:
-        return self._text
-
-    def toPython(self) -> Any:
-        return json.loads(self._text, parse_float=lambda text: float(text) if "e" in text.lower() else Decimal(text))
-
-    def __str__(self) -> str:
-        return self._text
-
-    def __repr__(self) -> str:
-        return f"VariantVal({self._text})"

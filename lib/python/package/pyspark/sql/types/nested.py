@@ -33,6 +33,9 @@ class ArrayType(DataType):
     def simpleString(self) -> str:
         return f"array<{self.elementType.simpleString()}>"
 
+    def toNullable(self) -> "ArrayType":
+        return ArrayType(_nullable(self.elementType))
+
     def jsonValue(self) -> Node:
         return {"type": "array", "elementType": self.elementType.jsonValue(), "containsNull": self.containsNull}
 
@@ -52,6 +55,9 @@ class MapType(DataType):
 
     def simpleString(self) -> str:
         return f"map<{self.keyType.simpleString()},{self.valueType.simpleString()}>"
+
+    def toNullable(self) -> "MapType":
+        return MapType(_nullable(self.keyType), _nullable(self.valueType))
 
     def jsonValue(self) -> Node:
         key, value = self.keyType.jsonValue(), self.valueType.jsonValue()
@@ -172,11 +178,7 @@ class StructType(DataType):
 
 
 def _nullable(dataType: DataType) -> DataType:
-    if isinstance(dataType, ArrayType):
-        return ArrayType(_nullable(dataType.elementType))
-    if isinstance(dataType, MapType):
-        return MapType(_nullable(dataType.keyType), _nullable(dataType.valueType))
-    return dataType.toNullable() if isinstance(dataType, StructType) else dataType
+    return dataType.toNullable() if isinstance(dataType, ArrayType | MapType | StructType) else dataType
 
 
 _ATOMIC: dict[str, Any] = {
@@ -198,6 +200,8 @@ def from_spec(spec: Node) -> Any:
             return StructType(
                 [StructField(f["name"], from_spec(f["type"]), f["nullable"], f.get("metadata")) for f in fields]
             )
+        case "string" if "sizedType" in spec:
+            return _by_json_name(spec["sizedType"])
         case "decimal":
             return atomic.DecimalType(spec["precision"], spec["scale"])
         case "dayTimeInterval" | "yearMonthInterval" as kind:
@@ -209,6 +213,11 @@ def from_spec(spec: Node) -> Any:
 
 def _from_json(value: Node) -> Any:
     return parse_type(json.dumps(value))
+
+
+def parse_json_type(json_string: str) -> DataType:
+    value = json.loads(json_string)
+    return _by_json_name(value) if isinstance(value, str) else _from_json(value)
 
 
 def _by_json_name(dataType: DataType | str) -> DataType:
@@ -224,6 +233,13 @@ def _by_json_name(dataType: DataType | str) -> DataType:
     except UnsupportedOperationException:
         text = f"Unable to parse datatype {dataType}. Write a name such as 'integer' or 'long', or pass a DataType."
         raise error(PySparkValueError, "CANNOT_PARSE_DATATYPE", text) from None
+
+
+def has_sized_text(dataType: DataType) -> bool:
+    if isinstance(dataType, StructType):
+        return any(map(has_sized_text, dataType))
+    inner = (each for each in vars(dataType).values() if isinstance(each, DataType))
+    return isinstance(dataType, atomic.CharType | atomic.VarcharType) or any(map(has_sized_text, inner))
 
 
 def parse_type(dataType: DataType | str) -> DataType:
