@@ -1,7 +1,7 @@
 /** Columns on their way to Python, laid out as layout.ts says. */
 import type { DataType } from "@/lib/sql/types/data-type";
 import { toCivilTime } from "@/lib/sql/values/calendar";
-import { formatDecimal } from "@/lib/sql/values/decimal";
+import { formatDecimalForPython } from "@/lib/sql/values/decimal";
 import type { Value } from "@/lib/sql/values/value";
 import { CLOCK_FIELDS, NUMBER_ARRAYS } from "./layout";
 import type { PartWriter } from "./parts";
@@ -21,7 +21,7 @@ function packPresent(parts: PartWriter, values: Value[], type: DataType): void {
     case "variant":
       return parts.addTexts(values as string[]);
     case "decimal":
-      return parts.addTexts(values.map((value) => formatDecimal(value as bigint, type.scale)));
+      return parts.addTexts(values.map((value) => formatDecimalForPython(value as bigint, type.scale)));
     case "timestamp":
     case "timestampNtz":
       return packClocks(parts, values as bigint[]);
