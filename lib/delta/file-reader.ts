@@ -1,6 +1,5 @@
 /** Data files into DuckDB, as the table's schema sees them now, whatever schema they were written with. */
 import { sparkError } from "@/lib/common/errors";
-import { awaitedLater } from "@/lib/common/promises";
 import { conformSql } from "@/lib/formats/parquet/conform";
 import type { Context } from "@/lib/session/context";
 import type { Database } from "@/lib/sql/runtime/database";
@@ -61,16 +60,20 @@ export async function insertFiles(context: Context, layout: Layout, files: DataF
     files,
     firstFile: (next += files.length) - files.length,
   }));
-  async function decode({ files, firstFile }: Group): Promise<Decoded[]> {
-    const contents = await Promise.all(files.map((file) => context.files.read(dataFilePath(layout.log.path, file))));
-    // The engine has nothing else to do until the first group is decoded.
-    return context.threads.run(DECODE_FILES, { contents, names, firstFile }, { isFollowed: firstFile > to.firstFile });
+  const decoding = new Map<Group, Promise<Decoded[]>>();
+  async function startDecoding(group: Group, isFollowed: boolean): Promise<void> {
+    if (decoding.has(group)) return;
+    const paths = group.files.map((file) => dataFilePath(layout.log.path, file));
+    const contents = await Promise.all(paths.map((path) => context.files.read(path)));
+    decoding.set(
+      group,
+      context.threads.run(DECODE_FILES, { contents, names, firstFile: group.firstFile }, { isFollowed }),
+    );
   }
 
-  const decoding = new Map<Group, Promise<Decoded[]>>();
   for (const [index, group] of groups.entries()) {
-    for (const each of groups.slice(index, index + 1 + AHEAD_GROUPS))
-      if (!decoding.has(each)) decoding.set(each, awaitedLater(decode(each)));
+    for (const later of groups.slice(index + 1, index + 1 + AHEAD_GROUPS)) await startDecoding(later, true);
+    await startDecoding(group, false);
     for (const run of (await decoding.get(group)) ?? []) {
       context.checkStopped();
       insertRun(context.db, to.table, columns, run, group);
