@@ -52,6 +52,28 @@ function inCells(url: string, what: string, setUp: string, cell: string): Promis
   );
 }
 
+/** `work` is the text of a function of the round's number, which runs in the engine's worker after `setUp`. */
+function inWorker(url: string, what: string, setUp: string, work: string): Promise<void> {
+  return withCells(url, [], async (_, { page }) => {
+    const worker = page.workers().find((each) => each.url().includes("engine-worker"))!;
+    const times = await worker.evaluate<number[]>(`(async () => {
+      ${setUp}
+      const times = [];
+      for (let round = 0; round < ${ROUNDS}; round++) {
+        const started = performance.now();
+        await (${work})(round);
+        times.push(performance.now() - started);
+      }
+      return times;
+    })()`);
+    printRow(`Floor: ${what}`, duration(median(times)));
+  });
+}
+
+const JSON_ORDERS = `const text = Array.from({ length: 1e6 }, (_, n) =>
+  JSON.stringify({ order_id: n, store: "NORTH", quantity: n % 9, unit_price: ((n * 7919) % 9000) / 100 })).join("\\n");
+  const bytes = new TextEncoder().encode(text);`;
+
 export async function floors(url: string): Promise<void> {
   await inCells(url, "a cell that does nothing", "pass", "pass");
   await inCells(
@@ -62,9 +84,26 @@ export async function floors(url: string): Promise<void> {
   );
   await inCells(
     url,
-    "the UDF's function called 1M times in bare Python",
-    "stores, numbers = [f'S{n % 7}' for n in range(1000000)], [n % 5003 for n in range(1000000)]",
-    'print(len(list(map(lambda store, n: f"{store}-{n}", stores, numbers))))',
+    "the UDF in bare Python: 1M pairs of arguments made, the calls, and the answers joined",
+    "import array\nstores = ' '.join(f'S{n % 7}' for n in range(1000000))\nnumbers = array.array('i', (n % 5003 for n in range(1000000)))",
+    'print(len(" ".join(map(lambda store, n: f"{store}-{n}", stores.split(" "), numbers.tolist()))))',
+  );
+  await inWorker(
+    url,
+    "1M JSON lines through the browser's own JSON.parse, on one core",
+    JSON_ORDERS,
+    '() => new TextDecoder().decode(bytes).split("\\n").forEach((line) => JSON.parse(line))',
+  );
+  await inWorker(
+    url,
+    "the bytes of those lines written to OPFS and flushed",
+    `${JSON_ORDERS} const root = await navigator.storage.getDirectory();`,
+    `async (round) => {
+      const handle = await (globalThis.file = await root.getFileHandle("floor" + round, { create: true })).createSyncAccessHandle();
+      handle.write(bytes);
+      handle.flush();
+      handle.close();
+    }`,
   );
   await inDuckDb();
 }

@@ -85,14 +85,14 @@ export const LAB_ONLY: Record<string, (url: string) => Promise<void>> = {
     `spark.sql("CREATE TABLE kept (store STRING, quantity INT)")\nfor n in range(999): spark.sql(f"INSERT INTO kept VALUES ('S{n % 7}', {n})")`,
   ),
 
-  "Memory over 100 rounds": (url) => {
+  "Memory over 400 rounds": (url) => {
     const rounds = (count: number): string =>
       `for _ in range(${count}):\n    ${loadOrders("round")}\n    spark.sql("DROP TABLE round")\n    dbutils.fs.rm(f"{ROOT}/checkpoints", True)`;
-    return withCells(url, [landOrders("round", 2, 10_000), rounds(50)], async (_, lab) => {
+    return withCells(url, [landOrders("round", 2, 10_000), rounds(100)], async (_, lab) => {
       const peaks = [await lab.peakMegabytes()];
       for (let more = 0; more < 3; more++) peaks.push(await lab.runCell(2).then(() => lab.peakMegabytes()));
       printRow(
-        "Peak memory after 50, 100, 150 and 200 rounds of create, load and drop",
+        "Peak memory after 100, 200, 300 and 400 rounds of create, load and drop",
         `${peaks.map(Math.round).join(", ")} MB`,
       );
     });
