@@ -76,6 +76,19 @@ export function queries(size: string, goal: number, rows: number): Workload[] {
       rows,
       "SELECT sum(amount) AS total FROM (SELECT amount, row_number() OVER (PARTITION BY customer ORDER BY amount DESC, order_id) AS place FROM $orders) WHERE place <= 3",
     ),
+    query(
+      `Cleaning text, ${size} (SQL)`,
+      goal,
+      rows,
+      "SELECT max(regexp_replace(upper(trim(concat(' ', store, '-', order_id))), '[0-9]+', '#')) AS text FROM $orders",
+    ),
+    python(
+      `from_json, ${size}`,
+      goal,
+      rows,
+      `print(spark.table("$orders_json").agg(F.max(F.from_json("text", "order_id INT, store STRING, amount DOUBLE").amount)).first()[0])`,
+      `if not spark.catalog.tableExists("orders_${rows}_json"): spark.table("orders_${rows}").select(F.to_json(F.struct("*")).alias("text")).write.saveAsTable("orders_${rows}_json")`,
+    ),
     python(
       `Python UDF, ${size}`,
       goal,

@@ -40,7 +40,7 @@ export function findInput(
   return explaining(context, async () => {
     if (relation.kind === "table") return deltaInput(context, { table: relation.name }, relation.options ?? {});
     if (relation.pinned) return fileInput(relation.pinned as unknown as FileStream);
-    if (relation.kind === "tableFunction") return fileInput(await defineFunction(context, relation, managedLocation));
+    if (relation.kind === "tableFunction") return fileInput(await defineReadFiles(context, relation, managedLocation));
     const { options } = relation;
     const format = relation.format.toLowerCase();
     if (OUTSIDE_SOURCES.includes(format))
@@ -83,7 +83,7 @@ function pathOf({ paths, options }: ReadRelation): string {
 }
 
 /** `STREAM read_files(…)` is Auto Loader without the prefix on its options, and with other defaults. */
-async function defineFunction(
+async function defineReadFiles(
   context: Context,
   relation: TableFunctionRelation,
   managedLocation?: string,

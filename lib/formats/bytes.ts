@@ -20,6 +20,8 @@ const encoder = new TextEncoder();
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 /** Up to this many bytes, a loop beats the call into the decoder. */
 const SHORT = 32;
+/** Beyond this many bytes, a call that copies or encodes them beats a loop. */
+const LONG = 160;
 /** An array of each short length, for spreading into `fromCharCode`. */
 const CODES = Array.from({ length: SHORT + 1 }, (_, length) => new Array<number>(length).fill(0));
 
@@ -33,6 +35,23 @@ export function textAt(bytes: Uint8Array, start: number, end: number): string {
     if (bits < 0x80) return String.fromCharCode(...codes);
   }
   return utf8.decode(bytes.subarray(start, end));
+}
+
+/**
+ * Gives each of `count` texts that lie end to end between `offsets`, and are valid UTF-8. They are decoded
+ * at once, as a call of the decoder costs far more than a short text does.
+ */
+export function textsAt(bytes: Uint8Array, offsets: Int32Array, count: number): (index: number) => string {
+  const start = offsets[0];
+  const whole = utf8.decode(bytes.subarray(start, offsets[count]));
+  if (whole.length === offsets[count] - start) return (i) => whole.slice(offsets[i] - start, offsets[i + 1] - start);
+  const places = new Int32Array(count + 1);
+  for (let i = 0, units = 0; i < count; places[++i] = units) {
+    // A character begins at each byte that continues none, and one of four bytes takes two UTF-16 units.
+    for (let at = offsets[i]; at < offsets[i + 1]; at++)
+      if (bytes[at] >> 6 !== 0b10) units += bytes[at] >= 0xf0 ? 2 : 1;
+  }
+  return (i) => whole.slice(places[i], places[i + 1]);
 }
 
 export function hasDigit(bytes: Uint8Array, start: number, end: number): boolean {
@@ -85,15 +104,17 @@ export class ByteBuffer {
     this.reserve(end - start);
     const { bytes } = this;
     let { length } = this;
-    for (let at = start; at < end; at++) bytes[length++] = source[at];
-    this.length = length;
+    this.length += end - start;
+    if (end - start > LONG) bytes.set(source.subarray(start, end), length);
+    else for (let at = start; at < end; at++) bytes[length++] = source[at];
   }
 
   pushText(text: string): void {
     this.reserve(3 * text.length);
     const { bytes, length } = this;
     let ascii = 0;
-    for (let code; ascii < text.length && (code = text.charCodeAt(ascii)) < 0x80; ascii++) bytes[length + ascii] = code;
+    for (let code; ascii < text.length && text.length <= LONG && (code = text.charCodeAt(ascii)) < 0x80; ascii++)
+      bytes[length + ascii] = code;
     this.length += ascii === text.length ? ascii : encoder.encodeInto(text, bytes.subarray(length)).written;
   }
 
@@ -109,7 +130,8 @@ export class ByteBuffer {
     const point = scale > 0 ? this.length - scale - 1 : -1;
     for (let at = this.length - 1; at >= start; at--) {
       if (at === point) bytes[at--] = POINT;
-      const higher = Math.floor(rest / 10);
+      // Division of 32-bit integers is several times as fast.
+      const higher = rest < 2 ** 31 ? ((rest | 0) / 10) | 0 : Math.floor(rest / 10);
       bytes[at] = ZERO + (rest - higher * 10);
       rest = higher;
     }

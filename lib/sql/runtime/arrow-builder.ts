@@ -3,6 +3,7 @@
  * readers need to append numbers and text without first making a bigint or a string.
  */
 import * as arrow from "apache-arrow";
+import { textAt } from "@/lib/formats/bytes";
 import type { DataType, StructType } from "../types/data-type";
 import type { Row, Value } from "../values/value";
 import { arrowType, columnName, storedType } from "./physical";
@@ -198,7 +199,6 @@ abstract class VariableBuilder extends ColumnBuilder {
 }
 
 const utf8 = new TextEncoder();
-const utf8Decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 /** Below this many bytes, a loop beats the call into `set` or `encodeInto`. */
 const SHORT = 32;
 
@@ -243,8 +243,8 @@ export class BytesBuilder extends VariableBuilder {
   }
 
   protected presentAt(row: number): Value {
-    const bytes = this.bytes.subarray(this.offsets[row], this.offsets[row + 1]);
-    return arrow.DataType.isBinary(this.type) ? bytes.slice() : utf8Decoder.decode(bytes);
+    const [start, end] = [this.offsets[row], this.offsets[row + 1]];
+    return arrow.DataType.isBinary(this.type) ? this.bytes.slice(start, end) : textAt(this.bytes, start, end);
   }
 
   protected appendPresent(value: Value): void {

@@ -1,12 +1,11 @@
 /** Arrow to `Value`s, from the buffers: Arrow's own getters round timestamps and box decimals. */
 import { DataType as ArrowTypes, Type, type Data, type Table, type Vector } from "apache-arrow";
+import { textsAt } from "@/lib/formats/bytes";
 import type { DataType, StructType } from "../types/data-type";
 import type { Row, Value } from "../values/value";
 import { arrowType, duckType, storedType } from "./physical";
 
 type Getter = (index: number) => Value;
-
-const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export function readColumn(vector: Vector, type: DataType): Value[] {
   const values: Value[] = [];
@@ -49,7 +48,7 @@ function presentGetter(data: Data, dataType: DataType): Getter {
     case "boolean":
       return (i) => isSet(values, data.offset + i);
     case "string":
-      return stringGetter(values, offsets, data.length);
+      return textsAt(values, offsets, data.length);
     case "binary":
       return (i) => values.slice(offsets[i], offsets[i + 1]);
     case "long":
@@ -77,14 +76,6 @@ function presentGetter(data: Data, dataType: DataType): Getter {
     default:
       return (i) => values[i];
   }
-}
-
-/** Decoding once for the whole buffer is far cheaper, and right whenever every character is one byte. */
-function stringGetter(bytes: Uint8Array, offsets: Int32Array, length: number): Getter {
-  const start = offsets[0];
-  const whole = utf8.decode(bytes.subarray(start, offsets[length]));
-  if (whole.length === offsets[length] - start) return (i) => whole.slice(offsets[i] - start, offsets[i + 1] - start);
-  return (i) => utf8.decode(bytes.subarray(offsets[i], offsets[i + 1]));
 }
 
 function listGetter(offsets: Int32Array, element: Getter): Getter {

@@ -59,8 +59,8 @@ test("Spark's errors come out of DuckDB intact", async () => {
   expect(() => db.query(`SELECT ${raise}`)).toThrow("[DIVIDE_BY_ZERO] row 7 SQLSTATE: 22012");
   expect(() => db.query("SELECT 2147483647 + 1")).toThrow("[ARITHMETIC_OVERFLOW]");
 
-  db.defineFunction("refuse", "string", (text: string) => {
-    throw sparkError("REFUSED", text);
+  db.defineFunction("refuse", "string", ([text]) => {
+    throw sparkError("REFUSED", String(text));
   });
   expect(() => db.query("SELECT refuse('no')")).toThrow("[REFUSED] no");
 });
@@ -69,7 +69,7 @@ test("two databases keep their tables and functions apart", async () => {
   const databases = [await nodeDatabase(), await nodeDatabase()];
   const schema = t.structOf([t.field("v", t.INT)]);
   const tables = databases.map((db, i) => db.createTable(schema, tableFromRows(schema, [[i]])));
-  for (const db of databases) db.defineFunction("twice", "int", (n: number) => n * 2);
+  for (const db of databases) db.defineFunction("twice", "int", ([n]) => Number(n) * 2);
   expect(databases.map((db, i) => readRows(db.query(`SELECT twice(c0) FROM ${tables[i]}`), schema))).toEqual([
     [[0]],
     [[2]],
@@ -78,13 +78,11 @@ test("two databases keep their tables and functions apart", async () => {
 
 test("JavaScript functions take and return text, doubles and nulls, across many vectors", async () => {
   const db = await nodeDatabase();
-  db.defineFunction("tag", "string", (text: string | null, n: number) =>
-    n % 3 === 0 ? null : `${text}é${n}`.repeat(3),
-  );
-  db.defineFunction("third", "double", (n: number) => n / 3);
+  db.defineFunction("tag", "string", ([text, n]) => (Number(n) % 3 === 0 ? null : `${text}é😀${n}`.repeat(3)));
+  db.defineFunction("third", "double", ([n]) => Number(n) / 3);
   const schema = t.structOf([t.field("a", t.STRING), t.field("b", t.DOUBLE)]);
   const sql = "SELECT tag(tag(chr(65279), n), n), third(n::DOUBLE) FROM (SELECT range::INT n FROM range(5000))";
-  const tag = (text: string, n: number) => (n % 3 === 0 ? null : `${text}é${n}`.repeat(3));
+  const tag = (text: string, n: number) => (n % 3 === 0 ? null : `${text}é😀${n}`.repeat(3));
   const expected = Array.from({ length: 5000 }, (_, n) => [tag(tag("\uFEFF", n)!, n), n / 3]);
   expect(readRows(db.query(sql), schema)).toEqual(expected);
 });

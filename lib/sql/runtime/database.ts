@@ -114,9 +114,9 @@ export class Database {
   /** Defining a name again does nothing, so a function can be defined where it is first needed. */
   defineFunction(name: string, returns: keyof typeof RETURN_TYPES, body: ScalarFunction): void {
     if (this.functions.has(name)) return;
-    this.bindings.createScalarFunction(this.connection, name, RETURN_TYPES[returns], (...args) => {
+    this.bindings.createScalarFunction(this.connection, name, RETURN_TYPES[returns], (args) => {
       try {
-        return body(...(args as never[]));
+        return body(args);
       } catch (error) {
         thrown = error;
         throw error;

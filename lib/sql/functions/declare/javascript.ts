@@ -79,13 +79,14 @@ const CARRIERS: { [Kind in keyof Carried]: Carrier<Carried[Kind]> } = {
   },
 };
 
+/** Each gets its own number, and then its arguments. */
 const bodies: ((args: (Raw | null)[]) => Raw | null)[] = [];
 
 const dispatcherOf = (channel: Channel): string => `lab_script_${channel}`;
 
 export function installJavaScript(db: Database): void {
   for (const channel of CHANNELS) {
-    db.defineFunction(dispatcherOf(channel), channel, (id: number, ...args: (Raw | null)[]) => bodies[id](args));
+    db.defineFunction(dispatcherOf(channel), channel, (args) => bodies[args[0] as number](args));
   }
 }
 
@@ -100,12 +101,12 @@ export function inJavaScript<const Takes extends readonly (keyof Carried)[], Ret
   const inputs = takes.map((kind) => CARRIERS[kind]);
   const output = CARRIERS[returns];
   const id = bodies.length;
+  const values = new Array<unknown>(inputs.length);
   bodies.push((args) => {
-    const values: unknown[] = [];
-    for (let i = 0; i < args.length; i++) {
-      const raw = args[i];
+    for (let i = 0; i < inputs.length; i++) {
+      const raw = args[i + 1];
       if (raw === null) return null;
-      values.push(inputs[i].read(raw));
+      values[i] = inputs[i].read(raw);
     }
     const result = body(...(values as Values<Takes>));
     return result === null || result === undefined ? null : output.write(result);

@@ -14,14 +14,18 @@ export function castableText(value: Value, dataType: DataType): string {
   const type = storedType(dataType);
   const parts = value as Value[];
   switch (type.kind) {
-    case "struct":
-      return `{${type.fields.map((each, i) => `${fieldName(i)}:${castableText(parts[i] ?? null, each.type)}`)}}`;
+    case "struct": {
+      let text = "";
+      for (let i = 0; i < type.fields.length; i++)
+        text += `${i > 0 ? "," : "{"}${fieldName(i)}:${castableText(parts[i] ?? null, type.fields[i].type)}`;
+      return `${text}}`;
+    }
     case "array":
       return `[${parts.map((element) => castableText(element, type.element))}]`;
     case "map":
       return `{${(value as Value[][]).map(([key, item]) => `${castableText(key, type.key)}=${castableText(item, type.value)}`)}}`;
     case "string":
-      return `'${(value as string).replace(/['\\]/g, "\\$&")}'`;
+      return `'${/['\\]/.test(value as string) ? (value as string).replace(/['\\]/g, "\\$&") : value}'`;
     case "binary":
       return `'${bytesToHex(value as Uint8Array).replace(/../g, "\\\\x$&")}'`;
     case "decimal":
@@ -73,10 +77,10 @@ export function sendSql(sql: string, dataType: DataType, emit: Namer): string {
 }
 
 export function readSent(text: string, valueType: DataType): Value {
-  const pieces = text.split("|");
   let next = 0;
   const read = (dataType: DataType): Value => {
-    const piece = pieces[next++];
+    const piece = text.slice(next, text.indexOf("|", next));
+    next += piece.length + 1;
     if (piece === NULL_PIECE) return null;
     const type = storedType(dataType);
     switch (type.kind) {
@@ -95,9 +99,9 @@ export function readSent(text: string, valueType: DataType): Value {
       case "long":
       case "timestamp":
       case "decimal":
-        return BigInt(piece.replace(".", ""));
+        return BigInt(type.kind === "decimal" ? piece.replace(".", "") : piece);
       default: {
-        const number = Number(piece.replace("inf", "Infinity"));
+        const number = Number(piece.endsWith("inf") ? piece.replace("inf", "Infinity") : piece);
         return type.kind === "float" ? Math.fround(number) : number;
       }
     }

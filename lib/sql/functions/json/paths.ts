@@ -21,9 +21,12 @@ export function parsePath(path: string): JsonPathStep[] | null {
 
 /** The values of an object's members of this name. */
 export function membersNamed(tape: Tape, token: number, name: string, caseSensitive = true): number[] {
-  if (tape.kind(token) !== OBJECT) return [];
-  const matches = (key: number) => (caseSensitive ? tape.text(key) === name : sameName(tape.text(key), name));
-  return tape.children(token).flatMap((key) => (matches(key) ? tape.after(key) : []));
+  const values: number[] = [];
+  if (tape.kind(token) !== OBJECT) return values;
+  for (let key = tape.first(token); key < tape.after(token); key = tape.after(tape.after(key))) {
+    if (caseSensitive ? tape.text(key) === name : sameName(tape.text(key), name)) values.push(tape.after(key));
+  }
+  return values;
 }
 
 export const elementsOf = (tape: Tape, token: number): number[] =>
@@ -37,26 +40,33 @@ export const plainText = (tape: Tape, token: number): string =>
 type Style = "bare" | "quoted" | "flat";
 
 export function getJsonObject(tape: Tape, steps: JsonPathStep[]): string | undefined {
+  const fromEach = (array: number, from: number, style: Style): string[][] =>
+    elementsOf(tape, array)
+      .map((each) => evaluate(each, from, style))
+      .filter((found) => found.length > 0);
   const evaluate = (token: number, at: number, style: Style): string[] => {
     const [step, next] = [steps[at], steps[at + 1]];
-    const elements = elementsOf(tape, token);
-    const fromEach = (from: number, inner: Style) =>
-      elements.map((each) => evaluate(each, from, inner)).filter((found) => found.length > 0);
     if (!step) {
-      if (style === "flat" && tape.kind(token) === ARRAY) return fromEach(at, style).flat();
+      if (style === "flat" && tape.kind(token) === ARRAY) return fromEach(token, at, style).flat();
       return [style === "bare" ? plainText(tape, token) : compactJson(tape, token, "asDoubles")];
     }
     if (step.kind === "field") {
-      const values = membersNamed(tape, token, step.name).filter((value) => tape.kind(value) !== NULL);
-      return values.map((value) => evaluate(value, at + 1, style)).find((found) => found.length > 0) ?? [];
+      for (const value of membersNamed(tape, token, step.name)) {
+        const found = tape.kind(value) === NULL ? [] : evaluate(value, at + 1, style);
+        if (found.length > 0) return found;
+      }
+      return [];
     }
     if (step.kind === "index") {
+      const elements = elementsOf(tape, token);
       return step.index < elements.length
         ? evaluate(elements[step.index], at + 1, next?.kind === "every" ? "quoted" : style)
         : [];
     }
     const spreads = next?.kind === "every";
-    const found = spreads ? fromEach(at + 2, "flat") : fromEach(at + 1, style === "bare" ? "quoted" : style);
+    const found = spreads
+      ? fromEach(token, at + 2, "flat")
+      : fromEach(token, at + 1, style === "bare" ? "quoted" : style);
     if (found.length === 0) return [];
     return found.length === 1 && !spreads && style !== "quoted" ? found[0] : [`[${found.flat()}]`];
   };
