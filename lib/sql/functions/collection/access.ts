@@ -37,7 +37,7 @@ function elementAt(call: Call): Form {
     const inputs = lookupInputs(call, tightestType);
     return { inputs, returns: type.value, nullable: true, sql: ([map, key]) => mapValue(map, key) };
   }
-  if (!["byte", "short", "int", "null"].includes(indexType.kind)) throw unexpectedInput(call, 1, '"INT"');
+  if (!["byte", "short", "int"].includes(indexType.kind)) throw unexpectedInput(call, 1, '"INT"');
   const { element } = arrayType(type);
   return {
     inputs: [type, INT],

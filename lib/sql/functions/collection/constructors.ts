@@ -54,6 +54,7 @@ function structForm(call: Call, indexes: number[], names: string[]): Form {
 function concatenation(call: Call): Form {
   const { types } = call;
   if (types.some(isNested)) {
+    if (types.some(({ kind }) => kind === "null")) throw differentTypes(call, types);
     const type = commonType(call);
     if (type.kind !== "array") throw unexpectedInput(call, 0, '("STRING" or "BINARY" or "ARRAY")');
     return {

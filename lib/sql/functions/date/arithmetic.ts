@@ -58,11 +58,14 @@ function monthsBetween([end, start, isRounded]: string[]): string {
   const isLastDay = (at: string): string => `${typed(at, DATE)} = last_day(${at})`;
   const seconds = (at: string): string => `${microsIntoMonth(at)} // 1000000`;
   const exact = `(${months} + (${seconds(end)} - ${seconds(start)}) / ${asDouble("31 * 86400")})`;
-  return choose([
-    [`day(${end}) = day(${start}) OR (${isLastDay(end)} AND ${isLastDay(start)})`, months],
-    [isRounded, `floor(${exact} * 1e8 + 0.5) / 1e8`],
-    [`NOT ${isRounded}`, exact],
-  ]);
+  return choose(
+    [
+      [`${isRounded} IS NULL`, "NULL"],
+      [`day(${end}) = day(${start}) OR (${isLastDay(end)} AND ${isLastDay(start)})`, months],
+      [isRounded, `floor(${exact} * 1e8 + 0.5) / 1e8`],
+    ],
+    exact,
+  );
 }
 
 type Unit = { months: number } | { micros: bigint };

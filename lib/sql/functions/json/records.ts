@@ -259,7 +259,7 @@ export const RECORD_FUNCTIONS = [
     form(call) {
       const [type] = call.types;
       const options = optionsAt(call, 1, "jsonWriter");
-      requireJsonContainer(call, type);
+      if (type.kind !== "null") requireJsonContainer(call, type);
       return writingForm(call, options, (each) => jsonWriter(type, each));
     },
   }),

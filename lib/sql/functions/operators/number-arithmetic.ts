@@ -50,7 +50,8 @@ export function numberArithmetic(operator: Operator, call: Call): Form {
     if (isFloating(type)) return plain;
     // The least integer has no opposite, which DuckDB's remainder needs.
     if (operator === "%") return when(`${b} = -1`, `${a} - ${a}`, plain);
-    if (call.mode === "ansi") return plain;
+    // Without the sign, DuckDB would turn `i + 1 < 5` into `i < 4`, which cannot overflow.
+    if (call.mode === "ansi") return call.args.some((arg) => arg.isLiteral) ? `(+ ${plain})` : plain;
     return (call.mode === "try" ? typedIfFits : wrapped)(`${asHuge(a)} ${operator} ${b}`, type);
   };
   return {

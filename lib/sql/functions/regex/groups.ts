@@ -87,7 +87,8 @@ class Reader implements Groups {
     if (token.startsWith("(")) return this.group(token, earlier);
     if (token.startsWith(`\\k<${HIDDEN_PREFIX}`) || token === "^" || token === "$") return NOTHING;
     if (/^\\[k\d]/.test(token)) {
-      if (earlier.includes(this.named.get(token.slice(3, -1)) ?? Number(token[1]))) return NOTHING;
+      const group = this.named.get(token.slice(3, -1)) ?? Number(token[1]);
+      if (earlier.includes(group) && !this.emptied.has(group)) return NOTHING;
       throw notSupported("a back reference to a group that may not have matched");
     }
     for (let depth = Number(token === "["); depth > 0; this.at++) {
@@ -109,6 +110,8 @@ class Reader implements Groups {
     this.lookBehinds += Number(isBehind);
     const body = this.alternatives(earlier);
     this.lookBehinds -= Number(isBehind);
+    // Java keeps what these matched even when the attempt around them fails.
+    if (isLook) body.groups.forEach((group) => this.forgotten.add(group));
     this.at++;
     return {
       ...(isLook && !(isAtomic && opening === "(?=") ? NOTHING : body),

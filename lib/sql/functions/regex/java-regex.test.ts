@@ -50,10 +50,15 @@ test("two escaped surrogates are one character", () => {
 test.each([
   ["(?:(a)|b)*", "$1"],
   ["(a*)+", "$1"],
+  ["(?!(a))", "$1"],
   ["(|a)+", ""],
   ["(x)?\\1a", ""],
   ["(?<=a++)b", ""],
   ["(?<=(a|b)*)b", ""],
 ])("%s replaced by '%s' is refused, as JavaScript would not give Java's text", (pattern, replacement) => {
   expect(() => replaceAll("ab", pattern, replacement, 1)).toThrow("NOT_SUPPORTED_IN_LAB");
+});
+
+test("a negated class holds in a repeated group", () => {
+  expect(replaceAll("bbaa", "(?:[^a]a)+", "_", 1)).toBe("b_a");
 });

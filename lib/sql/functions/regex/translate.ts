@@ -153,7 +153,9 @@ class Translator {
       if (this.take(/&&/y)) operands.push(this.onlyJavaScript(""));
       else operands[operands.length - 1] += this.classMember();
     } while (!this.take(/\]/y));
-    return `[${negation}${operands.length > 1 ? operands.map((operand) => `[${operand}]`).join("&&") : operands[0]}]`;
+    const members = operands.length > 1 ? operands.map((operand) => `[${operand}]`).join("&&") : operands[0];
+    // Node 20 forgets the `^` of a class in a repeated group, so JavaScript gets a subtraction.
+    return negation && !this.forRe2 ? `[\\p{Any}--[${members}]]` : `[${negation}${members}]`;
   }
 
   private classMember(): string {

@@ -26,12 +26,18 @@ const TITLE_LETTERS = new Map(
     .map((letter) => [letter.toLowerCase(), letter]),
 );
 
+function titleLetter(letter: string): string {
+  if (/\p{Script=Georgian}/u.test(letter)) return letter;
+  const [capital, ...rest] = TITLE_LETTERS.get(letter.toLowerCase()) ?? letter.toUpperCase();
+  return capital + rest.join("").toLowerCase();
+}
+
+/** A word is lowered whole, as the form of a sigma depends on what stands before it. */
 const toTitle = inJavaScript(["string"], "string", (text) =>
-  text.toLowerCase().replace(/(?<=^| )[^ ]/gu, (first) => {
-    if (/\p{Script=Georgian}/u.test(first)) return first;
-    const [capital, ...rest] = TITLE_LETTERS.get(first) ?? first.toUpperCase();
-    return capital + rest.join("").toLowerCase();
-  }),
+  text.replace(
+    /([^ ])[^ ]*/gu,
+    (word, first: string) => titleLetter(first) + word.toLowerCase().slice(first.toLowerCase().length),
+  ),
 );
 
 /** DuckDB maps one letter to one letter, which is right only for ASCII. */

@@ -88,7 +88,7 @@ const read = inJavaScript(["string", "string", "boolean"], "string", (text, form
   );
 });
 
-const formatOf = (call: Call): NumberFormat => numberFormat(constantText(call, 1) ?? "9");
+const formatOf = (call: Call): NumberFormat => numberFormat(constantText(call, 1) ?? "9999999999");
 
 const reading = (mustFit: boolean): Rule => ({
   takes: [STRING],

@@ -182,7 +182,9 @@ export const SEARCHING_FUNCTIONS = [
       takes: [STRING, STRING, INT],
       returns: INT,
       stopsAtNull: [0, 1],
-      sql: ([left, right, threshold = String(MAX_INT)]) => editDistance(left, right, `coalesce(${threshold}, 0)`),
+      // Spark reads a column's null threshold as 0.
+      sql: ([left, right, threshold = String(MAX_INT)], { args }) =>
+        editDistance(left, right, args[2]?.isLiteral ? threshold : `coalesce(${threshold}, 0)`),
     },
   ),
   define("elt(n, input, ...inputs)", "The argument at a position after the first.", {
