@@ -72,6 +72,13 @@ describe("DuckDB and JavaScript agree on", () => {
     for (const pattern of sample(patterns, 40)) await expectSame(uses(quoted(pattern)), uses(computed(pattern)), texts);
   });
 
+  test.each([",", ", ", "\\|", "\\\\", "aa", "é"])("splitting at the plain text %s", async (pattern) => {
+    const texts = sample(textOf(6, "a", ",", " ", "|", "\\", "é"));
+    expect(await expectSame(`split(s, ${quoted(pattern)})`, `split(s, ${computed(pattern)})`, texts)).toBe(
+      texts.length,
+    );
+  });
+
   test("writing and rounding doubles", async () => {
     const values = sample(
       fc.tuple(fc.integer({ min: -99_999, max: 99_999 }), fc.integer({ min: -9, max: 9 })),
@@ -91,6 +98,11 @@ describe("DuckDB and JavaScript agree on", () => {
     const rows = await select(["CAST(s AS DECIMAL(5,2)) / -6.4", "CAST(s AS DECIMAL(38,2)) / -6.4"], texts);
     expect(rows).toEqual(texts.map((text) => Array(2).fill(quotient(parseDecimal(text)!.unscaled, -64n))));
   });
+});
+
+test("initcap treats ASCII text as it does any other", async () => {
+  const texts = sample(textOf(8, "a", "Z", "z", " ", "1", "-", "{", "`"));
+  expect(await expectSame("initcap(s) || ' É'", "initcap(s || ' é')", texts)).toBe(texts.length);
 });
 
 test("an argument is computed once, however often the SQL uses it", async () => {

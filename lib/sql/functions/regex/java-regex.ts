@@ -10,12 +10,15 @@ export interface JavaRegex {
   expression: RegExp;
   groupCount: number;
   groups: Groups;
+  /** The one text that it matches, when it is only characters that stand for themselves. */
+  text?: string;
   /** For DuckDB, when it finds the same first match and groups there. */
   re2?: string;
   /** Whether DuckDB also finds the same run of whole matches. */
   isPlain: boolean;
 }
 
+const PLAIN_TEXT = /^(?:[^\\^$.*+?()[\]{}|]|\\[^a-zA-Z\d\s])+$/;
 const BAD_PATTERN = "INVALID_PARAMETER_VALUE.PATTERN";
 
 export const javaRegex = remembered((pattern): JavaRegex => {
@@ -29,7 +32,8 @@ export const javaRegex = remembered((pattern): JavaRegex => {
       "gv",
     );
     const isPlain = forRe2.suitsRe2 && !hasAnchor && "".search(expression) < 0;
-    return { expression, groupCount, groups, re2: forRe2.suitsRe2 ? forRe2.source : undefined, isPlain };
+    const text = PLAIN_TEXT.test(pattern) ? pattern.replace(/\\(.)/g, "$1") : undefined;
+    return { expression, groupCount, text, groups, re2: forRe2.suitsRe2 ? forRe2.source : undefined, isPlain };
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     throw runtimeError(BAD_PATTERN, `The value of parameter(s) \`regexp\` is invalid: '${pattern}'.`);

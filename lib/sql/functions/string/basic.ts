@@ -26,6 +26,8 @@ const TITLE_LETTERS = new Map(
     .map((letter) => [letter.toLowerCase(), letter]),
 );
 
+const [SMALL_A, SMALL_Z, CAPITAL_A] = [..."azA"].map((letter) => letter.charCodeAt(0));
+
 function titleLetter(letter: string): string {
   if (/\p{Script=Georgian}/u.test(letter)) return letter;
   const [capital, ...rest] = TITLE_LETTERS.get(letter.toLowerCase()) ?? letter.toUpperCase();
@@ -33,11 +35,26 @@ function titleLetter(letter: string): string {
 }
 
 /** A word is lowered whole, as the form of a sigma depends on what stands before it. */
+const titleWord = (word: string, first: string): string =>
+  titleLetter(first) + word.toLowerCase().slice(first.toLowerCase().length);
+
+function asciiTitle(text: string): string {
+  const lower = text.toLowerCase();
+  let title = "";
+  for (let start = 0; start < lower.length;) {
+    const end = lower.indexOf(" ", start) + 1 || lower.length;
+    const first = lower.charCodeAt(start);
+    title +=
+      first >= SMALL_A && first <= SMALL_Z
+        ? String.fromCharCode(first - SMALL_A + CAPITAL_A) + lower.slice(start + 1, end)
+        : lower.slice(start, end);
+    start = end;
+  }
+  return title;
+}
+
 const toTitle = inJavaScript(["string"], "string", (text) =>
-  text.replace(
-    /([^ ])[^ ]*/gu,
-    (word, first: string) => titleLetter(first) + word.toLowerCase().slice(first.toLowerCase().length),
-  ),
+  /[^ -~]/.test(text) ? text.replace(/([^ ])[^ ]*/gu, titleWord) : asciiTitle(text),
 );
 
 /** DuckDB maps one letter to one letter, which is right only for ASCII. */

@@ -65,6 +65,7 @@ function re2Replacement(call: Call, { groupCount }: JavaRegex): string | undefin
 
 function splitSql(text: string, pattern: string, regex: JavaRegex | undefined, limit: number | string): string {
   if (!regex?.re2 || !regex.isPlain || !(Number(limit) <= 0)) return pieces(text, pattern, limit);
+  if (regex.text) return `string_split(${text}, ${sqlString(regex.text)})`;
   return `string_split_regex(${text}, ${sqlString(regex.re2)})`;
 }
 
