@@ -118,6 +118,13 @@ export class ByteBuffer {
     this.length += ascii === text.length ? ascii : encoder.encodeInto(text, bytes.subarray(length)).written;
   }
 
+  /** Returns `bytes`, which now begin with `text` alone. */
+  replaceWith(text: string): Uint8Array {
+    this.length = 0;
+    this.pushText(text);
+    return this.bytes;
+  }
+
   /** A safe integer in decimal digits, the last `scale` of them after a point. */
   pushDigits(value: number, scale = 0): void {
     let rest = Math.abs(value);

@@ -38,6 +38,7 @@ export class RowSink {
   totalRows = 0;
   rescuedRows = 0;
   private readonly rescuedColumn?: BytesBuilder;
+  private readonly allBuilders: ColumnBuilder[];
   private pendingBytes = 0;
 
   constructor(
@@ -50,6 +51,7 @@ export class RowSink {
       this.rescued = new RescuedData();
       this.rescuedColumn = columnBuilder(STRING) as BytesBuilder;
     }
+    this.allBuilders = [...this.builders, this.corruptRecords, this.rescuedColumn].filter((each) => each !== undefined);
   }
 
   get keepsMalformedRows(): boolean {
@@ -82,16 +84,12 @@ export class RowSink {
 
   /** The data columns, then any corrupt-record and rescue columns. They are valid until `clear`. */
   columns(): Data[] {
-    return this.allBuilders().map((builder) => builder.finish());
+    return this.allBuilders.map((builder) => builder.finish());
   }
 
   clear(): void {
-    for (const builder of this.allBuilders()) builder.truncate(0);
+    for (const builder of this.allBuilders) builder.truncate(0);
     this.length = this.pendingBytes = 0;
-  }
-
-  private allBuilders(): ColumnBuilder[] {
-    return [...this.builders, this.corruptRecords, this.rescuedColumn].filter((builder) => builder !== undefined);
   }
 
   /** Forgets the values of the row being read. */

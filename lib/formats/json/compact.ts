@@ -14,12 +14,17 @@ export const doubleJson = (value: number, text = formatDouble(value)): string =>
 
 /** A value as strict JSON with no spaces. Spark's JSON functions pass fractions through a double. */
 export function compactJson(tape: Tape, token: number, fractions: "asWritten" | "asDoubles"): string {
-  const inner = (child: number): string => compactJson(tape, child, fractions);
   switch (tape.kind(token)) {
     case OBJECT:
-      return `{${tape.children(token).map((name) => `${inner(name)}:${inner(tape.after(name))}`)}}`;
-    case ARRAY:
-      return `[${tape.children(token).map(inner)}]`;
+    case ARRAY: {
+      const isObject = tape.kind(token) === OBJECT;
+      let text = "";
+      for (let child = tape.first(token), count = 0; child < tape.after(token); child = tape.after(child), count++) {
+        if (count > 0) text += isObject && count % 2 === 1 ? ":" : ",";
+        text += compactJson(tape, child, fractions);
+      }
+      return isObject ? `{${text}}` : `[${text}]`;
+    }
     case STRING:
       return `"${tape.text(token)}"`;
     case ESCAPED_STRING:
@@ -29,10 +34,12 @@ export function compactJson(tape: Tape, token: number, fractions: "asWritten" | 
     case FRACTION:
       return fractions === "asDoubles" ? doubleJson(doubleAt(tape, token)) : withoutLeadingZeros(tape.text(token));
     case INTEGER:
-      return withoutLeadingZeros(tape.text(token)).replace(/^-0$/, "0");
+      return plainInteger(tape.text(token));
     default:
       return tape.text(token);
   }
 }
 
 const withoutLeadingZeros = (number: string): string => number.replace(/^(-?)0+(?=\d)/, "$1");
+
+const plainInteger = (text: string): string => (text[0] > "0" ? text : withoutLeadingZeros(text).replace(/^-0$/, "0"));

@@ -4,11 +4,7 @@ import { Tape, type Leniency } from "@/lib/formats/json/tape";
 /** Returns a function that parses text onto one reused tape, or gives undefined when it is not JSON. */
 export function textParser(leniency: Leniency): (text: string) => Tape | undefined {
   const [tape, buffer] = [new Tape(leniency), new ByteBuffer()];
-  return (text) => {
-    buffer.length = 0;
-    buffer.pushText(text);
-    return tape.parse(buffer.bytes, 0, buffer.length) === "parsed" ? tape : undefined;
-  };
+  return (text) => (tape.parse(buffer.replaceWith(text), 0, buffer.length) === "parsed" ? tape : undefined);
 }
 
 /** What `get_json_object` and its kin accept. */

@@ -8,6 +8,7 @@ import { csvWriter } from "@/lib/formats/csv/write";
 import { Findings } from "@/lib/formats/findings";
 import { JsonConverter } from "@/lib/formats/json/converter";
 import { JsonSchemaFinder } from "@/lib/formats/json/infer";
+import { salvage } from "@/lib/formats/json/salvage";
 import { ARRAY, OBJECT, ROOT } from "@/lib/formats/json/tape";
 import { jsonWriter } from "@/lib/formats/json/write";
 import { checkOptions, type OptionSet, type Scope } from "@/lib/formats/options";
@@ -137,11 +138,7 @@ function jsonParser(call: Call, type: DataType, options: OptionSet): TextFunctio
   const convertObject = type.kind === "struct" && converter.objectConverter(sink.layout.fields, sink.builders);
   const column = type.kind === "struct" ? undefined : converter.column(type, sink.builders[0], []);
   const takesLoneObject = type.kind === "array" && type.element.kind === "struct";
-  const parse = (text: string) => {
-    buffer.length = 0;
-    buffer.pushText(text);
-    return tape.parse(buffer.bytes, 0, buffer.length);
-  };
+  const parse = (text: string) => tape.parse(buffer.replaceWith(text), 0, buffer.length);
   return (text) => {
     const outcome = parse(text);
     if (outcome === "blank") return null;
@@ -157,10 +154,11 @@ function jsonParser(call: Call, type: DataType, options: OptionSet): TextFunctio
     sink.clear();
     converter.lostValue = false;
     converter.newMembers.length = 0;
-    if (convertObject && isObject) convertObject(ROOT, 0);
+    const isSalvaged = !column && outcome === "broken" && salvage(tape, sink.layout.fields, buffer.length);
+    if (convertObject && (isObject || isSalvaged)) convertObject(ROOT, 0);
     else if (column && outcome === "parsed") converter.store(column, ROOT);
     const isRead = column ? outcome === "parsed" : isObject;
-    if (isRead) sink.endRow(buffer.bytes, 0, buffer.length, converter.lostValue);
+    if (isRead || isSalvaged) sink.endRow(buffer.bytes, 0, buffer.length, converter.lostValue || isSalvaged);
     else sink.endBrokenRow(buffer.bytes, 0, buffer.length);
     const value: Value = column ? takeRow()[0] : takeRow();
     return value === null ? null : type.kind === "variant" ? String(value) : castableText(value, type);
@@ -171,9 +169,10 @@ function csvParser(call: Call, type: StructType, options: OptionSet): TextFuncti
   const [sink, takeRow] = recordSink(call, type.fields, options);
   const request = { fields: sink.layout.fields, hasHeader: false, bindsByName: false, ignoredNames: [] };
   const reader = new CsvReader(options, request, sink, new Findings());
+  const buffer = new ByteBuffer();
   return (text) => {
     sink.clear();
-    reader.readRecord(encodeText(text));
+    reader.readRecord(buffer.replaceWith(text).subarray(0, buffer.length));
     return castableText(takeRow(), type);
   };
 }
