@@ -64,6 +64,26 @@ export function formatDouble(value: number): string {
 
 export const formatFloat = (value: number): string => javaText(Math.fround(value), FLOAT);
 
+/**
+ * A size with `places` digits after the point, rounded from the digits that it prints as. Undefined
+ * for a half, where ways of rounding differ, and for a size that is very small or large.
+ */
+export function clearCutDigits(size: number, places: number): string | undefined {
+  if (!(size >= 1e-3 && size < 1e15)) return undefined;
+  const text = String(size);
+  const point = text.indexOf(".");
+  const spare = (point < 0 ? 0 : text.length - point - 1) - places;
+  if (spare <= 0) return (point < 0 && places > 0 ? `${text}.` : text) + "0".repeat(-spare);
+  return spare === 1 && text.endsWith("5") ? undefined : size.toFixed(places);
+}
+
+export function groupDigits(digits: string, size = 3): string {
+  let grouped = digits.slice(0, digits.length % size || size);
+  for (let at = digits.length % size || size; at < digits.length; at += size)
+    grouped += `,${digits.slice(at, at + size)}`;
+  return grouped;
+}
+
 function shortestFloat(size: number): string {
   let digits = 1;
   while (digits < 8 && Math.fround(Number(size.toExponential(digits))) !== Math.fround(size)) digits++;

@@ -6,9 +6,9 @@ import { family } from "../declare/define";
 import { ANY } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import { asLong, asText, mapList } from "../declare/sql";
-import { xxHashSql } from "../hash/hashes";
+import { allWords, xxHashOf } from "../hash/hashes";
 import { BIASES, MEASURED_BITS, RAW_ESTIMATES } from "./estimate-bias";
-import { itemsOf, valuesOf } from "./values";
+import { numbersOf, valuesOf } from "./values";
 
 const USUAL_DEVIATION = 0.05;
 const [LEAST_BITS, MOST_BITS] = [4, 18];
@@ -18,14 +18,21 @@ const NEIGHBOURS = 6;
 const LINEAR_COUNTING_LIMITS = [10, 20, 40, 80, 220, 400, 900, 1800, 3100, 6500, 15500, 20000, 50000, 120000, 350000];
 const ALPHAS_OF_FEW_REGISTERS = [0.673, 0.697, 0.709];
 
-/** A hash's first bits pick a register, which keeps the furthest position of the first 1 among the rest. */
-function registersOf(hashes: bigint[], bits: number): Uint8Array {
+const RANKS = 64;
+
+/** A hash's first bits pick a register, and its rank is the position of the first 1 among the rest. One number holds both. */
+const placeOf = inJavaScript(["string", "int"], "int", (words, bits) => {
+  const { high, low } = xxHashOf(words);
+  const zeros = high << bits === 0 ? 32 - bits + Math.clz32(low) : Math.clz32(high << bits);
+  return (high >>> (32 - bits)) * RANKS + zeros + 1;
+});
+
+/** Each register keeps its highest rank. */
+function registersOf(places: number[], bits: number): Uint8Array {
   const registers = new Uint8Array(2 ** bits);
-  const restBits = 64 - bits;
-  for (const hash of hashes) {
-    const index = Number(BigInt.asUintN(64, hash) >> BigInt(restBits));
-    const rest = BigInt.asUintN(restBits, hash);
-    registers[index] = Math.max(registers[index], restBits + 1 - (rest === 0n ? 0 : rest.toString(2).length));
+  for (const place of places) {
+    const index = Math.floor(place / RANKS);
+    registers[index] = Math.max(registers[index], place % RANKS);
   }
   return registers;
 }
@@ -37,8 +44,8 @@ function biasAt(estimate: number): number {
   return nearest.reduce((total, { bias }) => total + bias, 0) / NEIGHBOURS;
 }
 
-function estimateOf(hashes: bigint[], bits: number): number {
-  const registers = registersOf(hashes, bits);
+function estimateOf(places: number[], bits: number): number {
+  const registers = registersOf(places, bits);
   const size = registers.length;
   const alpha = ALPHAS_OF_FEW_REGISTERS.at(bits - LEAST_BITS) ?? 0.7213 / (1 + 1.079 / size);
   const raw = (alpha * size * size) / registers.reduce((total, rank) => total + 2 ** -rank, 0);
@@ -50,8 +57,8 @@ function estimateOf(hashes: bigint[], bits: number): number {
   throw notSupported("approx_count_distinct of this many values with this `rsd`", "Leave `rsd` out.");
 }
 
-const estimated = inJavaScript(["string", "int"], "double", (hashes, bits) =>
-  Math.round(estimateOf(itemsOf(hashes).map(BigInt), bits)),
+const estimated = inJavaScript(["string", "int"], "double", (places, bits) =>
+  Math.round(estimateOf(numbersOf(places), bits)),
 );
 
 export const APPROXIMATE_COUNT = family("aggregate")(
@@ -70,8 +77,10 @@ export const APPROXIMATE_COUNT = family("aggregate")(
       if (!(bits >= LEAST_BITS && bits <= MOST_BITS)) {
         throw notSupported(`a relative error of ${deviation} for approx_count_distinct`);
       }
-      const hashes = mapList(emit, `list_distinct(${valuesOf(x, writer)})`, (each) => xxHashSql(each, types[0], emit));
-      return `coalesce(${asLong(estimated(asText(hashes), bits))}, 0)`;
+      const places = mapList(emit, `list_distinct(${valuesOf(x, writer)})`, (each) =>
+        placeOf(allWords([each], types, emit), bits),
+      );
+      return `coalesce(${asLong(estimated(asText(`list_distinct(${places})`), bits))}, 0)`;
     },
   },
 );

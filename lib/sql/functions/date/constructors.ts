@@ -73,7 +73,7 @@ const timestampOf = (returns: DataType, isTry = false): Rule => ({
       rangeCheck("SecondOfMinute", second, 0, 60, writer),
     ];
     const local = `make_date(${year}, ${month}, ${day}) + to_microseconds(${microsOf(hour, minute, second)})`;
-    return choose(checks, zone ? toUtc(local, zone) : local);
+    return choose(checks, zone ? toUtc(local, zone, writer.emit) : local);
   },
 });
 

@@ -11,13 +11,14 @@ import {
   TIMESTAMP_NTZ,
   type DataType,
 } from "../../types/data-type";
-import { floorDivide, MICROS_PER_DAY, MICROS_PER_SECOND } from "../../values/calendar";
+import { MICROS_PER_DAY, MICROS_PER_SECOND } from "../../values/calendar";
 import { findTimeZone, offsetOfLocalTime, type TimeZone } from "../../values/time-zone";
 import { castSql } from "../cast/cast";
 import { family, type Rule } from "../declare/define";
 import { runtimeError } from "../declare/errors";
 import { ANY, exactly, INTEGRAL, ONLY_NUMERIC } from "../declare/expected";
 import { inJavaScript, remembered } from "../declare/javascript";
+import { share, type Namer } from "../declare/share";
 import { asInt, asLong, floorDiv } from "../declare/sql";
 
 const define = family("date");
@@ -30,19 +31,21 @@ const zoneOf = remembered((id): TimeZone => {
   throw runtimeError("INVALID_TIMEZONE", `The timezone: ${id} is invalid. ${advice}`);
 });
 
-const secondsOf = (micros: bigint): number => Number(floorDivide(micros, MICROS_PER_SECOND));
-
-const fromUtc = inJavaScript(
-  ["timestamp", "string"],
-  "timestamp",
-  (at, zone) => at + BigInt(zoneOf(zone)(secondsOf(at))) * MICROS_PER_SECOND,
+const offsetAtInstant = inJavaScript(["double", "string"], "int", (seconds, zone) => zoneOf(zone)(seconds));
+const offsetAtClockTime = inJavaScript(["double", "string"], "int", (seconds, zone) =>
+  offsetOfLocalTime(zoneOf(zone), seconds),
 );
 
-export const toUtc = inJavaScript(
-  ["timestamp", "string"],
-  "timestamp",
-  (at, zone) => at - BigInt(offsetOfLocalTime(zoneOf(zone), secondsOf(at))) * MICROS_PER_SECOND,
-);
+const movedBy =
+  (sign: string, offset: typeof offsetAtInstant) =>
+  (time: string, zone: string, emit: Namer): string =>
+    share(emit, [time], (at) => {
+      const seconds = offset(floorDiv(`epoch_us(${at})`, MICROS_PER_SECOND), zone);
+      return `make_timestamp(epoch_us(${at}) ${sign} ${asLong(seconds)} * ${MICROS_PER_SECOND})`;
+    });
+
+const fromUtc = movedBy("+", offsetAtInstant);
+export const toUtc = movedBy("-", offsetAtClockTime);
 
 const currentTime = (returns: DataType): Rule => ({
   takesAnyValue: true,
@@ -66,7 +69,7 @@ const afterEpoch = (microsPerUnit: number): Rule => ({
 const shiftedBy = (shift: typeof toUtc): Rule => ({
   takes: [TIMESTAMP, STRING],
   returns: TIMESTAMP,
-  sql: (args) => shift(...args),
+  sql: ([at, zone], { emit }) => shift(at, zone, emit),
 });
 
 export const INSTANT_FUNCTIONS = [
@@ -122,7 +125,8 @@ export const INSTANT_FUNCTIONS = [
       form: ({ args }) => ({
         inputs: args.length > 2 ? [STRING, STRING, TIMESTAMP_NTZ] : [STRING, TIMESTAMP_NTZ],
         returns: TIMESTAMP_NTZ,
-        sql: ([first, second, third]) => (third ? fromUtc(toUtc(third, first), second) : fromUtc(second, first)),
+        sql: ([first, second, third], { emit }) =>
+          third ? fromUtc(toUtc(third, first, emit), second, emit) : fromUtc(second, first, emit),
       }),
     },
   ),

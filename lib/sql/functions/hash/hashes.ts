@@ -1,4 +1,6 @@
 import { notSupported } from "@/lib/common/errors";
+import { ByteBuffer, SPACE, textAt } from "@/lib/formats/bytes";
+import { readInteger } from "@/lib/formats/values/numbers";
 import { sha224, sha384, sha512 } from "@noble/hashes/sha2.js";
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
 import { storedType } from "../../runtime/physical";
@@ -6,10 +8,12 @@ import { LONG_DIGITS } from "../../types/coercion";
 import { BINARY, containsKind, INT, LONG, STRING, type DataType } from "../../types/data-type";
 import { family, type Call, type Rule } from "../declare/define";
 import { mismatch } from "../declare/errors";
+import { isBinary, ONLY_STRING } from "../declare/expected";
 import { inJavaScript } from "../declare/javascript";
 import type { Namer } from "../declare/share";
 import { asInt, asLong, asText, fieldOf, mapList, when } from "../declare/sql";
 import { crc32, murmur3, xxHash64 } from "./algorithms";
+import { Word64 } from "./word64";
 
 const define = family("hash");
 
@@ -17,10 +21,11 @@ const SEED = 42;
 
 /**
  * Spark hashes a row by feeding each value that is not null into the next as its seed. This lists those
- * values as words: a letter that says how the value becomes bytes, then its text. Null gives no word.
+ * values as words: a letter that says how the value becomes bytes, then its text and a space. A string is its
+ * size in bytes, with the string itself after the space. Null gives no word.
  */
 function wordsSql(sql: string, dataType: DataType, emit: Namer): string {
-  const word = (letter: string, text: string): string => `(' ${letter}' || ${asText(text)})`;
+  const word = (letter: string, text: string): string => `('${letter}' || ${asText(text)} || ' ')`;
   // Spark's two ways of running a query give different hashes for these.
   if (dataType.kind === "calendarInterval") throw notSupported("a hash of an INTERVAL of both months and days");
   const type = storedType(dataType);
@@ -30,6 +35,7 @@ function wordsSql(sql: string, dataType: DataType, emit: Namer): string {
     case "struct":
       return `concat(${type.fields.map((field, i) => wordsSql(fieldOf(sql, i), field.type, emit)).join(", ")})`;
     case "string":
+      return `(${word("s", `strlen(${sql})`)} || ${sql})`;
     case "binary":
       return word("b", `hex(${sql})`);
     case "decimal":
@@ -49,19 +55,22 @@ function wordsSql(sql: string, dataType: DataType, emit: Namer): string {
 /** Adding zero turns -0.0 into 0.0. */
 const realOf = (text: string): number => Number(text.replace("inf", "Infinity")) + 0;
 
-const scratch = new DataView(new ArrayBuffer(8));
-const [FOUR_BYTES, EIGHT_BYTES] = [4, 8].map((size) => new Uint8Array(scratch.buffer, 0, size));
+const number = new DataView(new ArrayBuffer(8));
+const NUMBER_BYTES = new Uint8Array(number.buffer);
 
-/** The bytes of a number last only until the next call. */
-function bytesOf(word: string): Uint8Array {
-  const [letter, text] = [word[0], word.slice(1)];
-  if (letter === "b") return hexToBytes(text);
-  if (letter === "n") return shortestBytes(BigInt(text));
-  if (letter === "i") scratch.setInt32(0, Number(text), true);
-  else if (letter === "f") scratch.setFloat32(0, realOf(text), true);
-  else if (letter === "l") scratch.setBigInt64(0, BigInt(text), true);
-  else scratch.setFloat64(0, realOf(text), true);
-  return letter === "i" || letter === "f" ? FOUR_BYTES : EIGHT_BYTES;
+/** Puts a word's number into `number`, and gives how many bytes it takes. */
+function readNumber(letter: string, bytes: Uint8Array, start: number, end: number): number {
+  if (letter === "f") number.setFloat32(0, realOf(textAt(bytes, start, end)), true);
+  else if (letter === "d") number.setFloat64(0, realOf(textAt(bytes, start, end)), true);
+  else {
+    const whole = readInteger(bytes, start, end) ?? 0;
+    if (typeof whole === "bigint") number.setBigInt64(0, whole, true);
+    else {
+      number.setInt32(0, whole, true);
+      number.setInt32(4, Math.floor(whole / 2 ** 32), true);
+    }
+  }
+  return letter === "i" || letter === "f" ? 4 : 8;
 }
 
 function shortestBytes(value: bigint): Uint8Array {
@@ -74,25 +83,45 @@ function shortestBytes(value: bigint): Uint8Array {
   );
 }
 
-const chained =
-  <Hash>(hash: (bytes: Uint8Array, seed: Hash) => Hash, first: Hash) =>
-  (words: string): Hash =>
-    words
-      .split(" ")
-      .slice(1)
-      .reduce((seed, word) => hash(bytesOf(word), seed), first);
+const buffer = new ByteBuffer();
 
-const murmurOfWords = inJavaScript(["string"], "int", chained(murmur3, SEED));
-const xxHashOfWords = inJavaScript(["string"], "long", chained(xxHash64, BigInt(SEED)));
+/** The bytes last only until the next call. */
+function encoded(text: string): ByteBuffer {
+  buffer.length = 0;
+  buffer.pushText(text);
+  return buffer;
+}
 
-const allWords = (values: string[], types: DataType[], emit: Namer): string =>
+type Step<Hash> = (bytes: Uint8Array, seed: Hash, start: number, end: number) => Hash;
+
+function hashOfWords<Hash>(words: string, step: Step<Hash>, seed: Hash): Hash {
+  const { bytes, length } = encoded(words);
+  let hash = seed;
+  for (let at = 0; at < length;) {
+    const letter = String.fromCharCode(bytes[at]);
+    const start = at + 1;
+    while (bytes[at] !== SPACE) at++;
+    const end = at++;
+    if (letter === "s") hash = step(bytes, hash, at, (at += Number(readInteger(bytes, start, end))));
+    else if (letter === "b" || letter === "n") {
+      const text = textAt(bytes, start, end);
+      const own = letter === "b" ? hexToBytes(text) : shortestBytes(BigInt(text));
+      hash = step(own, hash, 0, own.length);
+    } else hash = step(NUMBER_BYTES, hash, 0, readNumber(letter, bytes, start, end));
+  }
+  return hash;
+}
+
+export const xxHashOf = (words: string): Word64 => hashOfWords(words, xxHash64, new Word64().set(0, SEED));
+
+const murmurOfWords = inJavaScript(["string"], "int", (words) => hashOfWords(words, murmur3, SEED));
+const xxHashOfWords = inJavaScript(["string"], "long", (words) => xxHashOf(words).toBigInt());
+
+export const allWords = (values: string[], types: DataType[], emit: Namer): string =>
   `concat(${values.map((value, i) => wordsSql(value, types[i], emit)).join(", ")})`;
 
 export const murmurSql = (value: string, type: DataType, emit: Namer): string =>
   murmurOfWords(allWords([value], [type], emit));
-
-export const xxHashSql = (value: string, type: DataType, emit: Namer): string =>
-  xxHashOfWords(allWords([value], [type], emit));
 
 function requireHashable(call: Call): void {
   for (const kind of ["map", "variant"] as const) {
@@ -123,6 +152,11 @@ const otherSha2 = inJavaScript(["binary", "int"], "string", (bytes, bits) => {
 
 const checksum = inJavaScript(["binary"], "double", crc32);
 
+const textChecksum = inJavaScript(["string"], "double", (text) => {
+  const { bytes, length } = encoded(text);
+  return crc32(bytes, length);
+});
+
 const digest = (name: string): Rule => ({
   takesAnyValue: true,
   takes: [BINARY],
@@ -143,8 +177,8 @@ export const HASH_FUNCTIONS = [
     sql: ([bytes, bits]) => when(`${bits} IN (0, 256)`, `sha256(${bytes})`, otherSha2(bytes, bits)),
   }),
   define("crc32(col)", "The CRC-32 checksum.", {
-    takes: [BINARY],
+    takes: [[BINARY, ONLY_STRING]],
     returns: LONG,
-    sql: ([bytes]) => asLong(checksum(bytes)),
+    sql: ([value], { types }) => asLong((isBinary(types[0]) ? checksum : textChecksum)(value)),
   }),
 ];

@@ -1,5 +1,6 @@
 /** Random values. With a seed they are the ones that Spark draws for a single partition. */
 import { notSupported, sparkError } from "@/lib/common/errors";
+import { encodeText } from "@/lib/common/text";
 import { newSeed } from "../../seeds";
 import { DOUBLE, INT, LONG, STRING } from "../../types/data-type";
 import { castSql } from "../cast/cast";
@@ -14,10 +15,11 @@ import { murmur3 } from "../hash/algorithms";
 const ARRAY_SEED = 0x3c074a61;
 const ALPHANUMERIC = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-const HEX_BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
+const HEX_DIGITS = encodeText("0123456789abcdef");
 
-const hexOf = (word: number): string =>
-  HEX_BYTES[word >>> 24] + HEX_BYTES[(word >>> 16) & 255] + HEX_BYTES[(word >>> 8) & 255] + HEX_BYTES[word & 255];
+const UUID_SHAPE = "00000000-0000-0000-0000-000000000000";
+const uuidCodes = [...encodeText(UUID_SHAPE)];
+const DIGIT_PLACES = [...UUID_SHAPE].flatMap((each, at) => (each === "-" ? [] : at));
 
 /** Spark's XORShiftRandom. */
 class Generator {
@@ -46,13 +48,11 @@ class Generator {
 
   /** Version 4. */
   uuid(): string {
-    const [a, b, c, d] = [
-      this.bits(32),
-      (this.bits(32) & 0xffff0fff) | 0x4000,
-      this.bits(30) | 0x80000000,
-      this.bits(32),
-    ].map(hexOf);
-    return `${a}-${b.slice(0, 4)}-${b.slice(4)}-${c.slice(0, 4)}-${c.slice(4)}${d}`;
+    const words = [this.bits(32), (this.bits(32) & 0xffff0fff) | 0x4000, this.bits(30) | 0x80000000, this.bits(32)];
+    for (let i = 0; i < DIGIT_PLACES.length; i++) {
+      uuidCodes[DIGIT_PLACES[i]] = HEX_DIGITS[(words[i >> 3] >>> (28 - 4 * (i & 7))) & 15];
+    }
+    return String.fromCharCode(...uuidCodes);
   }
 
   uniform(): number {

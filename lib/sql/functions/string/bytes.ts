@@ -59,8 +59,12 @@ const toBinary = (isTry: boolean): Rule => ({
   },
 });
 
-const toBase64 = (bytes: string): string =>
-  `rtrim(regexp_replace(base64(${bytes}), '.{76}', '\\0' || chr(13) || chr(10), 'g'), chr(13) || chr(10))`;
+const BYTES_IN_A_LINE = 57;
+
+function toBase64(bytes: string): string {
+  const lines = `rtrim(regexp_replace(base64(${bytes}), '.{76}', '\\0' || chr(13) || chr(10), 'g'), chr(13) || chr(10))`;
+  return when(`octet_length(${bytes}) > ${BYTES_IN_A_LINE}`, lines, `base64(${bytes})`);
+}
 
 /** `to_char` of a binary value. */
 export function bytesAsText(call: Call): Form {

@@ -1,7 +1,7 @@
 /** Java's `DecimalFormat`, behind `format_number`. */
 import { notSupported } from "@/lib/common/errors";
 import { formatDecimal, parseDecimal, roundUnscaled } from "../../values/decimal";
-import { formatDouble } from "../../values/number-text";
+import { clearCutDigits, formatDouble, groupDigits } from "../../values/number-text";
 import { remembered } from "../declare/javascript";
 
 interface DecimalPattern {
@@ -42,6 +42,8 @@ const patternOf = remembered((pattern): DecimalPattern => {
 /** A half goes to the even digit. A double's half is judged by its exact binary value. */
 function roundedDigits(size: string, isDouble: boolean, { isPercent, places }: DecimalPattern): string | undefined {
   const double = Number(size) * (isPercent ? 100 : 1);
+  const digits = isDouble && clearCutDigits(double, places);
+  if (digits) return digits;
   let number = parseDecimal(isDouble ? formatDouble(double) : size);
   if (!number) return undefined;
   if (isDouble && double < 1e15 && number.scale === places + 1) number = parseDecimal(double.toFixed(100)) ?? number;
@@ -52,13 +54,18 @@ function roundedDigits(size: string, isDouble: boolean, { isPercent, places }: D
 export function formatByPattern(text: string, isDouble: boolean, patternText: string): string {
   const pattern = patternOf(patternText);
   if (text === "NaN") return text;
-  const { groupSize, leastDigits, leastPlaces } = pattern;
-  const [prefix, suffix] = pattern.affixes[Number(text.startsWith("-"))];
-  const rounded = roundedDigits(text.replace(/^-/, ""), isDouble, pattern);
+  const { groupSize, leastDigits, leastPlaces, places } = pattern;
+  const signs = Number(text.startsWith("-"));
+  const [prefix, suffix] = pattern.affixes[signs];
+  const rounded = roundedDigits(text.slice(signs), isDouble, pattern);
   if (rounded === undefined) return `${prefix}∞${suffix}`;
-  const [digits, allPlaces = ""] = rounded.split(".");
-  const fraction = allPlaces.replace(/0+$/, "").padEnd(leastPlaces, "0");
-  const whole = digits.replace(/^0/, "").padStart(leastDigits || Number(fraction === ""), "0");
-  const grouped = groupSize ? whole.replace(new RegExp(`\\B(?=(?:\\d{${groupSize}})+$)`, "g"), ",") : whole;
+  const point = rounded.length - (places > 0 ? places + 1 : 0);
+  let end = rounded.length;
+  while (end > point + 1 + leastPlaces && rounded[end - 1] === "0") end--;
+  const fraction = rounded.slice(point + 1, end);
+  const whole = rounded
+    .slice(Number(rounded.startsWith("0")), point)
+    .padStart(leastDigits || Number(fraction === ""), "0");
+  const grouped = groupSize ? groupDigits(whole, groupSize) : whole;
   return prefix + grouped + (fraction || pattern.alwaysHasPoint ? "." : "") + fraction + suffix;
 }

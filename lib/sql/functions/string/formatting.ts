@@ -22,14 +22,12 @@ const define = family("string");
 const MAX_FRACTION_DIGITS = 340;
 
 const byPattern = inJavaScript(["string", "boolean", "string"], "string", formatByPattern);
+const patternsByPlaces: string[] = [];
+const patternWith = (places: number): string =>
+  (patternsByPlaces[places] ??= `#,##0${places > 0 ? "." : ""}${"0".repeat(places)}`);
+
 const byPlaces = inJavaScript(["string", "boolean", "int"], "string", (text, isDouble, places) =>
-  places < 0
-    ? null
-    : formatByPattern(
-        text,
-        isDouble,
-        `#,##0${places > 0 ? "." : ""}${"0".repeat(Math.min(places, MAX_FRACTION_DIGITS))}`,
-      ),
+  places < 0 ? null : formatByPattern(text, isDouble, patternWith(Math.min(places, MAX_FRACTION_DIGITS))),
 );
 
 /** Each argument arrives as `kind:text`, or as its kind alone when it is null. */

@@ -1,8 +1,9 @@
 /** Java's `String.format`. */
 import { notSupported } from "@/lib/common/errors";
 import { formatDecimal, parseDecimal, rescale } from "../../values/decimal";
-import { formatDouble } from "../../values/number-text";
+import { clearCutDigits, formatDouble, groupDigits } from "../../values/number-text";
 import { runtimeError } from "../declare/errors";
+import { remembered } from "../declare/javascript";
 import { withoutHalfPairs } from "../regex/java-regex";
 
 /** An argument's text as CAST writes it, or null, beside the kind of its type. */
@@ -20,8 +21,6 @@ interface Specifier {
 
 const SPECIFIER = /%(\d+\$|<)?([-#+ 0,(]*)(\d+)?(?:\.(\d+))?([^]?)/g;
 const BITS = new Map(Object.entries({ byte: 8, short: 16, int: 32, long: 64 }));
-
-const groupThousands = (digits: string): string => digits.replace(/\B(?=(?:\d{3})+$)/g, ",");
 
 /** The flags that Java allows with each conversion. */
 const FLAGS: Partial<Record<string, string>> = {
@@ -42,33 +41,57 @@ function isWellFormed({ flags, width, precision, conversion }: Specifier): boole
   );
 }
 
-export function javaFormat(format: string, args: Printed[]): string {
-  let [next, previous] = [0, -1];
-  return format.replace(SPECIFIER, (piece, position: string | undefined, flags, width, precision, conversion) => {
-    const specifier = {
-      flags,
-      width: Number(width ?? 0),
-      precision: precision && Number(precision),
-      conversion: conversion.toLowerCase(),
-    };
-    if (!isWellFormed(specifier) || /[DFON]/.test(conversion)) {
-      throw runtimeError("INVALID_ARGUMENT", `The format specifier '${piece}' is not valid.`);
+/** A specifier that takes the argument at `index`. */
+interface Placeholder extends Specifier {
+  written: string;
+  index: number;
+  isUpperCase: boolean;
+}
+
+const padded = (text: string, { flags, width }: Specifier): string =>
+  flags.includes("-") ? text.padEnd(width) : text.padStart(width);
+
+const partsOf = remembered((format): (string | Placeholder)[] => {
+  const parts: (string | Placeholder)[] = [];
+  let [next, index, end] = [0, -1, 0];
+  for (const match of format.matchAll(SPECIFIER)) {
+    const [written, position, flags, width = "0", precision, letter] = match;
+    const conversion = letter.toLowerCase();
+    const specifier = { flags, width: Number(width), precision: precision ? Number(precision) : undefined, conversion };
+    if (!isWellFormed(specifier) || /[DFON]/.test(letter)) {
+      throw runtimeError("INVALID_ARGUMENT", `The format specifier '${written}' is not valid.`);
     }
-    const padded = (text: string): string =>
-      flags.includes("-") ? text.padEnd(specifier.width) : text.padStart(specifier.width);
-    if (conversion === "%" || conversion === "n") return conversion === "n" ? "\n" : padded("%");
-    previous = position === "<" ? previous : position ? parseInt(position) - 1 : next++;
-    const arg = args[previous];
-    if (!arg) throw runtimeError("INVALID_ARGUMENT", `Format specifier '${piece}' has no argument.`);
-    const text = convert(arg, specifier);
-    return padded(conversion === specifier.conversion ? text : text.toUpperCase());
-  });
+    parts.push(format.slice(end, match.index));
+    end = match.index + written.length;
+    if (letter === "%" || letter === "n") parts.push(letter === "n" ? "\n" : padded("%", specifier));
+    else {
+      if (position !== "<") index = position ? parseInt(position) - 1 : next++;
+      parts.push({ ...specifier, written, index, isUpperCase: letter !== conversion });
+    }
+  }
+  return [...parts, format.slice(end)].filter((part) => part !== "");
+});
+
+function filled(placeholder: Placeholder, args: Printed[]): string {
+  const arg = args[placeholder.index];
+  if (!arg) throw runtimeError("INVALID_ARGUMENT", `Format specifier '${placeholder.written}' has no argument.`);
+  const text = convert(arg, placeholder);
+  return padded(placeholder.isUpperCase ? text.toUpperCase() : text, placeholder);
+}
+
+export function javaFormat(format: string, args: Printed[]): string {
+  let text = "";
+  for (const part of partsOf(format)) text += typeof part === "string" ? part : filled(part, args);
+  return text;
 }
 
 function convert({ kind, text }: Printed, specifier: Specifier): string {
   const { conversion, precision, flags } = specifier;
   if (conversion === "b") return (kind === "boolean" ? (text ?? "false") : String(text !== null)).slice(0, precision);
-  if (conversion === "s" || text === null) return withoutHalfPairs((text ?? "null").slice(0, precision));
+  if (conversion === "s" || text === null) {
+    const whole = text ?? "null";
+    return precision === undefined ? whole : withoutHalfPairs(whole.slice(0, precision));
+  }
   const bits = BITS.get(kind);
   if (bits) {
     if (conversion === "d") return signed(text, specifier);
@@ -90,6 +113,8 @@ function real(value: number, specifier: Specifier): string {
   const { conversion, flags, precision = 6 } = specifier;
   if (Number.isNaN(value)) return "NaN";
   const sign = value < 0 || Object.is(value, -0) ? "-" : "";
+  const fixed = conversion === "f" && precision > 0 && clearCutDigits(Math.abs(value), precision);
+  if (fixed) return signed(sign + fixed, specifier);
   const number = parseDecimal(formatDouble(Math.abs(value)));
   if (!number) return signed(`${sign}Infinity`, { ...specifier, width: 0 });
   const at = (places: number): bigint => rescale(number.unscaled, number.scale, places);
@@ -108,8 +133,7 @@ function signed(number: string, { flags, width }: Specifier): string {
   const isNegative = number.startsWith("-");
   const plus = flags.includes("+") ? "+" : flags.includes(" ") ? " " : "";
   const [before, after] = isNegative ? (flags.includes("(") ? ["(", ")"] : ["-", ""]) : [plus, ""];
-  const size = number
-    .slice(Number(isNegative))
-    .replace(/^\d+/, (whole) => (flags.includes(",") ? groupThousands(whole) : whole));
+  const digits = number.slice(Number(isNegative));
+  const size = flags.includes(",") ? digits.replace(/^\d+/, (whole) => groupDigits(whole)) : digits;
   return before + size.padStart(flags.includes("0") ? width - before.length - after.length : 0, "0") + after;
 }

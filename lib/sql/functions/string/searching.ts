@@ -127,7 +127,13 @@ export const SEARCHING_FUNCTIONS = [
     {
       takes: [STRING, STRING, INT],
       returns: STRING,
-      sql: (args) => beforeDelimiter(...args),
+      sql: ([text, delimiter, count], writer) => {
+        const end =
+          literalText(writer, 1)?.length === 1 && writer.args[2].isLiteral ? writer.args[2].constant() : undefined;
+        return end === 1 || end === -1
+          ? unlessNull([text], `split_part(${text}, ${delimiter}, ${end})`)
+          : beforeDelimiter(text, delimiter, count);
+      },
     },
   ),
   define("split_part(src, delimiter, partNum)", "One of the parts between delimiters, or an empty string.", {
