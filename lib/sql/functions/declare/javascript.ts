@@ -42,7 +42,8 @@ const AS_NUMBER = { receive: same, read: Number, write: same };
 const AS_DIGITS = { channel: "string", read: BigInt, write: String } as const;
 
 export const packed = (sql: string): string => `(',' || replace(replace(${sql}, '%', '%p'), ',', '%c'))`;
-const unpack = (piece: string): string => piece.replaceAll("%c", ",").replaceAll("%p", "%");
+const unpack = (piece: string): string =>
+  piece.includes("%") ? piece.replaceAll("%c", ",").replaceAll("%p", "%") : piece;
 
 const CARRIERS: { [Kind in keyof Carried]: Carrier<Carried[Kind]> } = {
   string: { channel: "string", send: asText, receive: same, read: String, write: same },
