@@ -63,6 +63,10 @@ describe.each(process.env.CASES?.split(",") ?? AREAS)("%s", (area) => {
       expect(output, "This case now matches Spark: remove it from known-differences.ts").not.toBe(stdout);
       expect(output).not.toContain("INTERNAL_ERROR");
       if (/refused/i.test(KNOWN_DIFFERENCES[id])) expect(output).toContain("NOT_SUPPORTED_IN_LAB");
+      if (!id.endsWith("/refused")) return;
+      const recorded = stdout.split("\n");
+      for (const line of output.split("\n").filter((each, i) => each !== recorded[i]))
+        expect(line).toContain("NOT_SUPPORTED_IN_LAB");
     });
   }
 });

@@ -83,7 +83,10 @@ function checkedValue(option: OptionDefinition, value: string): string {
     return value;
   }
   if (type === "character") {
-    if (value.length > 1) throw invalid("one character");
+    if (value.length > 1) {
+      const text = `${name} cannot be more than one character.`;
+      throw sparkError("_LEGACY_ERROR_TEMP_2145", text, { exception: "SparkRuntimeException" });
+    }
     return value;
   }
   const allowed = type === "boolean" ? ["true", "false"] : type;

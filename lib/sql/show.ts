@@ -24,7 +24,9 @@ const padding = (text: string, width: number): string => " ".repeat(width - widt
 
 function shortened(text: string, limit: number): string {
   if (limit <= 0 || text.length <= limit) return text;
-  return limit < 4 ? text.slice(0, limit) : `${text.slice(0, limit - 3)}...`;
+  const cut = limit < 4 ? text.slice(0, limit) : `${text.slice(0, limit - 3)}...`;
+  // Java prints half of an emoji as a question mark.
+  return cut.replace(/\p{Surrogate}/u, "?");
 }
 
 export function showText(schema: StructType, rows: Row[], { count, truncate, vertical }: ShowOptions): string {

@@ -5,7 +5,7 @@ import { asUnpickled, inJavaMap } from "@/lib/sql/jvm/map-order";
 import { columnBuilder } from "@/lib/sql/runtime/arrow-builder";
 import { readColumn } from "@/lib/sql/runtime/arrow-reader";
 import { hasJvm, type Session } from "@/lib/sql/session";
-import { containsKind, type DataType } from "@/lib/sql/types/data-type";
+import { containsKind, isNested, type DataType } from "@/lib/sql/types/data-type";
 import { formatDouble } from "@/lib/sql/values/number-text";
 import type { Value } from "@/lib/sql/values/value";
 
@@ -32,12 +32,28 @@ function unpickledCode(key: Value, type: DataType): number {
   return type.kind === "float" ? doubleCode(Number(key)) : storedCode(key, type);
 }
 
+/** Most maps of a column have the keys of the one before. */
+function remembering(reorder: Reorder): Reorder {
+  let last: { keys: Value[]; keyType?: DataType; places: number[] } = { keys: [], places: [] };
+  return (entries, keyType) => {
+    const { keys } = last;
+    if (keyType !== last.keyType || entries.length !== keys.length || entries.some(([key], i) => key !== keys[i])) {
+      const numbered = entries.map(([key], i): Entry => [key, i]);
+      const places = reorder(numbered, keyType).map(([, i]) => Number(i));
+      last = { keys: entries.map(([key]) => key), keyType, places };
+    }
+    return last.places.map((i) => entries[i]);
+  };
+}
+
 function reordered(value: Value, type: DataType, reorder: Reorder): Value {
   if (!Array.isArray(value)) return value;
   if (type.kind === "array") return value.map((element) => reordered(element, type.element, reorder));
   if (type.kind === "struct") return value.map((member, i) => reordered(member, type.fields[i].type, reorder));
   if (type.kind !== "map") return value;
-  const entries = (value as Entry[]).map(([key, item]): Entry => [key, reordered(item, type.value, reorder)]);
+  const entries = isNested(type.value)
+    ? (value as Entry[]).map(([key, item]): Entry => [key, reordered(item, type.value, reorder)])
+    : (value as Entry[]);
   return entries.length > 1 && HASHED_KEYS.test(type.key.kind) ? reorder(entries, type.key) : entries;
 }
 
@@ -46,15 +62,16 @@ const reordersMaps = (session: Session, type: DataType): boolean => hasJvm(sessi
 /** A column of Spark's, with its maps in the order in which Python gets them. */
 export function towardsPython(session: Session, values: Value[], type: DataType): Value[] {
   if (!reordersMaps(session, type)) return values;
-  const reorder: Reorder = (entries, keyType) =>
-    inJavaMap(entries, ([key]) => storedCode(key, keyType), entries.length);
+  const reorder = remembering((entries, keyType) =>
+    inJavaMap(entries, ([key]) => storedCode(key, keyType), entries.length),
+  );
   return values.map((value) => reordered(value, type, reorder));
 }
 
 /** A column of Python's, with its maps in the order in which Spark gets them. `column` holds values of `heldAs`. */
 export function fromPython(session: Session, column: Data, type: DataType, heldAs = type): Data {
   if (!reordersMaps(session, type)) return column;
-  const reorder: Reorder = (entries, keyType) => asUnpickled(entries, ([key]) => unpickledCode(key, keyType));
+  const reorder = remembering((entries, keyType) => asUnpickled(entries, ([key]) => unpickledCode(key, keyType)));
   const builder = columnBuilder(heldAs);
   for (const value of readColumn(new Vector([column]), heldAs)) builder.append(reordered(value, type, reorder));
   return builder.finish();

@@ -94,7 +94,8 @@ export type Plan =
   | Unary<"cache", { columns: ColumnId[]; frameSeed: number; views: Relation[] }>
   /** `metrics` is one row, computed from the same input. */
   | Unary<"observe", { name: string; observation?: string; metrics: Output; schema: StructType }>
-  | Unary<"filter", { condition: Typed }>
+  /** With `staysInPlace`, no later condition is tested before this one. */
+  | Unary<"filter", { condition: Typed; staysInPlace?: boolean }>
   /** One row of each group of equal keys. A stream keeps the first to arrive. */
   | Unary<"deduplicate", { keys: ColumnId[]; isStreaming?: boolean }>
   | Unary<"sort", { keys: SortKey[] }>

@@ -36,7 +36,16 @@ export function filterEarly({ input, condition }: PlanOf<"filter">): { input: Pl
   return { input, conditions };
 }
 
+function keepsPartitionsWhole({ definitions }: PlanOf<"window">, reads: Set<ColumnId>): boolean {
+  const isKeyOf = (window: TypedOf<"window">, id: ColumnId): boolean =>
+    partitionKeys(window).some((key) => key.kind === "reference" && key.id === id);
+  return definitions.every(({ value }) => [...reads].every((id) => isKeyOf(value, id)));
+}
+
 function pushedDown(plan: Plan, condition: Typed, reads: Set<ColumnId>): Plan | undefined {
+  // Spark filters before it sorts, which shows in how ties fall.
+  if (plan.kind === "sort" || (plan.kind === "window" && keepsPartitionsWhole(plan, reads)))
+    return { ...plan, input: { kind: "filter", input: plan.input, condition } };
   if (plan.kind !== "extend" && plan.kind !== "pythonUdf") return undefined;
   const defined = plan.kind === "extend" ? plan.definitions : [plan];
   if (defined.some(({ id }) => reads.has(id)) || isVolatileStep(plan)) return undefined;
@@ -46,8 +55,11 @@ function pushedDown(plan: Plan, condition: Typed, reads: Set<ColumnId>): Plan | 
   return isWary ? { ...plan, input: { kind: "filter", input: plan.input, condition } } : undefined;
 }
 
-const partitionIds = ({ children, directions }: TypedOf<"window">): ColumnId[] =>
-  children.slice(1, children.length - directions.length).flatMap((key) => [...addColumnsOf(key, new Set())]);
+const partitionKeys = ({ children, directions }: TypedOf<"window">): Typed[] =>
+  children.slice(1, children.length - directions.length);
+
+const partitionIds = (window: TypedOf<"window">): ColumnId[] =>
+  partitionKeys(window).flatMap((key) => [...addColumnsOf(key, new Set())]);
 
 /** Spark computes a window before its neighbour if it is partitioned by only some of that one's keys. */
 export function isCoarser(window: TypedOf<"window">, other: TypedOf<"window">): boolean {

@@ -1,11 +1,13 @@
 import { LIMITS } from "@/lib/common/limits";
 import { conjunctsOf, type Typed } from "../analyzer/typed";
 import type { PlanOf } from "../analyzer/typed-plan";
+import { hasJvm } from "../session";
 import { numbered, orderClause, select, settled, type Block, type Demand, type OrderColumn } from "./block";
 import type { Compilation } from "./compilation";
 import { compilePlan, neededWith } from "./compile";
 import { requireValidConstants } from "./constants";
 import { compileExpression } from "./expressions";
+import { oneByOne } from "./filter-order";
 import { inGuardedRuns } from "./guards";
 import { filterEarly, withoutSort } from "./rewrites";
 import { inSorterOrder } from "./sorter-order";
@@ -18,6 +20,9 @@ export function conditionSql(conditions: Typed[], compilation: Compilation): str
 
 export async function compileFilter(plan: PlanOf<"filter">, demand: Demand, compilation: Compilation): Promise<Block> {
   const { needed, isOrdered } = demand;
+  const isFree = !plan.staysInPlace && compilation.correlations === 0;
+  const ordered = isFree && hasJvm(compilation.context.session) && oneByOne(plan, demand.limit);
+  if (ordered) return compilePlan(ordered, demand, compilation);
   requireValidConstants([plan.condition], demand, compilation);
   const { input, conditions } = filterEarly(plan);
   const rows = await compilePlan(
@@ -29,7 +34,7 @@ export async function compileFilter(plan: PlanOf<"filter">, demand: Demand, comp
   return runs.reduce((block, run, i) => {
     const later = runs.slice(i + 1);
     // OFFSET keeps the later conditions from moving below.
-    const clauses = `WHERE ${conditionSql(run, compilation)}${later.length > 0 ? " OFFSET 0" : ""}`;
+    const clauses = `WHERE ${conditionSql(run, compilation)}${later.length > 0 || plan.staysInPlace ? " OFFSET 0" : ""}`;
     return select(block, neededWith(needed, later.flat()), { clauses });
   }, rows);
 }

@@ -31,8 +31,9 @@ export async function compileWindow(step: PlanOf<"window">, demand: Demand, comp
     definitions.map(({ value }) => value),
   );
   const arrived = await compilePlan(plan.input, { needed, isOrdered }, compilation);
-  const isSorterSeen = windows.some(breaksTies) && !demand.isFiltered;
-  const compiled = isSorterSeen ? inSorterOrder(arrived, plan.input, keysOf(windows[0]), compilation) : arrived;
+  const compiled = windows.some(breaksTies)
+    ? inSorterOrder(arrived, plan.input, keysOf(windows[0]), compilation)
+    : arrived;
   const { rows, isSmall } = windows.some(followsRowOrder)
     ? measured(compiled, plan.input, compilation)
     : { rows: compiled, isSmall: false };

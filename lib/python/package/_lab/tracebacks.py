@@ -41,6 +41,9 @@ def as_engine_error(error: BaseException) -> dict[str, Any]:
     """The `ErrorData` for a UDF or a `foreachBatch` function that raised."""
     if isinstance(error, KeyboardInterrupt):
         return {"exception": "KeyboardInterrupt", "condition": "OPERATION_CANCELED", "text": "The command was stopped."}
+    if isinstance(error, PySparkException) and error._condition == "NOT_SUPPORTED_IN_LAB":
+        text = str(error).removeprefix("[NOT_SUPPORTED_IN_LAB] ").removesuffix(f" SQLSTATE: {error.getSqlState()}")
+        return {"exception": type(error).__name__, "condition": error._condition, "text": text, "sqlState": "0A000"}
     lines = ["An exception was thrown from the Python worker.", *_spelled(_learner_frames(error))]
     text = "\n".join([*lines, f"{type(error).__name__}: {error}"])
     return {"exception": "PythonException", "condition": "PYTHON_EXCEPTION", "text": text}

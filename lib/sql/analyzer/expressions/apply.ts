@@ -1,4 +1,5 @@
 /** Applies a function of the registry to arguments that are already analyzed. */
+import { notSupported } from "@/lib/common/errors";
 import type { Argument, CallSite, FunctionDefinition, Resolution } from "../../functions/definition";
 import { requireFunction } from "../../functions/registry";
 import type { Value } from "../../values/value";
@@ -7,6 +8,8 @@ import type { SortKey } from "../typed-plan";
 import type { Typed, TypedOf } from "../typed";
 import { coerce } from "./casts";
 import { constantOf } from "./literals";
+
+const SEEDED_BY_PARTITION = /^(?:rand|randn|random)$/;
 
 export type Applied = TypedOf<"call" | "aggregate" | "windowFunction" | "generator">;
 
@@ -40,6 +43,8 @@ export function argumentOf(node: Typed, env: Environment): Argument {
 
 export function applyFunction(name: string, args: Typed[], env: Environment, modifiers: Modifiers = {}): Applied {
   const definition = requireFunction(name);
+  if (SEEDED_BY_PARTITION.test(name) && args.length > 0 && env.tally.splitBy === "a range of several partitions")
+    throw notSupported(`a seed after ${env.tally.splitBy}`, "Here all rows are in one partition.");
   const { distinct = false, ignoreNulls, withinGroup, filter } = modifiers;
   const site: CallSite = {
     name,

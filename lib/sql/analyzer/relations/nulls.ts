@@ -45,7 +45,7 @@ export function analyzeDropNulls(node: RelationOf<"dropNulls">, { plan, scope }:
 
 function atLeast(needed: number, tests: Typed[], env: Environment): Typed {
   if (needed <= 0 || needed > tests.length) return literal(needed <= 0, BOOLEAN);
-  if (needed === 1) return combine("or", tests, env);
+  if (needed === 1 && tests.length > 1) return combine("or", tests, env);
   // A sum reads every column, as Spark does. AND would hide a cast that fails in a row with an earlier null.
   const count = combine(
     "+",

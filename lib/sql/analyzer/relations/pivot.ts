@@ -1,7 +1,7 @@
 /** A pivot is a GROUP BY in which each aggregate is filtered once for each value. */
 import { notSupported } from "@/lib/common/errors";
 import { canCast } from "../../functions/cast/cast";
-import { containsKind, INT } from "../../types/data-type";
+import { containsKind, BOOLEAN, INT } from "../../types/data-type";
 import { valueToText } from "../../values/text";
 import { siteOf, type Environment } from "../environment";
 import { analysisError, quoteExpression, quoteType } from "../errors";
@@ -77,7 +77,10 @@ export function pivotItems(column: Typed, values: Typed[], aggregates: Item[], e
   const isTwoPhase = aggregates.every(({ value }) => FIXED_SIZE.has(value.type.kind));
   return values.flatMap((value) => {
     const heading = headingOf(value, column, env);
-    const matches = applyFunction("<=>", [column, coerce(value, column.type, env)], env);
+    const wanted = coerce(value, column.type, env);
+    // The second phase looks values up in a hash map, where NaN is never found.
+    const isLost = isTwoPhase && Number.isNaN(constantOf(wanted, env));
+    const matches = isLost ? literal(false, BOOLEAN) : applyFunction("<=>", [column, wanted], env);
     const isPresent = applyFunction(
       ">",
       [applyFunction("count", [literal(1, INT)], env, { filter: matches }), literal(0, INT)],
@@ -110,8 +113,8 @@ function headingOf(value: Typed, column: Typed, env: Environment): string {
       `Invalid pivot value '${value.label}': value data type ${quoteType(value.type)} does not match pivot column data type ${quoteType(column.type)}.`,
     );
   }
-  // Spark finds no row for these values.
-  if (constant instanceof Uint8Array || Number.isNaN(constant)) throw notSupported("a pivot on binary values or NaN");
+  // Spark finds no row for them.
+  if (constant instanceof Uint8Array) throw notSupported("a pivot on binary values");
   if (value.isAliased) return outputName(value);
   return constant === null ? "null" : valueToText(constant, value.type, "cast");
 }

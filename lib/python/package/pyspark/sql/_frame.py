@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Self
 
 from _lab import output
-from pyspark.errors import AnalysisException, PySparkValueError, error, wrong_type
+from pyspark.errors import AnalysisException, IllegalArgumentException, PySparkValueError, error, wrong_type
 from pyspark.sql._bridge import adopt, request
 from pyspark.sql._decode import decode_rows
 from pyspark.sql._local import literal
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from pyspark.sql.session import SparkSession
 
 PANDAS_ADVICE = "pandas and Arrow are not available here: use DataFrame methods, collect() or a plain udf."
+
+_EXPLAIN_MODES = ("simple", "extended", "codegen", "cost", "formatted")
 
 _ids = itertools.count(1)
 
@@ -93,6 +95,9 @@ class Frame:
     def explain(self, extended: bool | str | None = None, mode: str | None = None) -> None:
         if extended is not None and mode is not None:
             raise error(PySparkValueError, "CANNOT_SET_TOGETHER", "extended and mode should not be set together.")
+        chosen = extended if isinstance(extended, str) else mode
+        if chosen is not None and chosen.lower() not in _EXPLAIN_MODES:
+            raise IllegalArgumentException(f"Unknown explain mode: {chosen}. Use one of {', '.join(_EXPLAIN_MODES)}.")
         print(self._execute(node("explain", query=self._plan)).collect()[0][0])
 
     @classmethod

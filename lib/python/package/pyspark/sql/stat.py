@@ -6,7 +6,7 @@ from py4j.protocol import Py4JJavaError
 from pyspark.errors import IllegalArgumentException, PySparkTypeError, PySparkValueError, error, wrong_type
 from pyspark.sql._bridge import request
 from pyspark.sql._local import literal
-from pyspark.sql._plan import checked_text, listed, spread, text_of, texts_of
+from pyspark.sql._plan import checked_text, int_of, listed, spread, text_of, texts_of
 from pyspark.sql._transforms import Transforms, seed_of
 from pyspark.sql.column import ColumnOrName, column_node
 
@@ -29,7 +29,12 @@ class Statistics(Transforms):
     def dropna(self, how: str | None = "any", thresh: int | None = None, subset: Subset = None) -> Self:
         if how not in ("any", "all", None):
             raise AssertionError(f"Value for `how` must be 'any' or 'all', got '{how}'.")
-        return self._then("dropNulls", how=how or "all", threshold=thresh, subset=_names(subset))
+        return self._then(
+            "dropNulls",
+            how=how or "all",
+            threshold=None if thresh is None else int_of(thresh, "thresh"),
+            subset=_names(subset),
+        )
 
     def fillna(self, value: Any, subset: Subset = None) -> Self:
         if isinstance(value, dict):
@@ -38,7 +43,8 @@ class Statistics(Transforms):
                     kind = Py4JJavaError if each is None else IllegalArgumentException
                     raise kind(f"Unsupported value type {type(each).__name__} ({each}).")
             return self._then(
-                "fillNulls", byColumn=[[text_of(name, "value"), literal(each)] for name, each in value.items()]
+                "fillNulls",
+                byColumn=[[text_of(name, "value", is_element=True), literal(each)] for name, each in value.items()],
             )
         if not isinstance(value, bool | int | float | str):
             raise wrong_type(
