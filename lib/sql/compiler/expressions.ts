@@ -67,6 +67,7 @@ function compileCall(node: TypedOf<"call" | "generator">, writer: Writer): strin
   return withOperands(node.children, writer, (args) => node.resolution.sql(args, emit));
 }
 
+/** Narrower than `takesAnyValue`, which leaves overflow aside: `n < 1000 AND n * n > 5` needs its guard too. */
 const NEVER_FAILING = new Set("and or not = != <=> < <= > >= in between isnull isnotnull".split(" "));
 
 function canFail(node: Typed): boolean {
