@@ -5,7 +5,7 @@ import { sparkError } from "@/lib/common/errors";
 import { toMicros } from "@/lib/formats/values/dates";
 import type { Context } from "@/lib/session/context";
 import type { TableFunctionRelation } from "@/lib/sql/plan/relation";
-import { tableFromRows } from "@/lib/sql/runtime/arrow-builder";
+import { tableFromRows } from "@/lib/sql/runtime/arrow-table";
 import type { Source } from "@/lib/sql/source";
 import { field, LONG, STRING, structOf, TIMESTAMP } from "@/lib/sql/types/data-type";
 import type { Row } from "@/lib/sql/values/value";

@@ -4,7 +4,7 @@ import { writeParquet } from "@/lib/formats/parquet/write";
 import { parseSchema } from "@/lib/sql/parser/parse";
 import { col, project } from "@/lib/sql/plan/build";
 import { analyze } from "@/lib/sql/query";
-import { tableFromRows } from "@/lib/sql/runtime/arrow-builder";
+import { tableFromRows } from "@/lib/sql/runtime/arrow-table";
 import { simpleString } from "@/lib/sql/types/text";
 import { CHECKPOINT, IN, SCHEMAS, streamLab, type StreamLab } from "@/lib/testing/streams";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseSchema } from "@/lib/sql/parser/parse";
-import { tableFromColumns, tableFromRows } from "@/lib/sql/runtime/arrow-builder";
+import { tableFromColumns, tableFromRows } from "@/lib/sql/runtime/arrow-table";
 import { readRows } from "@/lib/sql/runtime/arrow-reader";
 import { batchesOf } from "@/lib/sql/runtime/result-rows";
 import { structOf } from "@/lib/sql/types/data-type";

@@ -2,7 +2,7 @@
 import { METADATA } from "@/lib/formats/file-details";
 import { quoteJson } from "@/lib/formats/json/quote";
 import { conformSql } from "@/lib/formats/parquet/conform";
-import { tableFromRows } from "@/lib/sql/runtime/arrow-builder";
+import { tableFromRows } from "@/lib/sql/runtime/arrow-table";
 import type { Database } from "@/lib/sql/runtime/database";
 import { sqlLiteral, sqlString } from "@/lib/sql/runtime/literal";
 import { columnName, fieldName } from "@/lib/sql/runtime/physical";

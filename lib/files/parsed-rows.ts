@@ -3,7 +3,7 @@ import { tableFromIPC, type Data, type Table } from "apache-arrow";
 import { retyped } from "@/lib/formats/parquet/arrow-data";
 import { conformSql } from "@/lib/formats/parquet/conform";
 import type { RowLayout } from "@/lib/formats/row-sink";
-import { tableFromBatches } from "@/lib/sql/runtime/arrow-builder";
+import { tableFromBatches } from "@/lib/sql/runtime/arrow-table";
 import type { Database } from "@/lib/sql/runtime/database";
 import { arrowType, columnName, duckType } from "@/lib/sql/runtime/physical";
 import { field, INT, STRING, structOf, type Field } from "@/lib/sql/types/data-type";

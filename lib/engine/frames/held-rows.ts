@@ -1,7 +1,7 @@
 /** The rows of `createDataFrame`. Many are kept in DuckDB, so that they cross from Python only once. */
 import type { Context } from "@/lib/session/context";
 import type { Relation } from "@/lib/sql/plan/relation";
-import { tableFromColumns } from "@/lib/sql/runtime/arrow-builder";
+import { tableFromColumns } from "@/lib/sql/runtime/arrow-table";
 import { readRows } from "@/lib/sql/runtime/arrow-reader";
 import type { Database } from "@/lib/sql/runtime/database";
 import { withKindAsText, type DataType, type StructType } from "@/lib/sql/types/data-type";

@@ -8,7 +8,7 @@ import { ENCODE_PARQUET, type ParquetCodec } from "@/lib/formats/parquet/encode"
 import { asStreams, writeParquet } from "@/lib/formats/parquet/write";
 import type { Context } from "@/lib/session/context";
 import type { Options } from "@/lib/sql/plan/relation";
-import { tableFromRows } from "@/lib/sql/runtime/arrow-builder";
+import { tableFromRows } from "@/lib/sql/runtime/arrow-table";
 import type { ResultRows } from "@/lib/sql/runtime/result-rows";
 import type { StructType } from "@/lib/sql/types/data-type";
 import { lineWriter, WRITE_LINES, writerOptions, type LineFormat } from "./write-lines";

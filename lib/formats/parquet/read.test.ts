@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import * as arrow from "apache-arrow";
 import { Table, WriterPropertiesBuilder, writeParquet as encode } from "parquet-wasm/esm";
 import { beforeAll, expect, it } from "vitest";
-import { tableFromRows } from "@/lib/sql/runtime/arrow-builder";
+import { tableFromRows } from "@/lib/sql/runtime/arrow-table";
 import { readRows } from "@/lib/sql/runtime/arrow-reader";
 import { BOOLEAN, field, mapOf, structOf } from "@/lib/sql/types/data-type";
 import { simpleString } from "@/lib/sql/types/text";

@@ -1,6 +1,6 @@
 import type { ColumnId } from "../analyzer/typed";
 import type { PlanOf, Slot } from "../analyzer/typed-plan";
-import { tableFromRows } from "../runtime/arrow-builder";
+import { tableFromRows } from "../runtime/arrow-table";
 import { sqlLiteral } from "../runtime/literal";
 import { columnName, fieldName } from "../runtime/physical";
 import { field, structOf } from "../types/data-type";

@@ -2,7 +2,7 @@ import type { Data } from "apache-arrow";
 import { notSupported } from "@/lib/common/errors";
 import { awaitedLater } from "@/lib/common/promises";
 import type { PlanOf } from "../analyzer/typed-plan";
-import { tableFromColumns } from "../runtime/arrow-builder";
+import { tableFromColumns } from "../runtime/arrow-table";
 import { readColumn } from "../runtime/arrow-reader";
 import { columnName } from "../runtime/physical";
 import { field, structOf } from "../types/data-type";

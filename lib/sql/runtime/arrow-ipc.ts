@@ -8,7 +8,7 @@ import {
   type Table,
 } from "apache-arrow";
 import { joinInScratch } from "@/lib/common/threads/scratch";
-import { tableFromBatches } from "./arrow-builder";
+import { tableFromBatches } from "./arrow-table";
 
 class Pieces extends AsyncByteQueue {
   readonly written: Uint8Array[] = [];

@@ -4,7 +4,7 @@ import { nodeDatabase } from "@/lib/testing/node-runtime";
 import * as t from "../types/data-type";
 import { fromSparkJson, toSparkJson } from "../types/spark-json";
 import { fromWire, toWire } from "../values/wire";
-import { tableFromRows } from "./arrow-builder";
+import { tableFromRows } from "./arrow-table";
 import { readRows } from "./arrow-reader";
 import { sqlLiteral } from "./literal";
 import { raiseSql } from "./raise";

@@ -1,33 +1,18 @@
 /** `from_json`, `from_csv`, `to_json`, `to_csv` and the `schema_of_` functions, on the file readers and writers. */
 import { notSupported, sparkError, SparkError } from "@/lib/common/errors";
 import { encodeText } from "@/lib/common/text";
-import { ByteBuffer } from "@/lib/formats/bytes";
 import { CsvSchemaFinder } from "@/lib/formats/csv/infer";
-import { CsvReader } from "@/lib/formats/csv/reader";
 import { csvWriter } from "@/lib/formats/csv/write";
 import { Findings } from "@/lib/formats/findings";
-import { JsonConverter } from "@/lib/formats/json/converter";
 import { JsonSchemaFinder } from "@/lib/formats/json/infer";
-import { salvage } from "@/lib/formats/json/salvage";
-import { ARRAY, OBJECT, ROOT } from "@/lib/formats/json/tape";
 import { jsonWriter } from "@/lib/formats/json/write";
 import { checkOptions, type OptionSet, type Scope } from "@/lib/formats/options";
-import { RowSink } from "@/lib/formats/row-sink";
 import { parseDataType, parseSchema } from "../../parser/parse";
 import type { Options } from "../../plan/relation";
-import {
-  asNullable,
-  containsKind,
-  field,
-  isNested,
-  STRING,
-  type DataType,
-  type Field,
-  type StructType,
-} from "../../types/data-type";
+import { asNullable, containsKind, isNested, STRING, type DataType } from "../../types/data-type";
 import { fromSparkJson } from "../../types/spark-json";
 import { sqlTypeName } from "../../types/text";
-import type { Row, Value } from "../../values/value";
+import type { Value } from "../../values/value";
 import { constantAt } from "../declare/arguments";
 import { family, type Call, type Form } from "../declare/define";
 import { mismatch, quotedType } from "../declare/errors";
@@ -36,12 +21,11 @@ import { inJavaScript } from "../declare/javascript";
 import { typed } from "../declare/sql";
 import { sqlLiteral } from "../../runtime/literal";
 import type { CallSite } from "../definition";
-import { castableText, readSent, sendSql } from "./nested-values";
+import { readSent, sendSql } from "./nested-values";
 import { parseStrictly } from "./parsed-text";
+import { csvParser, jsonParser, type TextFunction } from "./record-parsers";
 
 const define = family("json");
-
-type TextFunction = (text: string) => string | null;
 
 const prepared: TextFunction[] = [];
 const preparedIds = new Map<string, number>();
@@ -112,69 +96,6 @@ function hasOtherKeys(type: DataType): boolean {
   if (type.kind === "map") return type.key.kind !== "string" || hasOtherKeys(type.value);
   if (type.kind === "array") return hasOtherKeys(type.element);
   return type.kind === "struct" && type.fields.some((each) => hasOtherKeys(each.type));
-}
-
-/** A sink for one record at a time, and the way to take that record out of it. */
-function recordSink(call: Call, schemaFields: Field[], options: OptionSet): [RowSink, () => Row] {
-  const mode = options.text("mode") ?? "PERMISSIVE";
-  if (mode === "DROPMALFORMED") {
-    throw sparkError(
-      "PARSE_MODE_UNSUPPORTED",
-      `The function \`${call.name}\` doesn't support the DROPMALFORMED mode. Acceptable modes are PERMISSIVE and FAILFAST.`,
-      { sqlState: "42601" },
-    );
-  }
-  const fields = schemaFields.filter(({ name }) => name !== options.text("columnNameOfCorruptRecord"));
-  const sink = new RowSink({ fields, mode, rescues: false, keepsCorruptRecords: fields.length < schemaFields.length });
-  const builders = schemaFields.map((each) => sink.builders[fields.indexOf(each)] ?? sink.corruptRecords);
-  return [sink, () => builders.map((builder) => builder.valueAt(0))];
-}
-
-function jsonParser(call: Call, type: DataType, options: OptionSet): TextFunction {
-  const [sink, takeRow] = recordSink(call, type.kind === "struct" ? type.fields : [field("", type)], options);
-  const converter = new JsonConverter(options, sink, new Findings(), false);
-  const { tape } = converter;
-  const buffer = new ByteBuffer();
-  const convertObject = type.kind === "struct" && converter.objectConverter(sink.layout.fields, sink.builders);
-  const column = type.kind === "struct" ? undefined : converter.column(type, sink.builders[0], []);
-  const takesLoneObject = type.kind === "array" && type.element.kind === "struct";
-  const parse = (text: string) => tape.parse(buffer.replaceWith(text), 0, buffer.length);
-  return (text) => {
-    const outcome = parse(text);
-    if (outcome === "blank") return null;
-    const isObject = outcome === "parsed" && tape.kind(ROOT) === OBJECT;
-    if (convertObject && outcome === "parsed" && tape.kind(ROOT) === ARRAY && sink.layout.mode === "FAILFAST") {
-      const reason = `Malformed records are detected in record parsing: ${text}. Parsing JSON arrays as structs is forbidden.`;
-      throw sparkError("MALFORMED_RECORD_IN_PARSING.CANNOT_PARSE_JSON_ARRAYS_AS_STRUCTS", reason, {
-        exception: "SparkRuntimeException",
-        sqlState: "22023",
-      });
-    }
-    if (isObject && takesLoneObject) parse(`[${tape.text(ROOT)}]`);
-    sink.clear();
-    converter.lostValue = false;
-    converter.newMembers.length = 0;
-    const isSalvaged = !column && outcome === "broken" && salvage(tape, sink.layout.fields, buffer.length);
-    if (convertObject && (isObject || isSalvaged)) convertObject(ROOT, 0);
-    else if (column && outcome === "parsed") converter.store(column, ROOT);
-    const isRead = column ? outcome === "parsed" : isObject;
-    if (isRead || isSalvaged) sink.endRow(buffer.bytes, 0, buffer.length, converter.lostValue || isSalvaged);
-    else sink.endBrokenRow(buffer.bytes, 0, buffer.length);
-    const value: Value = column ? takeRow()[0] : takeRow();
-    return value === null ? null : type.kind === "variant" ? String(value) : castableText(value, type);
-  };
-}
-
-function csvParser(call: Call, type: StructType, options: OptionSet): TextFunction {
-  const [sink, takeRow] = recordSink(call, type.fields, options);
-  const request = { fields: sink.layout.fields, hasHeader: false, bindsByName: false, ignoredNames: [] };
-  const reader = new CsvReader(options, request, sink, new Findings());
-  const buffer = new ByteBuffer();
-  return (text) => {
-    sink.clear();
-    reader.readRecord(buffer.replaceWith(text).subarray(0, buffer.length));
-    return castableText(takeRow(), type);
-  };
 }
 
 /** One value of text is one record, whatever line breaks it holds. */
