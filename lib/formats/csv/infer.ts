@@ -26,8 +26,10 @@ interface Column {
 
 /** The narrowest numeric type of a CSV value. */
 export function numberType(bytes: Uint8Array, start: number, end: number, rules: ValueRules): DataType | undefined {
-  const integer = integerType(bytes, start, end);
-  if (integer) return integer;
+  return integerType(bytes, start, end) ?? decimalOrDouble(bytes, start, end, rules);
+}
+
+function decimalOrDouble(bytes: Uint8Array, start: number, end: number, rules: ValueRules): DataType | undefined {
   if (isPlainFraction(bytes, start, end) && rules.marks.point === ".") return DOUBLE;
   const text = textAt(bytes, start, end);
   // Reading drops the commas of an English number, but inference does not.
@@ -135,7 +137,8 @@ export class CsvSchemaFinder {
         ? DOUBLE
         : STRING;
     }
-    const number = soFar === DATE || soFar === TIMESTAMP ? undefined : numberType(bytes, start, end, rules);
+    const numberOf = soFar.kind === "decimal" ? decimalOrDouble : numberType;
+    const number = soFar === DATE || soFar === TIMESTAMP ? undefined : numberOf(bytes, start, end, rules);
     if (number) return number;
     if (soFar !== TIMESTAMP && this.prefersDate && rules.dates.exactDate(bytes, start, end) !== undefined) return DATE;
     if (rules.dates.timestamp(bytes, start, end) !== undefined) return TIMESTAMP;
