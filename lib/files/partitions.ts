@@ -8,7 +8,7 @@ import { DATE, DOUBLE, field, isNested, NULL, sameName, STRING, TIMESTAMP } from
 import type { DataType, Field } from "@/lib/sql/types/data-type";
 import { sqlTypeName } from "@/lib/sql/types/text";
 import { parseDateText, parseTimestampText } from "@/lib/sql/values/datetime";
-import { parseDecimal } from "@/lib/sql/values/decimal";
+import { parseDecimal, rescale } from "@/lib/sql/values/decimal";
 import { parentOf } from "@/lib/storage/path";
 import type { DataFile } from "./listing";
 
@@ -79,7 +79,9 @@ function typeOfValue(text: string | null): DataType {
   if (text === null) return NULL;
   const bytes = encodeText(text);
   const exact = parseDecimal(text);
-  const whole = integerType(bytes, 0, bytes.length) ?? (exact?.scale === 0 ? decimalTypeOf(exact) : undefined);
+  const unscaled = exact && exact.scale <= 0 ? rescale(exact.unscaled, exact.scale, 0) : undefined;
+  const whole =
+    integerType(bytes, 0, bytes.length) ?? (unscaled !== undefined && decimalTypeOf({ unscaled, scale: 0 }));
   if (whole) return whole;
   if (readDouble(bytes, 0, bytes.length) !== undefined) return DOUBLE;
   if (/^\d{4}-\d\d-\d\d$/.test(text) && parseDateText(text) !== undefined) return DATE;

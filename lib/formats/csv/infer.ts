@@ -1,6 +1,7 @@
 import { BOOLEAN, DATE, DOUBLE, field, NULL, STRING, structOf, TIMESTAMP } from "@/lib/sql/types/data-type";
 import type { DataType, StructType } from "@/lib/sql/types/data-type";
 import { parseDecimal } from "@/lib/sql/values/decimal";
+import { asciiDigits } from "@/lib/sql/values/number-text";
 import { textAt } from "../bytes";
 import type { Findings } from "../findings";
 import { CsvInspector } from "../notes/csv-layout";
@@ -33,7 +34,7 @@ function decimalOrDouble(bytes: Uint8Array, start: number, end: number, rules: V
   if (isPlainFraction(bytes, start, end) && rules.marks.point === ".") return DOUBLE;
   const text = textAt(bytes, start, end);
   // Reading drops the commas of an English number, but inference does not.
-  const value = rules.marks === ENGLISH_MARKS ? parseDecimal(text) : readDecimal(text, rules.marks);
+  const value = rules.marks === ENGLISH_MARKS ? parseDecimal(asciiDigits(text)) : readDecimal(text, rules.marks);
   if (value?.scale === 0) return decimalTypeOf(value);
   return readFloating(bytes, start, end, rules) === undefined ? undefined : DOUBLE;
 }

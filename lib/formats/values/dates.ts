@@ -3,12 +3,13 @@ import { notSupported } from "@/lib/common/errors";
 import { floorDivide, MICROS_PER_DAY, SECONDS_PER_DAY, validEpochDays } from "@/lib/sql/values/calendar";
 import { compileDatePattern, type DatePattern } from "@/lib/sql/values/date-pattern";
 import { parseDateText, parseTimestampText } from "@/lib/sql/values/datetime";
-import { COLON, isDigit, MINUS, POINT, SPACE, textAt, ZERO } from "../bytes";
+import { COLON, isDigit, MINUS, PLUS, POINT, SPACE, textAt, ZERO } from "../bytes";
 import type { OptionSet } from "../options";
 
 const DATE_LENGTH = "2024-01-05".length;
 const DATE_TIME_LENGTH = "2024-01-05 10:00:00".length;
 const [LETTER_T, LETTER_Z] = [0x54, 0x5a];
+const ISO_DATE = compileDatePattern("yyyy-MM-dd");
 const ENDS_WITH_ZONE = /:\d\d?(?:\.\d*)?\s*[^\d.:\s]/;
 
 /** NaN unless all `count` bytes are digits. */
@@ -69,8 +70,9 @@ export class DateReader {
 
   /** A date written exactly as the pattern says. Inference accepts no other. */
   exactDate(bytes: Uint8Array, start: number, end: number): number | undefined {
-    if (!this.datePattern) return end - start === DATE_LENGTH ? isoDays(bytes, start) : undefined;
-    const micros = this.datePattern.parse(textAt(bytes, start, end), true);
+    const hasSign = bytes[start] === PLUS || bytes[start] === MINUS;
+    if (!this.datePattern && !hasSign) return end - start === DATE_LENGTH ? isoDays(bytes, start) : undefined;
+    const micros = (this.datePattern ?? ISO_DATE).parse(textAt(bytes, start, end), true);
     return micros === undefined ? undefined : Number(floorDivide(micros, MICROS_PER_DAY));
   }
 

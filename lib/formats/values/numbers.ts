@@ -2,7 +2,7 @@
 import { notSupported } from "@/lib/common/errors";
 import type { DecimalType } from "@/lib/sql/types/data-type";
 import { fitsPrecision, parseDecimal, rescale } from "@/lib/sql/values/decimal";
-import { parseDoubleText, trimControl } from "@/lib/sql/values/number-text";
+import { asciiDigits, parseDoubleText, trimControl } from "@/lib/sql/values/number-text";
 import { hasDigit, MINUS, PLUS, POINT, textAt, ZERO } from "../bytes";
 
 /** A double holds any whole number of this many digits exactly. */
@@ -35,12 +35,15 @@ export function scanDigits(bytes: Uint8Array, start: number, end: number): numbe
 export const isPlainFraction = (bytes: Uint8Array, start: number, end: number): boolean =>
   !Number.isNaN(scanDigits(bytes, start, end)) && scanned.scale > 0;
 
+/** Whether the value that ends at `end` may end in a digit outside ASCII. */
+export const mayBeInOtherScript = (bytes: Uint8Array, end: number): boolean => bytes[end - 1] >= 0x80;
+
 /** A 64-bit integer. It is a bigint only when a number could not hold it. */
 export function readInteger(bytes: Uint8Array, start: number, end: number): number | bigint | undefined {
   const digits = scanDigits(bytes, start, end);
-  if (Number.isNaN(digits) || scanned.scale !== NO_POINT) return undefined;
-  if (digits !== Infinity) return digits;
-  const text = textAt(bytes, start, end);
+  if (Number.isNaN(digits) ? !mayBeInOtherScript(bytes, end) : scanned.scale !== NO_POINT) return undefined;
+  if (Number.isFinite(digits)) return digits;
+  const text = asciiDigits(textAt(bytes, start, end));
   if (!/^[+-]?0*\d{1,19}$/.test(text)) return undefined;
   const value = BigInt(text.replace("+", ""));
   if (BigInt.asIntN(64, value) !== value) return undefined;
@@ -98,7 +101,7 @@ export function decimalMarks(locale: string): DecimalMarks {
 }
 
 export function readDecimal(text: string, { point, group }: DecimalMarks): Decimal | undefined {
-  const ungrouped = text.replaceAll(group, "");
+  const ungrouped = asciiDigits(text).replaceAll(group, "");
   if (point === ".") return parseDecimal(ungrouped);
   return ungrouped.includes(".") ? undefined : parseDecimal(ungrouped.replace(point, "."));
 }

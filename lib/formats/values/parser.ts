@@ -9,7 +9,15 @@ import { parseIntervalOfType } from "@/lib/sql/values/interval";
 import { hasDigit, textAt } from "../bytes";
 import type { OptionSet } from "../options";
 import { DateReader } from "./dates";
-import { decimalMarks, fitDecimal, readDecimal, readDouble, readInteger, scanDecimal } from "./numbers";
+import {
+  decimalMarks,
+  fitDecimal,
+  mayBeInOtherScript,
+  readDecimal,
+  readDouble,
+  readInteger,
+  scanDecimal,
+} from "./numbers";
 import type { Decimal, DecimalMarks } from "./numbers";
 
 /** Appends the value to its column and returns true, or leaves the column alone and returns false. */
@@ -135,7 +143,7 @@ export function decimalParser(
   return (bytes, start, end) => {
     const unscaled = usesPoint ? scanDecimal(bytes, start, end, type) : NaN;
     if (!Number.isNaN(unscaled)) return appendWide(builder, unscaled);
-    if (!hasDigit(bytes, start, end)) return false;
+    if (!hasDigit(bytes, start, end) && !mayBeInOtherScript(bytes, end)) return false;
     const text = textAt(bytes, start, end);
     const value = readDecimal(text, marks);
     if (!value || !appendWide(builder, fitDecimal(value, type))) return false;

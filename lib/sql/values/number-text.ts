@@ -12,6 +12,12 @@ export function trimControl(text: string): string {
   return text.slice(start, end);
 }
 
+/** Java reads the digits of every script in a decimal or a whole number. Each script has its ten in a row. */
+export function asciiDigits(text: string): string {
+  const valueOf = (code: number): number => (/\p{Nd}/u.test(String.fromCharCode(code - 1)) ? valueOf(code - 1) + 1 : 0);
+  return text.replace(/(?!\d)\p{Nd}/gu, (digit) => (digit.length > 1 ? digit : String(valueOf(digit.charCodeAt(0)))));
+}
+
 const WHOLE = /^([+-]?)(\d+)$/;
 const WITH_FRACTION = /^([+-]?)(?=[\d.])(\d*)(?:\.\d*)?$/;
 

@@ -8,7 +8,13 @@ import { DOUBLE, STRING, type DataType, type DecimalType } from "../../types/dat
 import { parseDateText, parseTimestampText } from "../../values/datetime";
 import { fitsPrecision, formatDecimal, parseDecimal, rescale } from "../../values/decimal";
 import { parseIntervalOfType, parseIntervalParts } from "../../values/interval";
-import { parseBooleanText, parseDoubleText, parseIntegerText, trimControl } from "../../values/number-text";
+import {
+  asciiDigits,
+  parseBooleanText,
+  parseDoubleText,
+  parseIntegerText,
+  trimControl,
+} from "../../values/number-text";
 import { malformedFor, message, quotedType, raise, shown } from "../declare/errors";
 import { inJavaScript } from "../declare/javascript";
 import { share } from "../declare/share";
@@ -23,15 +29,7 @@ const readBoolean = inJavaScript(["string"], "boolean", parseBooleanText);
 const readDate = inJavaScript(["string"], "date", parseDateText);
 const readTimestamp = inJavaScript(["string", "boolean"], "timestamp", parseTimestampText);
 
-/** Java reads the digits of every script in a decimal. Each script has its ten in a row. */
-function decimalOf(text: string): ReturnType<typeof parseDecimal> {
-  const valueOf = (code: number): number => (/\p{Nd}/u.test(String.fromCharCode(code - 1)) ? valueOf(code - 1) + 1 : 0);
-  return parseDecimal(
-    trimControl(text).replace(/(?!\d)\p{Nd}/gu, (digit) =>
-      digit.length > 1 ? digit : String(valueOf(digit.charCodeAt(0))),
-    ),
-  );
-}
+const decimalOf = (text: string): ReturnType<typeof parseDecimal> => parseDecimal(asciiDigits(trimControl(text)));
 
 /** Null for text that is no number. */
 const wholeDigits = inJavaScript(["string"], "int", (text) => {
