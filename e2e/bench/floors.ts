@@ -20,6 +20,13 @@ async function inDuckDb(): Promise<void> {
       row_number() OVER (PARTITION BY customer ORDER BY amount DESC, id) AS place FROM orders) WHERE place <= 3`),
   );
 
+  await time("the text-cleaning query in bare DuckDB", () =>
+    db.execute("SELECT max(regexp_replace(upper(trim(concat(' ', store, '-', id))), '[0-9]+', '#', 'g')) FROM orders"),
+  );
+  db.defineFunction("one", "int", () => 1);
+  await time("1M texts from DuckDB to a JavaScript function that does nothing", () =>
+    db.execute("SELECT max(one(id::TEXT || store)) FROM orders"),
+  );
   const throughDuckDb = (source: string, columns: string, select: string): (() => void) => {
     const stream = tableToIPC(db.query(source), "stream");
     return () => {

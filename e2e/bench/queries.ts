@@ -82,6 +82,7 @@ export function queries(size: string, goal: number, rows: number): Workload[] {
       rows,
       "SELECT max(regexp_replace(upper(trim(concat(' ', store, '-', order_id))), '[0-9]+', '#')) AS text FROM $orders",
     ),
+    query(`xxhash64, ${size} (SQL)`, goal, rows, "SELECT max(xxhash64(order_id, store)) AS hash FROM $orders"),
     python(
       `from_json, ${size}`,
       goal,
