@@ -29,7 +29,8 @@ export const KNOWN_DIFFERENCES: Record<string, string> = {
   "sql-forms/malformed": "The two parsers read this malformed text differently.",
   "sql-forms/other-dialects": "QUALIFY works, as it does on Databricks.",
   "departures/refused": "Refused by name: Spark fails internally, loses rows, or has what the lab lacks.",
-  "departures/as-table": "Python table functions are refused by name.",
+  "table-functions/empty-table": "Spark fails internally on a table argument without rows. The lab gives no rows.",
+  "table-functions/lateral": "A Python table function of another table's columns is refused by name.",
   "departures/observe-a-stream": "`observe` on a stream is refused by name.",
   "departures/unordered-rows": "Spark promises no order without a sort.",
   "departures/order-of-evaluation":

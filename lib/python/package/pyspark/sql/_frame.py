@@ -11,7 +11,7 @@ from pyspark.sql._bridge import adopt, request
 from pyspark.sql._decode import decode_rows
 from pyspark.sql._local import literal
 from pyspark.sql._parts import PartReader
-from pyspark.sql._plan import OUTER_MARK, Node, int_of, new_seed, node
+from pyspark.sql._plan import Node, has_outer_reference, int_of, new_seed, node
 from pyspark.sql.types import Row, StructType
 from pyspark.sql.types.nested import from_spec
 
@@ -47,7 +47,7 @@ class Frame:
             if analysis and "variables" in analysis:
                 frame._plan["variables"] = analysis["variables"]
         except AnalysisException:
-            if OUTER_MARK not in json.dumps(plan):
+            if not has_outer_reference(plan):
                 raise
         return frame
 

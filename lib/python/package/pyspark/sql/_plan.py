@@ -1,5 +1,6 @@
 """Plans are the JSON that lib/sql/plan describes, held as dicts."""
 
+import json
 import os
 from collections.abc import Iterable
 from typing import Any
@@ -65,6 +66,10 @@ def node(kind: str, /, **fields: Any) -> Node:
 
 def call(name: str, /, *args: Node, **fields: Any) -> Node:
     return node("call", name=name, args=list(args), seed=new_seed() if name in _DRAWN_ONCE else None, **fields)
+
+
+def has_outer_reference(plan: Node) -> bool:
+    return OUTER_MARK in json.dumps(plan)
 
 
 def new_seed() -> int:

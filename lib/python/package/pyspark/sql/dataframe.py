@@ -21,6 +21,7 @@ from pyspark.sql.column import Column, ColumnOrName, column_node, value_node
 from pyspark.sql.group import GroupedData
 from pyspark.sql.observation import Observation
 from pyspark.sql.stat import Statistics
+from pyspark.sql.udtf import TableArg
 
 if TYPE_CHECKING:
     from pyspark.sql.merge import MergeIntoWriter
@@ -248,7 +249,9 @@ class DataFrame(Statistics):
 
         return MergeIntoWriter(self, table, condition)
 
-    asTable = lacking("Python table functions (DataFrame.asTable)")
+    def asTable(self) -> TableArg:
+        return TableArg(self)
+
     dropDuplicatesWithinWatermark = lacking("watermarks (dropDuplicatesWithinWatermark)", "Use dropDuplicates.")
     mapInArrow = lacking("DataFrame.mapInArrow", PANDAS_ADVICE)
     mapInPandas = lacking("DataFrame.mapInPandas", PANDAS_ADVICE)

@@ -157,5 +157,5 @@ class SparkSession:
     client = property(lacking("SparkSession.client"))
     dataSource = property(lacking("Python data sources"))
     profile = property(lacking("SparkSession.profile"))
-    udtf = property(lacking("Python table functions"))
+    udtf = property(lacking("registering a Python table function for SQL", "Call it from Python."))
     _jvm = _jsparkSession = _jsc = property(lacking("access to the JVM"))

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from pyspark.errors import PySparkValueError, error, lacking, wrong_type
+from pyspark.errors import PySparkValueError, error, lacking, not_supported, wrong_type
 from pyspark.sql._frame import PANDAS_ADVICE
 from pyspark.sql._plan import Node, call, node, spread
 from pyspark.sql.column import Column, ColumnOrName, column_node, scalar_node, strict_node, value_node
 from pyspark.sql.functions._generated import functions
-from pyspark.sql.types import DataType
+from pyspark.sql.types import DataType, StructType
 from pyspark.sql.udf import UserDefinedFunction
+from pyspark.sql.udtf import UserDefinedTableFunction
 
 _imported = set(globals())
 
@@ -185,9 +186,17 @@ def udf(f: Any = None, returnType: DataType | str | None = None, *, useArrow: bo
     return UserDefinedFunction(f, returnType)
 
 
+def udtf(cls: type | None = None, *, returnType: StructType | str | None = None, useArrow: bool | None = None) -> Any:
+    if useArrow:
+        raise not_supported("udtf with useArrow", PANDAS_ADVICE)
+    if cls is None:
+        return lambda decorated: UserDefinedTableFunction(decorated, returnType)
+    return UserDefinedTableFunction(cls, returnType)
+
+
 pandas_udf = lacking("pandas_udf", PANDAS_ADVICE)
 arrow_udf = lacking("arrow_udf", PANDAS_ADVICE)
-udtf = arrow_udtf = lacking("Python table functions")
+arrow_udtf = lacking("arrow_udtf", PANDAS_ADVICE)
 unwrap_udt = lacking("user-defined types")
 years = months = days = hours = bucket = lacking("partition transforms")
 
