@@ -1,9 +1,9 @@
 /** Which Delta features a table needs, and which of them the lab has. */
 import { notSupported } from "@/lib/common/errors";
-import type { StructType } from "@/lib/sql/types/data-type";
+import { containsKind, type StructType } from "@/lib/sql/types/data-type";
 import type { Protocol } from "./actions";
 import { checkConstraints, hasColumnMapping, isEnabled, PROPERTY, type Properties } from "./properties";
-import { containsType, FIELD_KEY } from "./schema";
+import { FIELD_KEY } from "./schema";
 
 const READER_FEATURES = ["columnMapping", "timestampNtz", "typeWidening"];
 /** What each writer version before table features brought, from version 2. */
@@ -63,7 +63,7 @@ function neededFeatures(schema: StructType, properties: Properties): string[] {
     generatedColumns: anyColumnHas(FIELD_KEY.generated),
     identityColumns: anyColumnHas(FIELD_KEY.identityStep),
     columnMapping: hasColumnMapping(properties),
-    timestampNtz: containsType(schema, ({ kind }) => kind === "timestampNtz"),
+    timestampNtz: containsKind(schema, "timestampNtz"),
     typeWidening: isEnabled(properties, PROPERTY.typeWidening),
     allowColumnDefaults: anyColumnHas(FIELD_KEY.default),
   };

@@ -2,15 +2,15 @@
  * The schema as the log holds it. VARIANT is JSON text in the lab, so the log calls it a string,
  * which is true of the files, and the column's metadata keeps its real type.
  */
-import { structOf, withKindAsText, type DataType, type StructType } from "@/lib/sql/types/data-type";
+import { containsKind, structOf, withKindAsText, type DataType, type StructType } from "@/lib/sql/types/data-type";
 import { fromSparkJson, toSparkJson } from "@/lib/sql/types/spark-json";
-import { containsType, withMetadata } from "./schema";
+import { withMetadata } from "./schema";
 
 const REAL_TYPE = "bronzeLab.type";
 
 export function toSchemaString({ fields }: StructType): string {
   const stored = fields.map((field) =>
-    containsType(field.type, ({ kind }) => kind === "variant")
+    containsKind(field.type, "variant")
       ? withMetadata(
           { ...field, type: withoutVariants(field.type) },
           { [REAL_TYPE]: JSON.stringify(toSparkJson(field.type)) },

@@ -1,7 +1,15 @@
 /** What Delta demands of a schema, and the two other views of it: the files' and a query's. */
 import { sparkError } from "@/lib/common/errors";
 import type { Json } from "@/lib/common/json";
-import { asNullable, findField, isNested, sameName, structOf } from "@/lib/sql/types/data-type";
+import {
+  asNullable,
+  childTypes,
+  containsType,
+  findField,
+  isNested,
+  sameName,
+  structOf,
+} from "@/lib/sql/types/data-type";
 import type { DataType, Field, StructType } from "@/lib/sql/types/data-type";
 import { sqlTypeName } from "@/lib/sql/types/text";
 import { hasColumnMapping, PROPERTY, type Properties } from "./properties";
@@ -54,16 +62,6 @@ function mapFields(type: DataType, change: (field: Field) => Field): DataType {
     default:
       return type;
   }
-}
-
-function childTypes(type: DataType): DataType[] {
-  if (type.kind === "struct") return type.fields.map((field) => field.type);
-  if (type.kind === "map") return [type.key, type.value];
-  return type.kind === "array" ? [type.element] : [];
-}
-
-export function containsType(type: DataType, test: (type: DataType) => boolean): boolean {
-  return test(type) || childTypes(type).some((child) => containsType(child, test));
 }
 
 function structsIn(type: DataType): StructType[] {

@@ -1,7 +1,15 @@
 import { notSupported, sparkError } from "@/lib/common/errors";
 import type { FileFormat } from "@/lib/formats/options";
 import { isAnsiInterval } from "@/lib/sql/types/coercion";
-import { findField, isNested, sameType, type DataType, type Field, type StructType } from "@/lib/sql/types/data-type";
+import {
+  containsType,
+  findField,
+  isNested,
+  sameType,
+  type DataType,
+  type Field,
+  type StructType,
+} from "@/lib/sql/types/data-type";
 import { sqlTypeName } from "@/lib/sql/types/text";
 import { FIXED_SCHEMAS } from "./infer";
 
@@ -22,7 +30,7 @@ export function checkColumns(format: FileFormat, schema: StructType, use: "read"
       { sqlState: "0A000" },
     );
   }
-  if (format === "parquet" && use === "write" && hasInterval(schema)) {
+  if (format === "parquet" && use === "write" && containsType(schema, isAnsiInterval)) {
     // Parquet has no such type, and the lab does not store Spark's schema beside the numbers.
     throw notSupported("INTERVAL columns in Parquet files", "Cast the column to STRING or BIGINT.");
   }
@@ -32,12 +40,6 @@ export function checkColumns(format: FileFormat, schema: StructType, use: "read"
       `Text data source supports only a single column, and you have ${schema.fields.length} columns.`,
     );
   }
-}
-
-function hasInterval(type: DataType): boolean {
-  if (type.kind === "array") return hasInterval(type.element);
-  if (type.kind === "map") return hasInterval(type.key) || hasInterval(type.value);
-  return type.kind === "struct" ? type.fields.some((each) => hasInterval(each.type)) : isAnsiInterval(type);
 }
 
 function holds(format: FileFormat, { name, type }: Field, use: "read" | "write"): boolean {

@@ -91,12 +91,19 @@ export function sameType(a: DataType, b: DataType): boolean {
   return a.kind === b.kind;
 }
 
-/** Whether the type is of this kind, or holds it at any depth. */
+export function childTypes(type: DataType): DataType[] {
+  if (type.kind === "struct") return type.fields.map((field) => field.type);
+  if (type.kind === "map") return [type.key, type.value];
+  return type.kind === "array" ? [type.element] : [];
+}
+
+/** Whether the type passes `test`, or holds one that does at any depth. */
+export function containsType(type: DataType, test: (type: DataType) => boolean): boolean {
+  return test(type) || childTypes(type).some((child) => containsType(child, test));
+}
+
 export function containsKind(type: DataType, kind: DataType["kind"]): boolean {
-  if (type.kind === kind) return true;
-  if (type.kind === "array") return containsKind(type.element, kind);
-  if (type.kind === "map") return containsKind(type.key, kind) || containsKind(type.value, kind);
-  return type.kind === "struct" && type.fields.some((each) => containsKind(each.type, kind));
+  return containsType(type, (inner) => inner.kind === kind);
 }
 
 /** The same type with STRING in place of `kind`, at every depth. */

@@ -9,7 +9,7 @@ import { jsonWriter } from "@/lib/formats/json/write";
 import { checkOptions, type OptionSet, type Scope } from "@/lib/formats/options";
 import { parseDataType, parseSchema } from "../../parser/parse";
 import type { Options } from "../../plan/relation";
-import { asNullable, containsKind, isNested, STRING, type DataType } from "../../types/data-type";
+import { asNullable, containsKind, containsType, isNested, STRING, type DataType } from "../../types/data-type";
 import { fromSparkJson } from "../../types/spark-json";
 import { sqlTypeName } from "../../types/text";
 import type { Value } from "../../values/value";
@@ -92,11 +92,7 @@ function requireJsonContainer(call: Call, type: DataType): void {
   throw mismatch(call, "INVALID_JSON_SCHEMA", text);
 }
 
-function hasOtherKeys(type: DataType): boolean {
-  if (type.kind === "map") return type.key.kind !== "string" || hasOtherKeys(type.value);
-  if (type.kind === "array") return hasOtherKeys(type.element);
-  return type.kind === "struct" && type.fields.some((each) => hasOtherKeys(each.type));
-}
+const hasOtherKeys = (type: DataType): boolean => type.kind === "map" && type.key.kind !== "string";
 
 /** One value of text is one record, whatever line breaks it holds. */
 const asOneRecord = (raw: Options): Options => ({ ...raw, lineSep: "\uFFFF" });
@@ -137,7 +133,7 @@ export const RECORD_FUNCTIONS = [
     form(call) {
       const type = schemaAt(call, 1);
       requireJsonContainer(call, type);
-      if (hasOtherKeys(type)) {
+      if (containsType(type, hasOtherKeys)) {
         throw mismatch(
           call,
           "INVALID_JSON_MAP_KEY_TYPE",
