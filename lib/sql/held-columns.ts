@@ -4,7 +4,7 @@
  */
 import type { Data } from "apache-arrow";
 import { addColumnsOf, isVolatile, type ColumnId } from "./analyzer/typed";
-import type { Definition, Plan, ScanPlan } from "./analyzer/typed-plan";
+import { addColumnsBehind, type Definition, type Plan, type ScanPlan } from "./analyzer/typed-plan";
 import { replacing, toArrow, withSql, type Query } from "./query";
 import { readRows } from "./runtime/arrow-reader";
 import { spreader } from "./runtime/arrow-spread";
@@ -38,8 +38,7 @@ export function splitColumns(query: Query, wanted: number[]): Split | undefined 
   }));
   if (columns.every(({ kind }) => kind === "row")) return undefined;
 
-  const read = new Set(query.columns);
-  for (const { id, value } of definitions.toReversed()) if (read.has(id)) addColumnsOf(value, read);
+  const read = addColumnsBehind(new Set(query.columns), definitions);
   const needed = new Set(plan.output.flatMap(({ id }, column) => (read.has(id) ? column : [])));
   return { query, source: plan.source, needed, columns };
 }

@@ -3,6 +3,7 @@ import { messageOf, toSparkError } from "@/lib/common/errors";
 import { Pending } from "@/lib/common/pending";
 import type { StartHelper } from "@/lib/common/threads/threads";
 import type { Database } from "@/lib/sql/runtime/database";
+import { hasJvm } from "@/lib/sql/session";
 import type { WorkspaceStore } from "@/lib/storage/workspace-store";
 import { Engine } from "../engine";
 import type { EngineMethod } from "../protocol";
@@ -81,8 +82,8 @@ export function serveEngine(page: Port<EngineToPage, PageToEngine>, host: Engine
     if (!("error" in outcome)) return outcome;
     const { error } = outcome;
     if (error.exception !== "SparkException" || LAB_CONDITION.test(error.condition)) return outcome;
-    const [{ compute }] = (await started).sessions;
-    return compute === "classic" ? { error: { ...error, exception: "Py4JJavaError" } } : outcome;
+    const [session] = (await started).sessions;
+    return hasJvm(session) ? { error: { ...error, exception: "Py4JJavaError" } } : outcome;
   }
 
   page.onmessage = async ({ data: message }) => {

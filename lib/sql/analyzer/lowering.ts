@@ -4,7 +4,7 @@ import { analysisError } from "./errors";
 import { signatureOf } from "./signature";
 import { exposeFileProperty } from "./source-file";
 import { addColumnsOf, mapChildren, referenceTo, standingFor, type ColumnId, type Typed, type TypedOf } from "./typed";
-import type { Definition, Plan, Slot } from "./typed-plan";
+import { extendedBy, type Definition, type Plan, type Slot } from "./typed-plan";
 
 const COMPARISONS = new Set(["and", "or", "not", "=", "!=", "<=>", "<", "<=", ">", ">="]);
 
@@ -74,7 +74,7 @@ export class PlanBuilder {
 
   /** Adds definitions that are already lowered. */
   extend(definitions: Definition[]): void {
-    if (definitions.length > 0) this.plan = { kind: "extend", input: this.plan, definitions };
+    this.plan = extendedBy(this.plan, definitions);
   }
 
   /** The column that holds `node`, which is computed unless it is one already. */

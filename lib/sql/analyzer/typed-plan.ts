@@ -6,7 +6,7 @@ import type { ExternalRelation, JoinType, Relation } from "../plan/relation";
 import type { Source } from "../source";
 import { LONG, type DataType, type StructType } from "../types/data-type";
 import type { WireValue } from "../values/value";
-import type { ColumnId, Direction, Typed, TypedOf } from "./typed";
+import { addColumnsOf, type ColumnId, type Direction, type Typed, type TypedOf } from "./typed";
 
 export interface Slot {
   id: ColumnId;
@@ -149,4 +149,13 @@ export function mapInputs(plan: Plan, change: (input: Plan) => Plan): Plan {
   if (plan.kind === "setOperation") return { ...plan, inputs: plan.inputs.map(within) };
   if (plan.kind === "recursion") return { ...plan, anchor: within(plan.anchor), step: within(plan.step) };
   return plan.kind === "commonTable" ? { ...plan, table: within(plan.table) } : plan;
+}
+
+export const extendedBy = (input: Plan, definitions: Definition[]): Plan =>
+  definitions.length > 0 ? { kind: "extend", input, definitions } : input;
+
+/** Adds to `ids` the columns that they are computed from, directly or through others. */
+export function addColumnsBehind(ids: Set<ColumnId>, definitions: Definition[]): Set<ColumnId> {
+  for (const { id, value } of definitions.toReversed()) if (ids.has(id)) addColumnsOf(value, ids);
+  return ids;
 }

@@ -3,7 +3,7 @@
  * That order decides whether a bad value is met, and so whether the query fails.
  */
 import { addColumnsOf, conjunctsOf, isConstant, isVolatile, type ColumnId, type Typed } from "../analyzer/typed";
-import type { Definition, Plan, PlanOf } from "../analyzer/typed-plan";
+import { addColumnsBehind, extendedBy, type Definition, type Plan, type PlanOf } from "../analyzer/typed-plan";
 import { isStrict } from "./guards";
 
 interface Steps {
@@ -22,9 +22,7 @@ function stepsOf(plan: Plan): Steps {
 
 /** The columns that `value` reads, directly or through others. */
 function columnsBehind(value: Typed, definitions: Definition[]): Set<ColumnId> {
-  const ids = addColumnsOf(value, new Set());
-  for (const definition of definitions.toReversed()) if (ids.has(definition.id)) addColumnsOf(definition.value, ids);
-  return ids;
+  return addColumnsBehind(addColumnsOf(value, new Set()), definitions);
 }
 
 const isCall = (node: Typed, name: string): boolean => node.kind === "call" && node.function === name;
@@ -84,15 +82,13 @@ export function oneByOne(plan: PlanOf<"filter">, limit = Infinity): Plan | undef
   if (limit < steps.rows.rows.length) return undefined;
   if (values.some(isVolatile) || !values.some((value) => isStrict(value))) return undefined;
 
-  const extended = (input: Plan, definitions: Definition[]): Plan =>
-    definitions.length > 0 ? { kind: "extend", input, definitions } : input;
   let rows: Plan = steps.rows;
   let waiting = steps.definitions;
   for (const condition of inTestedOrder(steps)) {
     const read = columnsBehind(condition, waiting);
     const due = waiting.filter(({ id }) => read.has(id));
     waiting = waiting.filter(({ id }) => !read.has(id));
-    rows = { kind: "filter", input: extended(rows, due), condition, staysInPlace: true };
+    rows = { kind: "filter", input: extendedBy(rows, due), condition, staysInPlace: true };
   }
-  return extended(rows, waiting);
+  return extendedBy(rows, waiting);
 }

@@ -9,7 +9,7 @@ import {
   type Typed,
   type TypedOf,
 } from "../analyzer/typed";
-import type { Definition, Plan, PlanOf } from "../analyzer/typed-plan";
+import { extendedBy, type Definition, type Plan, type PlanOf } from "../analyzer/typed-plan";
 import { isStrict } from "./guards";
 
 /** Spark drops a sort under another sort or an aggregate that ignores order, so it breaks no ties there. */
@@ -83,7 +83,7 @@ export function withEarlierWindows(plan: PlanOf<"window">): Plan {
   if (plan.definitions.some(readsResult)) return plan;
   const extended = (input: Plan, isLate: boolean): Plan => {
     const definitions = between.filter(({ id }) => results.has(id) === isLate);
-    return definitions.length > 0 ? { kind: "extend", input, definitions } : input;
+    return extendedBy(input, definitions);
   };
   const definitions = [...earlier.definitions, ...plan.definitions];
   return extended({ kind: "window", input: extended(earlier.input, false), definitions }, true);

@@ -5,16 +5,15 @@
  */
 import type { Plan } from "../analyzer/typed-plan";
 import { readColumn } from "../runtime/arrow-reader";
+import { LONG_DIGITS } from "../types/coercion";
 import { BOOLEAN, type DataType } from "../types/data-type";
 import { ascending, orderClause, select, settled, type Block } from "./block";
 import type { Compilation } from "./compilation";
 import { flowsFreely, MAX_SMALL_ROWS } from "./small-input";
 import { variesInSize } from "./spark-aggregation";
 
-const MAX_LONG_DIGITS = 18;
-
 function fitsSortPrefix(type: DataType): boolean {
-  if (type.kind === "decimal") return type.precision <= MAX_LONG_DIGITS;
+  if (type.kind === "decimal") return type.precision <= LONG_DIGITS;
   return !variesInSize(type) && type.kind !== "calendarInterval" && type.kind !== "null";
 }
 

@@ -85,17 +85,11 @@ function shortestBytes(value: bigint): Uint8Array {
 
 const buffer = new ByteBuffer();
 
-/** The bytes last only until the next call. */
-function encoded(text: string): ByteBuffer {
-  buffer.length = 0;
-  buffer.pushText(text);
-  return buffer;
-}
-
 type Step<Hash> = (bytes: Uint8Array, seed: Hash, start: number, end: number) => Hash;
 
 function hashOfWords<Hash>(words: string, step: Step<Hash>, seed: Hash): Hash {
-  const { bytes, length } = encoded(words);
+  const bytes = buffer.replaceWith(words);
+  const { length } = buffer;
   let hash = seed;
   for (let at = 0; at < length;) {
     const letter = String.fromCharCode(bytes[at]);
@@ -153,8 +147,8 @@ const otherSha2 = inJavaScript(["binary", "int"], "string", (bytes, bits) => {
 const checksum = inJavaScript(["binary"], "double", crc32);
 
 const textChecksum = inJavaScript(["string"], "double", (text) => {
-  const { bytes, length } = encoded(text);
-  return crc32(bytes, length);
+  const bytes = buffer.replaceWith(text);
+  return crc32(bytes, buffer.length);
 });
 
 const digest = (name: string): Rule => ({
