@@ -35,10 +35,9 @@ export const KNOWN_DIFFERENCES: Record<string, string> = {
   "departures/unordered-rows": "Spark promises no order without a sort.",
   "departures/order-of-evaluation":
     "Spark promises no order of evaluation, so either engine may meet a bad value first.",
-  "departures/other-condition":
+  "departures/change-a-temporary-view":
     "UPDATE and DELETE on a temporary view are refused by name: Databricks can pass them on.",
-  "departures/answers-where-spark-cannot-resolve":
-    "VARCHAR in `createDataFrame` is refused by name: Spark fails internally.",
+  "departures/varchar-in-local-rows": "VARCHAR in `createDataFrame` is refused by name: Spark fails internally.",
   "departures/unchecked-values": "Refused by name: Spark turns these values into null.",
   "departures/execute-into-checks-first":
     "Spark runs the command before it rejects INTO. Here a failure changes nothing.",

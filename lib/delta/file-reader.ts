@@ -55,11 +55,12 @@ export async function insertFiles(context: Context, layout: Layout, files: DataF
     isPartition: isPartitionColumn(layout, layout.schema.fields[column]),
   }));
   const names = columns.filter(({ isPartition }) => !isPartition).map(({ name }) => name);
-  let next = to.firstFile;
-  const groups = Array.from(inGroups(files, GROUP_BYTES), (files) => ({
-    files,
-    firstFile: (next += files.length) - files.length,
-  }));
+  const groups: Group[] = [];
+  let firstFile = to.firstFile;
+  for (const group of inGroups(files, GROUP_BYTES)) {
+    groups.push({ files: group, firstFile });
+    firstFile += group.length;
+  }
   const decoding = new Map<Group, Promise<Decoded[]>>();
   async function startDecoding(group: Group, isFollowed: boolean): Promise<void> {
     if (decoding.has(group)) return;

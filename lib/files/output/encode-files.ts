@@ -79,14 +79,15 @@ function* inFilesOf(rowsPerFile: number, rows: ResultRows): Generator<ResultRows
   let batches: Data[][] = [];
   let room = rowsPerFile;
   for (const columns of batchesOf(rows)) {
-    for (let start = 0, count; start < columns[0].length; start += count, room -= count) {
+    for (let start = 0; start < columns[0].length;) {
       if (room === 0) {
         yield { batches };
         [batches, room] = [[], rowsPerFile];
       }
-      count = Math.min(room, columns[0].length - start);
-      const length = count;
-      batches.push(columns.map((column) => column.slice(start, length)));
+      const count = Math.min(room, columns[0].length - start);
+      batches.push(columns.map((column) => column.slice(start, count)));
+      start += count;
+      room -= count;
     }
   }
   yield { batches };

@@ -35,6 +35,7 @@ export function forEachDocument(
 ): void {
   const parse = (start: number, end: number): void => {
     const isUnreadable = findings.breaksOnUnreadable && textAt(bytes, start, end).includes(REPLACEMENT_CHARACTER);
+    // Parsing nothing empties the tape, so no field of the record before is taken for one of this.
     const outcome = tape.parse(bytes, start, isUnreadable ? start : end);
     if (outcome !== "blank" || isUnreadable) visit(outcome === "parsed", start, end);
   };

@@ -30,7 +30,7 @@ export class JsonInspector {
     private readonly findings: Findings,
   ) {}
 
-  /** `isLost` says that nothing will keep the record's text. */
+  /** `lost` says how much of the record nothing will keep. */
   inspectBroken(bytes: Uint8Array, start: number, end: number, lost?: "all" | "part"): void {
     const { findings } = this;
     if (++this.inspected > INSPECTED_RECORDS || hasRootCause(findings) || findings.has("json-layout")) return;

@@ -9,13 +9,13 @@ import { hasDigit, MINUS, PLUS, POINT, textAt, ZERO } from "../bytes";
 const EXACT_DIGITS = 15;
 const POWERS_OF_TEN = Array.from({ length: 39 }, (_, exponent) => Number(`1e${exponent}`));
 
-export const NO_POINT = -1;
+const NO_POINT = -1;
 
 /** The digits after the point in the number that `scanDigits` last read. */
 export const scanned = { scale: NO_POINT };
 
 /** A plain number such as `-12.50` without its point: Infinity when it is too long for that, and NaN when it is not one. */
-export function scanDigits(bytes: Uint8Array, start: number, end: number): number {
+function scanDigits(bytes: Uint8Array, start: number, end: number): number {
   const isNegative = bytes[start] === MINUS;
   const first = isNegative || bytes[start] === PLUS ? start + 1 : start;
   let value = 0;

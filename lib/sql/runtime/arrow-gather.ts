@@ -1,4 +1,4 @@
-/** Pickeds rows out of Arrow columns, which the Arrow library cannot do. */
+/** Picks rows out of Arrow columns, which the Arrow library cannot do. */
 import { DataType, makeData, type Data } from "apache-arrow";
 import { isSet } from "./arrow-reader";
 

@@ -61,7 +61,7 @@ export class Database {
     }
   }
 
-  /** The first value of a query that gives a number or a boolean. */
+  /** The first value of a query that gives a number. */
   number(sql: string): number {
     return Number(this.query(sql).getChildAt(0)?.get(0));
   }

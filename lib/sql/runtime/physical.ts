@@ -8,7 +8,7 @@ import { field, INT, LONG, structOf, type DataType, type Field, type StructType 
 export const columnName = (index: number): string => `c${index}`;
 export const fieldName = (index: number): string => `f${index}`;
 
-const CALENDAR_INTERVAL = structOf([field("months", INT), field("days", INT), field("microseconds", LONG)]);
+const INTERVAL_PARTS = structOf([field("months", INT), field("days", INT), field("microseconds", LONG)]);
 /** DuckDB has no struct without fields. */
 const EMPTY_STRUCT = structOf([field("", INT)]);
 
@@ -28,7 +28,7 @@ export function storedType(type: DataType): StoredType {
     case "timestampNtz":
       return { kind: "timestamp" };
     case "calendarInterval":
-      return CALENDAR_INTERVAL;
+      return INTERVAL_PARTS;
     case "struct":
       return type.fields.length > 0 ? type : EMPTY_STRUCT;
     default:

@@ -46,7 +46,7 @@ export const boundedDecimal = (precision: number, scale: number): DecimalType =>
   decimal(Math.min(precision, MAX_PRECISION), Math.min(scale, MAX_PRECISION));
 
 /** Holds both; past 38 digits, the fraction gives way. */
-export function widerDecimal(a: DecimalType, b: DecimalType): DecimalType {
+function widerDecimal(a: DecimalType, b: DecimalType): DecimalType {
   const wholeDigits = Math.max(a.precision - a.scale, b.precision - b.scale);
   const scale = Math.min(Math.max(a.scale, b.scale), MAX_PRECISION - wholeDigits);
   return decimal(wholeDigits + scale, scale);

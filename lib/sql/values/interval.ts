@@ -95,7 +95,7 @@ function intervalOfParts(parts: IntervalParts | undefined): Interval | undefined
 }
 
 /** Reads the form that intervals print in. */
-export function parseFieldsLiteral(text: string): { type: FieldsType; value: number | bigint } | undefined {
+function parseFieldsLiteral(text: string): { type: FieldsType; value: number | bigint } | undefined {
   const match = FIELDS_FORM.exec(withoutKeyword(text));
   if (!match) return undefined;
   const [, sign, body, start, end = start] = match;
@@ -121,7 +121,7 @@ function fieldsType(start: string, end: string): FieldsType | undefined {
 }
 
 /** Reads what stands between the quotes, such as `-1 02:30` for DAY TO MINUTE. */
-export function parseIntervalFields(text: string, type: FieldsType): number | bigint | undefined {
+function parseIntervalFields(text: string, type: FieldsType): number | bigint | undefined {
   const trimmed = text.trim();
   const body = trimmed.replace(/^[+-]/, "");
   const size = type.kind === "yearMonthInterval" ? monthsOf(body, type) : microsOf(body, type);

@@ -44,8 +44,8 @@ export function parseDoubleText(text: string): number | undefined {
   return (sign === "-" ? -1 : 1) * parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
 }
 
-export const TRUE_WORDS = ["true", "t", "yes", "y", "1"];
-export const FALSE_WORDS = ["false", "f", "no", "n", "0"];
+const TRUE_WORDS = ["true", "t", "yes", "y", "1"];
+const FALSE_WORDS = ["false", "f", "no", "n", "0"];
 
 export function parseBooleanText(text: string): boolean | undefined {
   const word = trimControl(text).toLowerCase();

@@ -24,11 +24,7 @@ const conditional = family("conditional");
 const NULL_SAFE = "IS NOT DISTINCT FROM";
 
 /** The type in which two values are compared. */
-export function comparableType(
-  a: Pick<Argument, "type">,
-  b: Pick<Argument, "type">,
-  ansi: boolean,
-): DataType | undefined {
+function comparableType(a: Pick<Argument, "type">, b: Pick<Argument, "type">, ansi: boolean): DataType | undefined {
   const [left, right] = [a.type, namedLike(b.type, a.type)];
   const other = left.kind === "string" ? right : right.kind === "string" ? left : undefined;
   if (other && isAnsiInterval(other)) return undefined;
